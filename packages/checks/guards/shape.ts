@@ -1,0 +1,3 @@
+import type { Check, Finding } from "../types.js";
+
+export const findGuardFaults: Check<Finding<"found">> = () => [];

@@ -1,0 +1,3 @@
+import type { Check, Finding } from "../types.js";
+
+export const findParityGaps: Check<Finding<"found">> = () => [];

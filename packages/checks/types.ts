@@ -1,0 +1,30 @@
+import type { Span } from "#facts/types";
+import type { Registry } from "#registry/types";
+
+/** Another place that a finding is about: the constant, the twin, the other entry. */
+export interface Related extends Span {
+  file: string;
+  label: string;
+}
+
+/** What a check found in one file. Its rule owns the wording, and `data` fills it in. */
+export interface Finding<MessageId extends string = string> {
+  start: number;
+  end: number;
+  messageId: MessageId;
+  data: Record<string, string>;
+  /** The env key at fault. */
+  key?: string;
+  related?: Related[];
+}
+
+/** Called for every file of a project, so it must leave one of no interest at once. */
+export type Check<Found extends Finding = Finding> = (
+  registry: Registry,
+  file: string,
+) => readonly Found[];
+
+/** How a message names another place. */
+export function at(place: { file: string; line: number }): string {
+  return `${place.file}:${place.line}`;
+}

@@ -1,0 +1,49 @@
+import type { Registry } from "#registry/types";
+
+/** 0: holds. 1: a finding. 2: something could not be checked, which outranks 1. */
+export type ExitStatus = 0 | 1 | 2;
+
+export interface Option {
+  type: "string" | "boolean";
+  multiple?: boolean;
+  /** The value's name in the help text. */
+  value?: string;
+  /** Lets a string option stand with no value; it then has this one. */
+  bare?: string;
+  help: string;
+}
+
+export interface Invocation {
+  /** Absolute, with links resolved. */
+  root: string;
+  positionals: readonly string[];
+  /** One of the command's formats. */
+  format: string;
+  flag(name: string): boolean;
+  string(name: string): string | undefined;
+  strings(name: string): readonly string[];
+  /** The value of an option that must be a whole number of at least `minimum`. */
+  integer(name: string, minimum: number): number | undefined;
+  /** The path of an existing file or folder that the user named; an `InputError` otherwise. */
+  existingPath(given: string): string;
+  /** The positionals as a test on project paths. With none, all pass. */
+  pathFilter(): (file: string) => boolean;
+  /** Scans the project, honouring `--no-cache` and showing progress. */
+  registry(): Promise<Registry>;
+  /** Writes a line to stdout. */
+  print(text: string): void;
+  /** Writes a line to stderr. */
+  warn(text: string): void;
+  /** Whether stdout takes colour. */
+  colour: boolean;
+}
+
+/** The default export of each file in `commands/`. `--root`, `--format` and `--no-cache` are given. */
+export interface Command {
+  /** What follows the command's name in its usage line. */
+  usage: string;
+  /** The first is the default. */
+  formats: readonly string[];
+  options: Record<string, Option>;
+  run(invocation: Invocation): Promise<ExitStatus>;
+}

@@ -1,0 +1,19 @@
+import type { Config } from "./types.js";
+
+export const CONFIG_FILES = ["livegate.config.jsonc", "livegate.config.json"] as const;
+
+export const DEFAULT_CONFIG: Config = {
+  include: ["**"],
+  exclude: [],
+  rules: {},
+  keys: {
+    constantNames: ["*_ENV", "*_ENV_VAR", "*_ENV_KEY", "*_ENV_NAME", "ENV_*"],
+    readers: [],
+    writers: [],
+    match: "evidence",
+    external: [],
+  },
+  gates: { report: "suspect", optIn: [] },
+  skips: { allow: [] },
+  parity: [],
+};

@@ -1,0 +1,20 @@
+import type { Severity } from "./types.js";
+
+/** Every rule, with its severity in `recommended`. `strict` makes the ones that are off errors. */
+export const RECOMMENDED = {
+  "no-retyped-env-key": "warn",
+  "no-drifted-env-key": "error",
+  "no-host-env-gate": "error",
+  "guard-decorator-shape": "error",
+  "backend-parity": "error",
+  "no-unbound-placeholder": "error",
+  "no-ambiguous-exception": "error",
+  "no-stale-exception": "error",
+  "no-unread-env-key": "off",
+  "no-undeclared-env-key": "off",
+  "require-guard": "off",
+} as const satisfies Record<string, Severity>;
+
+export type RuleName = keyof typeof RECOMMENDED;
+
+export const RULE_NAMES = Object.keys(RECOMMENDED) as RuleName[];

@@ -1,0 +1,3 @@
+export interface DeploymentFacts {
+  format: string;
+}

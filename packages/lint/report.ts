@@ -1,0 +1,16 @@
+import type { Position } from "#support/lines";
+
+export interface Range extends Position {
+  endLine: number;
+  endColumn: number;
+}
+
+/** A finding as users and output formats see it. */
+export interface Problem extends Range {
+  rule: string;
+  severity: "error" | "warning";
+  file: string;
+  message: string;
+  key?: string;
+  related?: (Range & { file: string; message: string })[];
+}

@@ -1,0 +1,21 @@
+import fs from "node:fs";
+import path from "node:path";
+import { threadId } from "node:worker_threads";
+
+/** Replaces a file whole or not at all, keeping its mode and any link that points at it. */
+export function writeAtomically(file: string, content: string | Uint8Array): void {
+  const existing = fs.statSync(file, { throwIfNoEntry: false });
+  const target = existing ? fs.realpathSync(file) : file;
+  // A rename would replace a read-only file, which a plain write refuses.
+  if (existing) fs.accessSync(target, fs.constants.W_OK);
+  const name = `.${path.basename(target)}.${process.pid}-${threadId}.livegate-tmp`;
+  const temporary = path.join(path.dirname(target), name);
+  try {
+    fs.writeFileSync(temporary, content);
+    if (existing) fs.chmodSync(temporary, existing.mode);
+    fs.renameSync(temporary, target);
+  } catch (error) {
+    fs.rmSync(temporary, { force: true });
+    throw error;
+  }
+}

@@ -1,0 +1,2 @@
+export { guards } from "./guards.js";
+export { defineGate } from "./define-gate.js";
