@@ -1,0 +1,110 @@
+import type * as Yaml from "yaml";
+import { lazyModule } from "#support/lazy";
+import { Lines } from "#support/lines";
+import { Unreadable } from "../unreadable.js";
+import { entriesOf, itemsOf } from "./nodes.js";
+import type { YamlEntry, YamlNode, YamlScalar } from "./nodes.js";
+
+const yaml = lazyModule<typeof Yaml>("yaml");
+
+export const MAX_DEPTH = 200;
+/** With aliases written out. Readers may therefore walk a tree without fear of an alias bomb. */
+const MAX_NODES = 2_000_000;
+const TOO_DEEP = `its YAML is nested more than ${MAX_DEPTH} levels deep`;
+
+/** The documents of a YAML text. Throws `Unreadable`. */
+export function parseYaml(text: string): YamlNode[] {
+  const documents = yaml().parseAllDocuments(text, {
+    schema: "failsafe",
+    // Checking is quadratic, and most tools let the last key win.
+    uniqueKeys: false,
+    prettyErrors: false,
+  });
+  return documents.map((document) => {
+    const [error] = document.errors;
+    if (error?.code === "RESOURCE_EXHAUSTION") throw new Unreadable(TOO_DEEP);
+    if (error) throw invalidAt(text, error.pos[0], error.code.toLowerCase().replaceAll("_", " "));
+    return new Converter(text).convert(document.contents, 0, 0);
+  });
+}
+
+function invalidAt(text: string, offset: number, cause: string): Unreadable {
+  return new Unreadable(`invalid YAML at line ${new Lines(text).lineAt(offset)} (${cause})`);
+}
+
+class Converter {
+  readonly #anchors = new Map<string, { node: YamlNode; size: number; height: number }>();
+  #size = 0;
+  #deepest = 0;
+
+  constructor(readonly text: string) {}
+
+  convert(source: Yaml.ParsedNode | null, offset: number, depth: number): YamlNode {
+    if (source === null)
+      return { kind: "scalar", value: "", isNull: true, start: offset, end: offset };
+    if (yaml().isAlias(source)) {
+      const anchor = this.#anchors.get(source.source);
+      if (!anchor) throw invalidAt(this.text, source.range[0], "an alias without its anchor");
+      this.#count(anchor.size, depth + anchor.height);
+      return anchor.node;
+    }
+    const [sizeBefore, deepestBefore] = [this.#size, this.#deepest];
+    this.#deepest = 0;
+    this.#count(1, depth);
+    const node = this.#build(source, depth);
+    if (source.tag) node.tag = source.tag;
+    if (source.anchor) {
+      const [size, height] = [this.#size - sizeBefore, this.#deepest - depth];
+      this.#anchors.set(source.anchor, { node, size, height });
+    }
+    this.#deepest = Math.max(this.#deepest, deepestBefore);
+    return node;
+  }
+
+  #count(size: number, depth: number): void {
+    this.#size += size;
+    this.#deepest = Math.max(this.#deepest, depth);
+    if (depth > MAX_DEPTH) throw new Unreadable(TOO_DEEP);
+    if (this.#size > MAX_NODES) {
+      throw new Unreadable(`its YAML aliases expand to more than ${MAX_NODES} nodes`);
+    }
+  }
+
+  #build(source: Exclude<Yaml.ParsedNode, Yaml.Alias>, depth: number): YamlNode {
+    const [start] = source.range;
+    if (yaml().isScalar(source)) return this.#scalar(source);
+    if (yaml().isSeq(source)) {
+      const items = source.items.map((item) => this.convert(item, start, depth + 1));
+      return { kind: "list", items, start };
+    }
+    const own: YamlEntry[] = [];
+    const merged: YamlNode[] = [];
+    for (const pair of source.items) {
+      const key = this.convert(pair.key, start, depth + 1);
+      const value = this.convert(pair.value, key.kind === "scalar" ? key.end : start, depth + 1);
+      if (key.kind !== "scalar") continue;
+      if (key.value === "<<") merged.push(...itemsOf(value));
+      else own.push({ key, value });
+    }
+    return { kind: "map", entries: withMerged(own, merged), start };
+  }
+
+  #scalar(source: Yaml.Scalar.Parsed): YamlScalar {
+    let [start, end] = source.range;
+    const type: string | undefined = source.type;
+    if (type?.startsWith("QUOTE")) [start, end] = [start + 1, end - 1];
+    if (type?.startsWith("BLOCK")) start += this.text.slice(start, end).indexOf("\n") + 1;
+    const isNull = type === "PLAIN" && /^(?:~|null|Null|NULL)?$/.test(source.source);
+    return { kind: "scalar", value: isNull ? "" : source.source, isNull, start, end };
+  }
+}
+
+/** A map's own keys win over merged ones, and an earlier merge over a later. */
+export function withMerged(own: YamlEntry[], merged: readonly YamlNode[]): YamlEntry[] {
+  if (merged.length === 0) return own;
+  const names = new Set(own.map(({ key }) => key.value));
+  const inherited = merged
+    .flatMap(entriesOf)
+    .filter(({ key }) => !names.has(key.value) && names.add(key.value));
+  return [...inherited, ...own];
+}
