@@ -1,3 +1,5 @@
 import * as v from "valibot";
+import { describeSettings } from "./settings.js";
 
-export const configSchema = v.strictObject({});
+/** The source of the shipped JSON Schema. Only the build imports this file. */
+export const configSchema = describeSettings(v);

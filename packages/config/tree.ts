@@ -1,0 +1,51 @@
+import type * as Jsonc from "jsonc-parser";
+import { lazyModule } from "#support/lazy";
+
+export const jsonc = lazyModule<typeof Jsonc>("jsonc-parser");
+
+export type Node = Jsonc.Node;
+
+/** One `"name": value` of an object. */
+export interface Member {
+  name: string;
+  property: Node;
+  key: Node;
+  value: Node;
+}
+
+/** The syntax tree of JSON with comments and trailing commas. Faults are added to `errors`. */
+export function parseTree(text: string, errors: Jsonc.ParseError[] = []): Node | undefined {
+  return jsonc().parseTree(text, errors, { allowTrailingComma: true });
+}
+
+/** An object's members in their order, repeated names included. Anything else has none. */
+export function membersOf(node: Node | undefined): Member[] {
+  if (node?.type !== "object") return [];
+  return (node.children ?? []).flatMap((property) => {
+    const [key, value] = property.children ?? [];
+    return key && value ? [{ name: String(key.value), property, key, value }] : [];
+  });
+}
+
+export function memberAt(node: Node | undefined, path: readonly string[]): Member | undefined {
+  let member: Member | undefined;
+  for (const name of path) {
+    member = membersOf(node).find((candidate) => candidate.name === name);
+    node = member?.value;
+  }
+  return member;
+}
+
+export function endOf(node: Node): number {
+  return node.offset + node.length;
+}
+
+/** How messages name a setting: `parity.api.keys`, or `skips.allow["needs a key"]`. */
+export function settingName(path: readonly (string | number)[]): string {
+  return path
+    .map((step) =>
+      typeof step === "string" && /^[\w$-]+$/.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`,
+    )
+    .join("")
+    .replace(/^\./, "");
+}
