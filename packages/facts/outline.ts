@@ -1,0 +1,104 @@
+// A look at a file's text that is far cheaper than parsing it. It decides which files are parsed
+// at once, and lets a question find the few others that can answer it.
+import { FORMATS } from "./formats.js";
+import { mayHoldGate } from "./script/gates/read.js";
+import { isScript } from "./script/parse.js";
+import { isTestPath } from "./test-paths.js";
+import { keyWordsIn, keyWordsOutsideValues } from "./words.js";
+
+/**
+ * - `script`: JavaScript or TypeScript, or a component with a script block.
+ * - `format`: one of the other readers claims it.
+ * - `prose`: Markdown and the like, which documents a key but does not use it.
+ * - `test`: a test, or support code for tests.
+ * - `env`: a script that may touch the environment.
+ * - `gate`: a script that may decide whether a test runs.
+ * - `guards`: a script that may declare a guard.
+ */
+export type Mark = "script" | "format" | "prose" | "test" | "env" | "gate" | "guards";
+
+export interface Outline {
+  marks: Mark[];
+  /** Its key-shaped words. */
+  words: string[];
+  /** What a script imports, and what it calls with something like a key. */
+  names: string[];
+  /** The names to which a script assigns a key-shaped string. */
+  holders: string[];
+}
+
+const PROSE = /\.(?:mdx?|mdc|markdown|rst|adoc|txt)$|(?:^|\/)(?:README|CHANGELOG)$/i;
+const TEST_RUNNER = /["'](?:vitest|node:test|bun:test|@playwright\/test|@jest\/globals|mocha)["']/;
+const GUARDS = /\bguards\s*(?:[(<,}]|as\s)/;
+const ENV_ACCESS = new RegExp(
+  [
+    /(?:process|meta|Bun|Deno|Netlify)\b[^\n;=]{0,40}?\.\s*env\b/,
+    /process\s*[,[]\s*["']env["']|\benv\b[^{}]{0,200}\}\s*=\s*(?:process|import\.meta|Bun|Deno)\b/,
+    /["'](?:(?:node:)?process|std-env|cloudflare:workers|convict|\$env\/[\w/]+|astro:env\/\w+)["']/,
+    /\b(?:ProcessEnv|ImportMetaEnv|interface Env|stubEnv|exportVariable|mockedEnv|loadEnv)\b/,
+    /\b(?:createEnv|cleanEnv|envsafe|envSchema|ConfigModule)\b|@(?:From)?Env(?:Var)?\(/,
+    /\b(?:env|environment|environmentVariables)["']?\s*:\s*(?:["'][A-Z]|\{\s*(?:\/[/*]|\.\.\.|\[|["']?[A-Z][A-Z\d_]+\b))/,
+    /\benv\b[^{}]{0,200}\}\s*from\s*["']bun["']|\bclass \w*Env(?:ironment)?(?![a-z])/,
+    /(?:env|Env|ENV)\w*\s*=\s*\w+\s*\.\w*[oO]bject\(\s*\{/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+);
+/** `{ env }` or `env: childEnv`, which matters only beside a key-shaped property. */
+const ENV_OPTION = /[{,]\s*env\s*[:,}]/;
+const KEY_PROPERTY =
+  /(?:[{,]\s*["']?[A-Z][A-Z\d]*_[A-Z\d_]+["']?|\[[A-Z][\w.]*\])\s*:|\.[A-Z]+_[A-Z\d_]+\s*=[^=]/;
+
+const IMPORTED =
+  /\b(?:import|export)\s+(?!type\s)(?:([\w$]+)\s*,?\s*)?(?:\{([^{}]*)\}\s*)?from\s*["']([^"']+)|(?:\{([^{}]{0,2000})\}|[\w$])\s*=\s*(?:require|await import)\(["']([^"']+)/g;
+const METHOD_WITH_KEY =
+  /\.([\w$]+)(?:<[^<>()]*>)?\(\s*(?:[\w.]+,\s*|\[|\{\s*\w+:\s*)?(?:["'`][A-Z][A-Z\d_]+["'`$]|[A-Z]\w*(?:\.\w+)*\s*[,)]|this\.[#\w]+[,)]|(?:key|name)[,)])/g;
+const QUOTED_KEY = /[=:]\s*["'`]_*[A-Z][A-Z\d_]+["'`]/g;
+const HOLDER = /([\w$]+)["']?\s*(?::\s*[\w<> ]+\s*)?$/;
+
+export function outlineOf(file: string, text: string): Outline {
+  const marks: Mark[] = isTestPath(file) ? ["test"] : [];
+  if (!isScript(file, text)) {
+    const isFormat = FORMATS.some((format) => format.claims(file, text));
+    if (isFormat || PROSE.test(file)) marks.push(isFormat ? "format" : "prose");
+    return { marks, words: isFormat ? [] : keyWordsOutsideValues(text), names: [], holders: [] };
+  }
+  if (marks.length === 0 && TEST_RUNNER.test(text)) marks.push("test");
+  marks.push("script");
+  if (mayTouchEnvironment(text)) marks.push("env");
+  if (mayHoldGate(file, text)) marks.push("gate");
+  if (GUARDS.test(text)) marks.push("guards");
+  // A file that touches the environment is parsed, and its facts tell keys from values.
+  if (marks.includes("env")) return { marks, words: [], names: [], holders: [] };
+  return { marks, words: keyWordsIn(text), names: namesIn(text), holders: holdersIn(text) };
+}
+
+function mayTouchEnvironment(text: string): boolean {
+  return ENV_ACCESS.test(text) || (ENV_OPTION.test(text) && KEY_PROPERTY.test(text));
+}
+
+function namesIn(text: string): string[] {
+  const names = new Set<string>();
+  for (const [, whole, imported, from, required, loaded] of text.matchAll(IMPORTED)) {
+    const list = imported ?? required;
+    for (const name of list?.match(/(?<!\btype\s+|[\w$])[\w$]+/g) ?? []) names.add(name);
+    if (whole !== undefined || list === undefined) names.add(moduleHint(from ?? loaded ?? ""));
+  }
+  for (const [, name = ""] of text.matchAll(METHOD_WITH_KEY)) names.add(name);
+  return [...names];
+}
+
+/** Stands for a default import, which has no name of its own: the module's file name. */
+export function moduleHint(pathOrSpecifier: string): string {
+  const bare = pathOrSpecifier.replace(/\.[cm]?[jt]sx?$/, "").replace(/\/index$/, "");
+  return bare.slice(bare.lastIndexOf("/") + 1);
+}
+
+function holdersIn(text: string): string[] {
+  const holders = new Set<string>();
+  for (const { index } of text.matchAll(QUOTED_KEY)) {
+    const name = HOLDER.exec(text.slice(Math.max(0, index - 100), index))?.[1];
+    if (name) holders.add(name);
+  }
+  return [...holders];
+}

@@ -1,0 +1,141 @@
+// What an expression that is used as a key may be.
+import { referenceOf } from "./references.js";
+import { bindingOf, initialValue, type Binding } from "./scope.js";
+import { calleeName, memberChain, stringOf, unwrap, type FunctionNode } from "./syntax.js";
+import type { Node, ScriptTree } from "./tree.js";
+import type { Reference, Slot } from "./types.js";
+
+export type KeyValue =
+  | { kind: "literal"; key: string; node: Node }
+  | { kind: "reference"; reference: Reference; node: Node }
+  | { kind: "parameter"; owner: FunctionNode; slot: Slot }
+  /** Built from parts; `*` stands for those that are unknown. */
+  | { kind: "family"; pattern: string };
+
+const MAX_STEPS = 6;
+const ITERATORS = /^(?:every|filter|find|findLast|flatMap|forEach|map|some)$/;
+const SAME_NAME = /^(?:toString|toUpperCase|trim)$/;
+
+export function keyValuesOf(tree: ScriptTree, expression: Node, steps = 0): KeyValue[] {
+  if (steps > MAX_STEPS) return [];
+  const node = unwrap(expression);
+  const follow = (next: Node): KeyValue[] => keyValuesOf(tree, next, steps + 1);
+  const key = stringOf(node);
+  if (key !== undefined) return [{ kind: "literal", key, node }];
+  switch (node.type) {
+    case "ConditionalExpression":
+      return [...follow(node.consequent), ...follow(node.alternate)];
+    case "LogicalExpression":
+      return [...follow(node.left), ...follow(node.right)];
+    case "TemplateLiteral":
+    case "BinaryExpression":
+      return builtKey(tree, node, steps);
+    case "CallExpression": {
+      const callee = unwrap(node.callee);
+      const keepsName =
+        callee.type === "MemberExpression" && SAME_NAME.test(calleeName(node) ?? "");
+      return keepsName ? follow(callee.object) : [];
+    }
+    case "Identifier":
+    case "MemberExpression":
+      return namedKey(tree, node, steps);
+    default:
+      return [];
+  }
+}
+
+function namedKey(tree: ScriptTree, node: Node, steps: number): KeyValue[] {
+  const { root, path } = memberChain(node);
+  const binding = bindingOf(tree, root);
+  const list = binding && path.length === 0 ? iteratedList(binding) : undefined;
+  if (list) return elementsOf(tree, list, steps + 1);
+  const parameter = binding && parameterOf(tree, binding, path);
+  if (parameter) return [parameter];
+  const initial = path.length === 0 ? initialValue(binding) : undefined;
+  const isConstant = binding?.scope.type === "Program" && stringOf(initial) !== undefined;
+  const isAlias = initial && /^(?:Identifier|MemberExpression)$/.test(unwrap(initial).type);
+  if (initial && !isConstant && !(isAlias && binding?.scope.type === "Program")) {
+    return keyValuesOf(tree, initial, steps + 1);
+  }
+  const reference = referenceOf(tree, node);
+  return reference ? [{ kind: "reference", reference, node }] : [];
+}
+
+/** The list that a `for...of` variable or a callback's parameter goes through. */
+function iteratedList({ declaration, parameter, path }: Binding): Node | undefined {
+  if (path?.length !== 0) return undefined;
+  const loop = declaration.parent?.parent;
+  if (loop?.type === "ForOfStatement" && loop.left === declaration.parent) return loop.right;
+  const call = declaration.parent;
+  if (parameter === undefined || call?.type !== "CallExpression") return undefined;
+  const name = calleeName(call) ?? "";
+  const takesElement =
+    name === "reduce" ? parameter === 1 : parameter === 0 && ITERATORS.test(name);
+  const callee = unwrap(call.callee);
+  return takesElement && callee.type === "MemberExpression" ? callee.object : undefined;
+}
+
+function elementsOf(tree: ScriptTree, list: Node, steps: number): KeyValue[] {
+  if (steps > MAX_STEPS) return [];
+  const node = unwrap(list);
+  if (node.type === "ArrayExpression") {
+    return node.elements.flatMap((element) => {
+      if (element?.type === "SpreadElement") return elementsOf(tree, element.argument, steps + 1);
+      return element ? keyValuesOf(tree, element, steps + 1) : [];
+    });
+  }
+  const binding = bindingOf(tree, node);
+  const rest = binding?.identifier.parent;
+  if (binding?.parameter !== undefined && rest?.type === "RestElement") {
+    const owner = binding.declaration as FunctionNode;
+    return [{ kind: "parameter", owner, slot: { index: binding.parameter, rest: true } }];
+  }
+  const parameter = binding && parameterOf(tree, binding, []);
+  if (parameter) return [parameter];
+  const initial = initialValue(binding);
+  return initial ? elementsOf(tree, initial, steps + 1) : [];
+}
+
+/** A parameter, or one property of it, however that is taken. */
+function parameterOf(tree: ScriptTree, binding: Binding, members: string[]): KeyValue | undefined {
+  const { declaration } = binding;
+  const isTaken = declaration.type === "VariableDeclarator" && binding.path?.length === 1;
+  const source = isTaken && declaration.init ? bindingOf(tree, unwrap(declaration.init)) : binding;
+  if (source?.parameter === undefined || !source.path || !binding.path) return undefined;
+  const [property, ...deeper] = [...source.path, ...(isTaken ? binding.path : []), ...members];
+  if (deeper.length > 0) return undefined;
+  const slot = { index: source.parameter - thisParameters(source), ...(property && { property }) };
+  return { kind: "parameter", owner: source.declaration as FunctionNode, slot };
+}
+
+/** TypeScript's `this` parameter takes no argument. */
+function thisParameters({ declaration }: Binding): number {
+  const [first] = (declaration as FunctionNode).params;
+  return Number(first?.type === "Identifier" && first.name === "this");
+}
+
+function builtKey(tree: ScriptTree, node: Node, steps: number): KeyValue[] {
+  const [only] = node.type === "TemplateLiteral" ? node.expressions : [];
+  if (only && tree.textOf(node) === `\`\${${tree.textOf(only)}}\``) {
+    return keyValuesOf(tree, only, steps + 1);
+  }
+  const pattern = patternOf(tree, node, 0).replace(/\*+/g, "*");
+  return /^[\w*]+$/.test(pattern) && /[a-z]{2}/i.test(pattern) ? [{ kind: "family", pattern }] : [];
+}
+
+function patternOf(tree: ScriptTree, expression: Node, steps: number): string {
+  if (steps > MAX_STEPS) return "*";
+  const node = unwrap(expression);
+  const part = (next: Node | undefined): string => (next ? patternOf(tree, next, steps + 1) : "");
+  if (node.type === "TemplateLiteral") {
+    return node.quasis
+      .map(({ value }, index) => value.raw + part(node.expressions[index]))
+      .join("");
+  }
+  if (node.type === "BinaryExpression") return part(node.left) + part(node.right);
+  const binding = bindingOf(tree, node);
+  const isConstant =
+    (binding?.declaration.parent as { kind?: string } | undefined)?.kind === "const";
+  const initial = isConstant ? initialValue(binding) : undefined;
+  return stringOf(node) ?? (initial ? part(initial) : "*");
+}

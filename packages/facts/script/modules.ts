@@ -1,0 +1,171 @@
+import {
+  commonJsExport,
+  declaredPath,
+  isModuleLevel,
+  loadedSpecifier,
+  referenceOf,
+} from "./references.js";
+import { closest, isFunction, keyName, nameOf, stringOf, unwrap } from "./syntax.js";
+import type { Node, NodeOf, ScriptTree } from "./tree.js";
+import type { Import, Link, ModuleFacts } from "./types.js";
+
+/** What a module imports and exports, in ES or CommonJS form. */
+export function readModule(tree: ScriptTree): ModuleFacts {
+  const facts: ModuleFacts = {
+    imports: importsOf(tree),
+    exports: [],
+    stars: [],
+    aliases: aliasesOf(tree),
+  };
+  for (const statement of tree.program.body) {
+    if (statement.type === "ExportNamedDeclaration") {
+      facts.exports.push(...namedExports(tree, statement));
+    } else if (statement.type === "ExportDefaultDeclaration") {
+      facts.exports.push(exportOf(tree, "default", statement.declaration));
+    } else if (statement.type === "TSExportAssignment") {
+      facts.exports.push(exportOf(tree, "default", statement.expression));
+      facts.commonJs = true;
+    } else if (statement.type === "ExportAllDeclaration") {
+      const from = statement.source.value;
+      const name = statement.exported && nameOf(statement.exported);
+      if (name) facts.exports.push({ name, to: { from, path: [] } });
+      else facts.stars.push(from);
+    }
+  }
+  for (const assignment of tree.nodes("AssignmentExpression")) {
+    addCommonJsExports(tree, assignment, facts);
+  }
+  return facts;
+}
+
+function importsOf(tree: ScriptTree): Import[] {
+  const imports: Import[] = [];
+  for (const statement of tree.program.body) {
+    if (statement.type === "TSImportEqualsDeclaration") {
+      const specifier = stringOf((statement.moduleReference as { expression?: Node }).expression);
+      if (specifier !== undefined) imports.push({ specifier });
+    } else if ("source" in statement && statement.source) {
+      const parts = "specifiers" in statement ? (statement.specifiers as Node[]) : [];
+      const typeOnly = isTypeOnly(statement) || (parts.length > 0 && parts.every(isTypeOnly));
+      imports.push({ specifier: statement.source.value, ...(typeOnly && { typeOnly }) });
+    }
+  }
+  for (const node of [...tree.nodes("ImportExpression"), ...tree.nodes("CallExpression")]) {
+    const specifier = loadedSpecifier(tree, node);
+    if (specifier === undefined) continue;
+    const deferred = node.type === "ImportExpression" || closest(node, isFunction) !== undefined;
+    imports.push({ specifier, ...(deferred && { deferred }) });
+  }
+  return imports;
+}
+
+function isTypeOnly(node: Node): boolean {
+  const { importKind, exportKind } = node as { importKind?: string; exportKind?: string };
+  return (importKind ?? exportKind) === "type";
+}
+
+function namedExports(tree: ScriptTree, statement: NodeOf<"ExportNamedDeclaration">): Link[] {
+  const { declaration, source } = statement;
+  if (isTypeOnly(statement)) return [];
+  if (declaration) {
+    const owners =
+      declaration.type === "VariableDeclaration" ? declaration.declarations : [declaration];
+    return owners
+      .flatMap(({ id }) => (id ? declaredNames(id) : []))
+      .map(({ name }) => ({ name, to: { path: [name] } }));
+  }
+  return statement.specifiers
+    .filter((specifier) => !isTypeOnly(specifier))
+    .map(({ local, exported }) => {
+      const name = nameOf(exported) ?? "";
+      return source
+        ? { name, to: { from: source.value, path: [nameOf(local) ?? ""] } }
+        : exportOf(tree, name, local);
+    });
+}
+
+function declaredNames(pattern: Node | null): NodeOf<"Identifier">[] {
+  switch (pattern?.type) {
+    case "Identifier":
+      return [pattern];
+    case "ObjectPattern":
+      return pattern.properties.flatMap(declaredNames);
+    case "ArrayPattern":
+      return pattern.elements.flatMap(declaredNames);
+    case "Property":
+      return declaredNames(pattern.value);
+    case "AssignmentPattern":
+      return declaredNames(pattern.left);
+    case "RestElement":
+      return declaredNames(pattern.argument);
+    default:
+      return [];
+  }
+}
+
+function exportOf(tree: ScriptTree, name: string, value: Node): Link {
+  return { name, to: referenceOf(tree, value) ?? { path: declaredPath(tree, value) ?? [name] } };
+}
+
+function addCommonJsExports(
+  tree: ScriptTree,
+  { left, right }: NodeOf<"AssignmentExpression">,
+  facts: ModuleFacts,
+): void {
+  const path = commonJsExport(tree, left);
+  if (!path || path.length > 1) return;
+  facts.commonJs = true;
+  const value = unwrap(right);
+  if (path[0] !== undefined) facts.exports.push(exportOf(tree, path[0], value));
+  else if (value.type !== "ObjectExpression") {
+    const from = loadedSpecifier(tree, value);
+    if (from === undefined) facts.exports.push(exportOf(tree, "default", value));
+    else facts.stars.push(from);
+  } else {
+    for (const property of value.properties) {
+      if (property.type === "Property") {
+        facts.exports.push(exportOf(tree, keyName(property) ?? "", property.value));
+        continue;
+      }
+      const spread = referenceOf(tree, property.argument);
+      if (spread?.from !== undefined && spread.path.length === 0) facts.stars.push(spread.from);
+    }
+  }
+}
+
+function aliasesOf(tree: ScriptTree): Link[] {
+  const aliases: Link[] = [];
+  const add = (path: string[] | undefined, value: Node): void => {
+    const to = path && referenceOf(tree, value);
+    if (!to) return;
+    const name = path.join(".");
+    if (to.from !== undefined || to.path.join(".") !== name) aliases.push({ name, to });
+  };
+  const addMembers = (value: Node | null | undefined): void => {
+    const object = value && unwrap(value);
+    if (object?.type !== "ObjectExpression") return;
+    const path = declaredPath(tree, object);
+    if (!path || !isModuleLevel(path)) return;
+    for (const property of object.properties) {
+      if (property.type === "SpreadElement") add(path, property.argument);
+      else add([...path, keyName(property) ?? ""], property.value);
+    }
+  };
+  for (const statement of tree.program.body) {
+    const declaration = "declaration" in statement ? statement.declaration : statement;
+    if (declaration?.type !== "VariableDeclaration") addMembers(declaration);
+    else {
+      for (const { id, init } of declaration.declarations) {
+        for (const name of declaredNames(id)) add([name.name], name);
+        addMembers(init);
+      }
+    }
+  }
+  for (const node of [
+    ...tree.nodes("ClassDeclaration"),
+    ...tree.nodes("ClassExpression"),
+  ] as Node[]) {
+    if ("superClass" in node && node.superClass) add(declaredPath(tree, node), node.superClass);
+  }
+  return aliases;
+}

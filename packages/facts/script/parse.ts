@@ -1,0 +1,43 @@
+import type * as Oxc from "oxc-parser";
+import { lazyModule } from "#support/lazy";
+import { Lines } from "#support/lines";
+import { codeOfComponent, isComponent } from "./components.js";
+import { MAX_NESTING, nestsTooDeeply } from "./nesting.js";
+import { ScriptTree } from "./tree.js";
+
+const oxc = lazyModule<typeof Oxc>("oxc-parser");
+
+const SCRIPT = /\.(?:[cm]?[jt]s|[jt]sx|vue|svelte|astro)$/;
+const NODE_SHEBANG = /^#!.*\b(?:node|bun|deno|tsx|ts-node|zx)\b/;
+
+export type Parsed = { tree: ScriptTree; problem?: never } | { tree?: never; problem: string };
+
+export function isScript(file: string, text: string): boolean {
+  return SCRIPT.test(file) || NODE_SHEBANG.test(text);
+}
+
+export function parseScript(file: string, text: string): Parsed {
+  const code = isComponent(file) ? codeOfComponent(file, text) : text;
+  if (nestsTooDeeply(code)) return { problem: `nests more than ${MAX_NESTING} levels deep` };
+  let firstError: Oxc.OxcError | undefined;
+  for (const lang of languagesOf(file)) {
+    for (const sourceType of ["module", "commonjs"] as const) {
+      const result = oxc().parseSync(file, code, { lang, sourceType, preserveParens: false });
+      const error = result.errors.find(({ severity }) => (severity as string) === "Error");
+      if (!error) {
+        const { program, comments } = result;
+        return { tree: new ScriptTree(file, text, program, comments, oxc().visitorKeys) };
+      }
+      firstError ??= error;
+    }
+  }
+  // The parser's own message may quote the source, and so a value.
+  const { line, column } = new Lines(text).positionAt(firstError?.labels[0]?.start ?? 0);
+  return { problem: `syntax error at line ${line}, column ${column}` };
+}
+
+function languagesOf(file: string): NonNullable<Oxc.ParserOptions["lang"]>[] {
+  if (/\.d\.[cm]?ts$/.test(file)) return ["dts", "ts"];
+  if (/\.[cm]?jsx?$/.test(file)) return ["jsx", "tsx"];
+  return file.endsWith(".tsx") ? ["tsx"] : ["ts", "tsx"];
+}

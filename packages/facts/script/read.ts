@@ -1,0 +1,41 @@
+import type { FileFacts } from "../types.js";
+import { keyWordsOutsideValues } from "../words.js";
+import { collectAccesses } from "./accesses.js";
+import { collectArguments } from "./arguments.js";
+import { KeyCollector } from "./collector.js";
+import { isComponent, markupOf } from "./components.js";
+import { collectEnvObjects } from "./env-objects.js";
+import { readGateFacts } from "./gates/read.js";
+import { collectLiterals } from "./literals.js";
+import { readModule } from "./modules.js";
+import { collectSchemas } from "./schemas.js";
+import type { ScriptTree } from "./tree.js";
+
+export function readScript(tree: ScriptTree): FileFacts {
+  // Each step leaves alone what the ones before it took.
+  const keys = new KeyCollector(tree);
+  collectAccesses(keys);
+  const { schemas, parsedWith } = collectSchemas(keys);
+  collectEnvObjects(keys);
+  const keyArguments = collectArguments(keys);
+  const { strings, literals, mentions } = collectLiterals(keys);
+  if (isComponent(tree.file))
+    mentions.push(...keyWordsOutsideValues(markupOf(tree.file, tree.text)));
+  const gates = readGateFacts(tree);
+  return {
+    sites: keys.sites.sort((a, b) => a.start - b.start),
+    mentions,
+    families: [...keys.families],
+    script: {
+      ...readModule(tree),
+      strings,
+      uses: keys.uses,
+      wrappers: keys.wrappers,
+      keyArguments,
+      schemas,
+      parsedWith,
+      literals,
+      ...(gates && { gates }),
+    },
+  };
+}

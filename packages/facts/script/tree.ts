@@ -1,0 +1,95 @@
+import type { Comment, Node, Program } from "oxc-parser";
+import { append, groupBy, remember } from "#support/collections";
+import { Lines } from "#support/lines";
+import type { Span } from "../types.js";
+
+export type { Node };
+export type NodeOf<Type extends Node["type"]> = Extract<Node, { type: Type }>;
+export type Identifier = NodeOf<"Identifier">;
+
+type ChildKeys = Readonly<Record<string, readonly string[] | undefined>>;
+
+/** A parsed script. Every node has its `parent`, and nodes are found by type, not by walking. */
+export class ScriptTree {
+  readonly #byType = new Map<string, Node[]>();
+  readonly #memos = new Map<unknown, unknown>();
+  readonly #childKeys: ChildKeys;
+
+  constructor(
+    readonly file: string,
+    readonly text: string,
+    readonly program: Program,
+    readonly comments: readonly Comment[],
+    childKeys: ChildKeys,
+  ) {
+    this.#childKeys = childKeys;
+    // A loop, since generated code nests more deeply than the stack allows.
+    const pending: Node[] = [program];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      append(this.#byType, node.type, node);
+      const first = pending.length;
+      this.#pushChildren(node, pending);
+      for (let index = first; index < pending.length; index++) {
+        (pending[index] as { parent?: Node }).parent = node;
+      }
+    }
+  }
+
+  get lines(): Lines {
+    return this.memo(linesOf);
+  }
+
+  /** The nodes of one type, parents first and otherwise in source order. */
+  nodes<Type extends Node["type"]>(type: Type): readonly NodeOf<Type>[] {
+    return (this.#byType.get(type) ?? []) as NodeOf<Type>[];
+  }
+
+  identifiers(name: string): readonly Identifier[] {
+    return this.memo(identifiersByName).get(name) ?? [];
+  }
+
+  /** Yields `root` and all below it, but nothing below a node that `enter` refuses. */
+  *descendants(root: Node, enter: (node: Node) => boolean = () => true): Generator<Node> {
+    const pending = [root];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      yield node;
+      if (node === root || enter(node)) this.#pushChildren(node, pending);
+    }
+  }
+
+  span({ start, end }: { start: number; end: number }): Span {
+    return this.lines.span(start, end);
+  }
+
+  textOf({ start, end }: { start: number; end: number }): string {
+    return this.text.slice(start, end);
+  }
+
+  /** Runs `compute` once for this tree. The function is the key, so declare it once. */
+  memo<T>(compute: (tree: ScriptTree) => T): T {
+    return remember(this.#memos, compute, () => compute(this)) as T;
+  }
+
+  /** Pushes last child first, so that popping gives source order. */
+  #pushChildren(node: Node, stack: Node[]): void {
+    const keys = this.#childKeys[node.type] ?? [];
+    const fields = node as unknown as Record<string, Node | (Node | null)[] | null | undefined>;
+    for (let keyIndex = keys.length - 1; keyIndex >= 0; keyIndex--) {
+      const child = fields[keys[keyIndex] ?? ""];
+      if (Array.isArray(child)) {
+        for (let index = child.length - 1; index >= 0; index--) {
+          const element = child[index];
+          if (element) stack.push(element);
+        }
+      } else if (child) stack.push(child);
+    }
+  }
+}
+
+function linesOf(tree: ScriptTree): Lines {
+  return new Lines(tree.text);
+}
+
+function identifiersByName(tree: ScriptTree): Map<string, Identifier[]> {
+  return groupBy(tree.nodes("Identifier"), (identifier) => identifier.name);
+}

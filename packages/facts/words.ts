@@ -1,0 +1,32 @@
+// What an env key looks like. Outside an env access only the upper-case form is taken for one.
+
+const WORD = /\b_*[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+\b/g;
+const WHOLE_WORD = new RegExp(`^${WORD.source}$`);
+/** Longer text is data, whatever its shape. */
+const MAX_KEY_LENGTH = 128;
+
+/** Upper case, of two or more parts: `API_URL`. */
+export function isKeyWord(text: string): boolean {
+  return text.length <= MAX_KEY_LENGTH && WHOLE_WORD.test(text);
+}
+
+/** Upper case, of any number of parts: `PORT` too. */
+export function isKeyShaped(text: string): boolean {
+  return text.length <= MAX_KEY_LENGTH && /^_*[A-Z][A-Z0-9_]+$/.test(text);
+}
+
+/** Any name that a shell accepts for a variable. */
+export function isVariableName(text: string): boolean {
+  return text.length <= MAX_KEY_LENGTH && /^[A-Za-z_]\w*$/.test(text);
+}
+
+export function keyWordsIn(text: string): string[] {
+  return [...new Set(text.match(WORD))].filter((word) => word.length <= MAX_KEY_LENGTH);
+}
+
+/** The same, without what follows `KEY=` or `KEY:` on a line, which may be a value. */
+export function keyWordsOutsideValues(text: string): string[] {
+  return keyWordsIn(
+    text.replace(/([A-Z0-9]["'\]]*[ \t]{0,20}[:=]|\bvalue:)(?![=:])[ \t]*["'`]?\w+/g, "$1"),
+  );
+}
