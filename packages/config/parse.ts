@@ -75,7 +75,9 @@ function syntaxOf(file: string, lines: Lines): Node {
   if (!first || (!root && first.offset === lines.text.length)) {
     throw refuse("The file is empty. Write {} for the defaults.");
   }
-  const cause = SYNTAX_FAULTS[jsonc().printParseErrorCode(first.error)] ?? "this cannot be read";
+  const cause = /^[^\S\r\n\t ]/.test(lines.text.slice(first.offset))
+    ? "this is a no-break space or the like, not an ordinary one"
+    : (SYNTAX_FAULTS[jsonc().printParseErrorCode(first.error)] ?? "this cannot be read");
   throw refuse(`Not valid JSON: ${cause}.`, first.offset, first.length);
 }
 

@@ -42,7 +42,8 @@ function check(node: Node, schema: Schema, path: Path): Fault[] {
   const value: unknown = jsonc().getNodeValue(node);
   // valibot leaves a name such as "prototype" out of a record, so records are numbered instead.
   const input = schema.value ? Object.fromEntries(Object.values(value as object).entries()) : value;
-  const [issue] = valibot().safeParse(schema, input).issues ?? [];
+  const { issues } = valibot().safeParse(schema, input);
+  const issue = issues?.find((candidate) => !candidate.path);
   if (!issue) return [];
   const { message, expected } = issue;
   const complaint = message.startsWith("Invalid type") ? `must be ${inWords(expected)}` : message;

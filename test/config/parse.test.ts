@@ -162,11 +162,12 @@ describe("a faulty configuration", () => {
     [group(`"placeholders": "@*"`), `"@*"`, "matches empty text"],
     [`{ "exclude": [] "include": [] }`, `"include"`, "a comma is missing"],
     [`{ keys: {} }`, "keys", "straight double quotes"],
+    [`{\u00a0"keys": {} }`, "\u00a0", "no-break space"],
     [`{ "keys": {`, "", "a } is missing"],
     [`// nothing\n`, "", "The file is empty."],
     ["{\0}\0", "", "not UTF-8"],
     [`{ "\\u001b[2J": 1 }`, `"\\u001b[2J"`, `["\\u001b[2J"]`],
-  ])("%s", (text, culprit, message) => {
+  ])("%j", (text, culprit, message) => {
     const { problems } = refusal(text);
     expect(problems).toHaveLength(1);
     expect(problems[0].message).toContain(message);

@@ -1,0 +1,120 @@
+// Bulk suppressions: a count of accepted findings for each file and rule, as ESLint keeps them.
+import fs from "node:fs";
+import path from "node:path";
+import { groupBy } from "#support/collections";
+import type { Problem } from "./report.js";
+import { SuppressionsFile, type Suppression } from "./suppressions-file.js";
+
+export const ESLINT_SUPPRESSIONS = "eslint-suppressions.json";
+/**
+ * ESLint fails on an entry that matches none of its errors. So warnings go here, where only
+ * livegate looks, and so does everything in a project whose ESLint does not run livegate.
+ */
+export const OWN_SUPPRESSIONS = "livegate-suppressions.json";
+
+/** Whether a run had this rule on and checked this file in full. Other entries are left alone. */
+export type Scope = (file: string, rule: string) => boolean;
+
+export interface Suppressions {
+  root: string;
+  eslint: SuppressionsFile;
+  own: SuppressionsFile;
+}
+
+export interface Applied<P> {
+  /** What is still to be reported. */
+  problems: P[];
+  suppressed: P[];
+  /** Entries that accept more findings than there are; `count` is the surplus. */
+  unused: (Suppression & { source: string })[];
+}
+
+/** A missing file is empty. One that cannot be read is an `InputError`. */
+export function readSuppressions(root: string): Suppressions {
+  return {
+    root,
+    eslint: new SuppressionsFile(root, ESLINT_SUPPRESSIONS),
+    own: new SuppressionsFile(root, OWN_SUPPRESSIONS),
+  };
+}
+
+/** With one finding more than its count, all of a rule's findings in that file are reported. */
+export function applySuppressions<P extends Pick<Problem, "file" | "rule">>(
+  { root, eslint, own }: Suppressions,
+  problems: readonly P[],
+  scope: Scope = () => false,
+): Applied<P> {
+  const found = counter(problems);
+  const isAccepted = ({ file, rule }: P): boolean =>
+    found(file, rule) <= Math.max(eslint.count(file, rule), own.count(file, rule));
+  const unused = [eslint, own].flatMap((source) =>
+    source
+      .entries()
+      .map((entry) => ({
+        ...entry,
+        count: entry.count - found(entry.file, entry.rule),
+        source: source.name,
+      }))
+      .filter(({ file, rule, count }) => count > 0 && scope(file, rule) && exists(root, file)),
+  );
+  return {
+    problems: problems.filter((problem) => !isAccepted(problem)),
+    suppressed: problems.filter(isAccepted),
+    unused,
+  };
+}
+
+/** Accepts these problems from now on. Returns the names of the files that it changed. */
+export function suppressAll(suppressions: Suppressions, problems: readonly Problem[]): string[] {
+  const { root, eslint, own } = suppressions;
+  const found = counter(problems);
+  const eslintAgrees = eslint.entries().length > 0 || !hasEslintWithoutLivegate(root);
+  for (const { file, rule, severity } of problems) {
+    // An entry that ESLint wrote shows that the rule is an error there, whatever it is here.
+    const isEslints = eslint.count(file, rule) > 0 || (severity === "error" && eslintAgrees);
+    (isEslints ? eslint : own).set(file, rule, found(file, rule));
+    if (isEslints) own.set(file, rule, 0);
+  }
+  return save(suppressions);
+}
+
+/** Lowers each count to what is still found. Returns the names of the files that it changed. */
+export function pruneSuppressions(
+  suppressions: Suppressions,
+  problems: readonly Problem[],
+  scope: Scope,
+): string[] {
+  const { root, eslint, own } = suppressions;
+  const found = counter(problems);
+  for (const source of [eslint, own]) {
+    for (const { file, rule, count } of source.entries()) {
+      if (!exists(root, file)) source.set(file, rule, 0);
+      else if (scope(file, rule)) source.set(file, rule, Math.min(count, found(file, rule)));
+    }
+  }
+  return save(suppressions);
+}
+
+function save({ eslint, own }: Suppressions): string[] {
+  return [eslint, own].filter((source) => source.save()).map(({ name }) => name);
+}
+
+function counter(
+  problems: readonly Pick<Problem, "file" | "rule">[],
+): (file: string, rule: string) => number {
+  const groups = groupBy(problems, ({ file, rule }) => `${rule} ${file}`);
+  return (file, rule) => groups.get(`${rule} ${file}`)?.length ?? 0;
+}
+
+function exists(root: string, file: string): boolean {
+  return fs.existsSync(path.join(root, file));
+}
+
+function hasEslintWithoutLivegate(root: string): boolean {
+  const configs = fs
+    .readdirSync(root)
+    .filter((name) => /^(?:eslint\.config\.[cm]?[jt]s|\.eslintrc(?:\.\w+)?)$/.test(name));
+  const namesLivegate = (name: string): boolean =>
+    fs.readFileSync(path.join(root, name), "utf8").includes("livegate");
+  return configs.length > 0 && !configs.some(namesLivegate);
+}
