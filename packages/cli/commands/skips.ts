@@ -1,0 +1,63 @@
+import path from "node:path";
+import { loadConfig } from "#registry/load-config";
+import type { Unchecked } from "#registry/types";
+import { auditSkips } from "#skips/audit";
+import { loadReport } from "#skips/load-report";
+import type { Report } from "#skips/types";
+import { InputError } from "#support/errors";
+import type { Command, Invocation } from "../command.js";
+import { formatForCi } from "../output/machine.js";
+import { formatJson } from "../skips/json.js";
+import { judge } from "../skips/outcome.js";
+import { formatText } from "../skips/text.js";
+
+const command: Command = {
+  usage: "[options] REPORT...",
+  formats: ["text", "json", "sarif", "github"],
+  options: {
+    "must-run": {
+      type: "boolean",
+      help: "Given the reports of all CI jobs, fail for a test that ran in none and for an unused allow entry",
+    },
+  },
+
+  run(invocation) {
+    const { root, format, positionals } = invocation;
+    if (positionals.length === 0) {
+      throw new InputError("Name at least one test report, as in: livegate skips junit.xml");
+    }
+    const config = loadConfig(root);
+    const { reports, unchecked } = loadReports(invocation);
+    const audit = auditSkips(reports, config.skips.allow);
+    const outcome = judge(audit, unchecked, config, invocation.flag("must-run"));
+
+    if (format === "sarif" || format === "github") {
+      invocation.print(formatForCi(format, outcome.findings, unchecked, root));
+    } else {
+      invocation.print(
+        format === "json" ? formatJson(outcome) : formatText(outcome, invocation.colour),
+      );
+    }
+    return Promise.resolve(unchecked.length > 0 ? 2 : outcome.findings.length > 0 ? 1 : 0);
+  },
+};
+
+export default command;
+
+function loadReports(invocation: Invocation): { reports: Report[]; unchecked: Unchecked[] } {
+  const reports = new Map<string, Report>();
+  const unchecked: Unchecked[] = [];
+  for (const given of invocation.positionals) {
+    try {
+      const file = path.resolve(invocation.root, invocation.existingPath(given));
+      if (reports.has(file)) continue;
+      const report = loadReport(invocation.root, file);
+      reports.set(file, report);
+      unchecked.push(...report.gaps.map((reason) => ({ file: report.file, reason })));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      unchecked.push({ file: given, reason: error.message });
+    }
+  }
+  return { reports: [...reports.values()], unchecked };
+}

@@ -1,0 +1,60 @@
+import { isValiError, getDotPath } from "valibot";
+import { InputError } from "#support/errors";
+import { readJest } from "./formats/jest.js";
+import { readJunit } from "./formats/junit.js";
+import { readMocha } from "./formats/mocha.js";
+import { readPlaywright } from "./formats/playwright.js";
+import type { Contents } from "./types.js";
+
+const KNOWN = "JUnit XML or a JSON report of Vitest, Jest, Playwright or Mocha";
+
+const JSON_FORMATS = [
+  { field: "testResults", runner: "Vitest or Jest", read: readJest },
+  { field: "suites", runner: "Playwright", read: readPlaywright },
+  { field: "pending", runner: "Mocha", read: readMocha },
+];
+
+/** Tells the format by the content. Throws an `InputError` that says what is wrong with "it". */
+export function parseReport(bytes: Uint8Array): Contents {
+  const text = decode(bytes).trim();
+  if (text === "") throw new InputError("it is empty");
+  if (!/^[<{]/.test(text)) {
+    throw new InputError(
+      `it is not ${KNOWN}. If it is redirected output, have the runner write the file itself`,
+    );
+  }
+  const contents = text.startsWith("<") ? readJunit(text) : readJson(text);
+  if (contents.tests.length === 0) throw new InputError(contents.gaps[0] ?? "it holds no test");
+  return contents;
+}
+
+/** Windows PowerShell writes redirected output as UTF-16. */
+function decode(bytes: Uint8Array): string {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
+}
+
+function readJson(text: string): Contents {
+  let json: object;
+  try {
+    json = JSON.parse(text) as object;
+  } catch {
+    // The parser's message quotes the report, which may hold a test's output.
+    throw new InputError("it is cut off or is not valid JSON");
+  }
+  const format = JSON_FORMATS.find(({ field }) => field in json);
+  if (!format) throw new InputError(`it is not ${KNOWN}`);
+  try {
+    return format.read(json);
+  } catch (error) {
+    if (error instanceof RangeError) throw new InputError("its suites are nested too deeply");
+    if (!isValiError(error)) throw error;
+    const field = getDotPath(error.issues[0]) ?? format.field;
+    throw new InputError(`its ${field} is missing or is not what ${format.runner} writes`);
+  }
+}
