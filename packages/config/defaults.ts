@@ -2,6 +2,8 @@ import type { Config } from "./types.js";
 
 export const CONFIG_FILES = ["livegate.config.jsonc", "livegate.config.json"] as const;
 
+export const SCHEMA_PATH = "./node_modules/eslint-plugin-livegate/schema.json";
+
 export const DEFAULT_CONFIG: Config = {
   include: ["**"],
   exclude: [],

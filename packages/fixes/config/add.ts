@@ -1,7 +1,8 @@
+import { SCHEMA_PATH } from "#config/defaults";
 import { endOf, memberAt, membersOf, parseTree, settingName, type Node } from "#config/tree";
 import { InputError } from "#support/errors";
 import { applyEdits, type Edit } from "../types.js";
-import { commaAfter, indentAt, startsLine } from "./layout.js";
+import { commaAfter, indentAt, lineBreakOf, startsLine } from "./layout.js";
 
 export interface Entry {
   name: string;
@@ -23,21 +24,34 @@ export function addEntries(
   table: readonly string[],
   entries: readonly Entry[],
 ): Edit[] {
-  if (entries.length === 0) return [];
+  return addMembers(
+    text,
+    table,
+    entries.map(({ name, reason }) => [name, reason]),
+  );
+}
+
+/** The same, for any object of any JSON file. Each value is written on one line. */
+export function addMembers(
+  text: string,
+  path: readonly string[],
+  members: readonly (readonly [name: string, value: unknown])[],
+): Edit[] {
+  if (members.length === 0) return [];
   const root = parseTree(text);
-  let depth = table.length;
-  while (depth > 0 && !memberAt(root, table.slice(0, depth))) depth -= 1;
-  const object = depth === 0 ? root : memberAt(root, table.slice(0, depth))?.value;
+  let depth = path.length;
+  while (depth > 0 && !memberAt(root, path.slice(0, depth))) depth -= 1;
+  const object = depth === 0 ? root : memberAt(root, path.slice(0, depth))?.value;
   if (object?.type !== "object") {
-    throw new InputError(`The configuration has no place for ${settingName(table)}.`);
+    throw new InputError(`The file has no place for ${settingName(path)}.`);
   }
 
   const style = styleOf(text, object);
-  let lines = entries.map(
-    ({ name, reason }, index) =>
-      `${quote(name)}: ${quote(reason)}${index < entries.length - 1 ? "," : ""}`,
+  let lines = members.map(
+    ([name, value], index) =>
+      `${quote(name)}: ${quote(value)}${index < members.length - 1 ? "," : ""}`,
   );
-  for (const name of table.slice(depth).toReversed()) {
+  for (const name of path.slice(depth).toReversed()) {
     lines = [`${quote(name)}: {`, ...closed(lines, style).map((line) => style.indent + line), "}"];
   }
   return append(text, object, closed(lines, style), style);
@@ -45,7 +59,7 @@ export function addEntries(
 
 /** A new configuration file that holds only these entries. */
 export function configWith(table: readonly string[], entries: readonly Entry[]): string {
-  const empty = `{\n  "$schema": "./node_modules/eslint-plugin-livegate/schema.json"\n}\n`;
+  const empty = `{\n  "$schema": "${SCHEMA_PATH}"\n}\n`;
   return applyEdits(empty, addEntries(empty, table, entries));
 }
 
@@ -80,7 +94,7 @@ function styleOf(text: string, object: Node): Style {
   while (model.parent && !isSpread(model)) model = model.parent;
   const last = model.children?.at(-1);
   return {
-    lineBreak: /\r\n?|\n/.exec(text)?.[0] ?? "\n",
+    lineBreak: lineBreakOf(text),
     indent: /^[\t ]+(?=")/m.exec(text)?.[0] ?? "  ",
     trailingComma: last !== undefined && commaAfter(text, last) !== undefined,
   };
@@ -92,6 +106,6 @@ function closed(lines: readonly string[], { trailingComma }: Style): string[] {
   );
 }
 
-function quote(text: string): string {
-  return JSON.stringify(text);
+function quote(value: unknown): string {
+  return JSON.stringify(value);
 }

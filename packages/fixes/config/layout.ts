@@ -23,3 +23,7 @@ export function commaAfter(text: string, node: Node): number | undefined {
   const offset = scanner.getTokenOffset();
   return text[offset] === "," ? offset : undefined;
 }
+
+export function lineBreakOf(text: string): string {
+  return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
+}

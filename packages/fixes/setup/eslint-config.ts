@@ -1,0 +1,156 @@
+import { dottedName, stringOf, unwrap } from "#facts/script/syntax";
+import type { Node, ScriptTree } from "#facts/script/tree";
+import { PACKAGE_NAME } from "#support/product";
+import { indentAt, lineBreakOf, startsLine } from "../config/layout.js";
+import type { Edit } from "../types.js";
+
+/** Functions known to take any number of configurations after their first argument. */
+const TAKES_CONFIGS =
+  /^(?:defineConfig|(?:ts|tseslint|tsEslint|typescriptEslint)\.config|withNuxt|antfu)$/;
+
+/**
+ * Adds whichever of the two presets a flat configuration lacks. Undefined if its shape is one
+ * that cannot be extended with certainty.
+ */
+export function addPresets(tree: ScriptTree): Edit[] | undefined {
+  const bound = pluginName(tree);
+  if (bound === undefined && tree.identifiers("livegate").length > 0) return undefined;
+  const name = bound ?? "livegate";
+  const used = new Set(tree.nodes("MemberExpression").map(dottedName));
+  const uses = (preset: string): boolean => used.has(`${name}.configs.${preset}`);
+  const presets = [
+    ...(uses("recommended") || uses("strict") ? [] : ["recommended"]),
+    ...(uses("deployment") ? [] : ["deployment"]),
+  ].map((preset) => `${name}.configs.${preset}`);
+  if (presets.length === 0) return [];
+  // A preset after rules that were set by hand would override them.
+  if (bound !== undefined && presets.length === 2 && tree.identifiers(bound).length > 1)
+    return undefined;
+
+  const [exported] = tree.nodes("ExportDefaultDeclaration");
+  const value = exported?.declaration ?? commonJsExport(tree);
+  if (!value) return undefined;
+  const edits = extend(tree, value, presets) ?? (exported && wrap(value, presets));
+  if (!edits) return undefined;
+  return bound === undefined ? [importEdit(tree, Boolean(exported)), ...edits] : edits;
+}
+
+function pluginName(tree: ScriptTree): string | undefined {
+  for (const { source, specifiers } of tree.nodes("ImportDeclaration")) {
+    const specifier = specifiers.find(({ type }) => type === "ImportDefaultSpecifier");
+    if (source.value === PACKAGE_NAME && specifier) return specifier.local.name;
+  }
+  const required = tree
+    .nodes("VariableDeclarator")
+    .find(({ init }) => requiredBy(init) === PACKAGE_NAME);
+  return required && dottedName(required.id);
+}
+
+function requiredBy(node: Node | null): string | undefined {
+  const isRequire = node?.type === "CallExpression" && dottedName(node.callee) === "require";
+  return isRequire ? stringOf(node.arguments[0]) : undefined;
+}
+
+function commonJsExport(tree: ScriptTree): Node | undefined {
+  return tree
+    .nodes("AssignmentExpression")
+    .findLast(({ left }) => dottedName(left) === "module.exports")?.right;
+}
+
+function extend(tree: ScriptTree, given: Node, presets: readonly string[]): Edit[] | undefined {
+  const node = unwrap(given);
+  if (node.type === "ArrayExpression") return appendTo(tree, node, node.elements, presets);
+  if (node.type === "Identifier") {
+    const { init } =
+      tree.program.body
+        .map((statement) =>
+          statement.type === "ExportNamedDeclaration" ? statement.declaration : statement,
+        )
+        .flatMap((statement) =>
+          statement?.type === "VariableDeclaration" && statement.kind === "const"
+            ? statement.declarations
+            : [],
+        )
+        .find(({ id }) => dottedName(id) === node.name) ?? {};
+    // Defined before it is used, which also rules out a cycle.
+    return init && init.end < node.start ? extend(tree, init, presets) : undefined;
+  }
+  if (node.type !== "CallExpression" || !TAKES_CONFIGS.test(dottedName(node.callee) ?? ""))
+    return undefined;
+  const [first, second] = node.arguments;
+  if (!first) return undefined;
+  const inner = second ? undefined : extend(tree, first, presets);
+  return inner ?? appendTo(tree, node, node.arguments, presets);
+}
+
+/** Appends to an array or an argument list, one item a line if the list is written so. */
+function appendTo(
+  tree: ScriptTree,
+  list: Node,
+  items: readonly (Node | null)[],
+  added: readonly string[],
+): Edit[] {
+  const { text } = tree;
+  const close = list.end - 1;
+  const last = items.at(-1);
+  const end = text.slice(0, close).trimEnd().length;
+  const hasComma = !last || withoutComments(tree, last.end, close).includes(",");
+  const comma = hasComma ? [] : [insert(last.end, ",")];
+  if (!startsLine(text, close)) {
+    return [...comma, insert(end, `${last ? " " : ""}${added.join(", ")}`)];
+  }
+  const indent = last ? indentAt(text, last.start) : `${indentAt(text, close)}  `;
+  const lines = added.map((item) => lineBreakOf(text) + indent + item).join(",");
+  return [...comma, insert(end, hasComma ? `${lines},` : lines)];
+}
+
+/** Whatever a module exports, be it an array, an object or a promise, this extends it. */
+function wrap(value: Node, presets: readonly string[]): Edit[] | undefined {
+  if (/Function|Class/.test(value.type)) return undefined;
+  const isSimple = /^(?:Identifier|CallExpression|MemberExpression|ObjectExpression)$/.test(
+    value.type,
+  );
+  const [open, close] = isSimple ? ["", ""] : ["(", ")"];
+  return [
+    insert(value.start, `[await ${open}`),
+    insert(value.end, `${close}, ${presets.join(", ")}].flat()`),
+  ];
+}
+
+function importEdit(tree: ScriptTree, isModule: boolean): Edit {
+  const { text, program } = tree;
+  const loads = (statement: Node): boolean =>
+    statement.type === "ImportDeclaration" ||
+    (statement.type === "VariableDeclaration" &&
+      statement.declarations.some(({ init }) => requiredBy(init)));
+  const firstOther = program.body.find(
+    (statement) => !loads(statement) && !("directive" in statement && statement.directive),
+  );
+  const model = program.body.findLast(({ end }) => end <= (firstOther?.start ?? 0));
+
+  const sample = model ?? firstOther ?? program;
+  const quote = /["']/.exec(tree.textOf(sample))?.[0] ?? '"';
+  const source = quote + PACKAGE_NAME + quote;
+  const code = isModule ? `import livegate from ${source}` : `const livegate = require(${source})`;
+  const line = tree.textOf(sample).endsWith(";") ? `${code};` : code;
+  const lineBreak = lineBreakOf(text);
+  if (model) {
+    const rest = /^[\t ]*(?:\/\/.*)?(?=[\r\n])/.exec(text.slice(model.end));
+    return rest
+      ? insert(model.end + rest[0].length, lineBreak + line)
+      : insert(model.end, ` ${code};`);
+  }
+  // Below a shebang and `// @ts-check`, but above a JSDoc type, which belongs to what follows it.
+  const start = firstOther?.start ?? 0;
+  const jsDoc = tree.comments.findLast(({ end }) => end <= start);
+  const isAttached = jsDoc?.type === "Block" && jsDoc.value.includes("@type");
+  return insert(isAttached ? jsDoc.start : start, line + lineBreak + lineBreak);
+}
+
+function withoutComments(tree: ScriptTree, start: number, end: number): string {
+  return tree.textOf({ start, end }).replace(/\/\/.*|\/\*[^]*?\*\//g, "");
+}
+
+function insert(offset: number, text: string): Edit {
+  return { start: offset, end: offset, text };
+}

@@ -1,0 +1,66 @@
+import type { ParseError } from "jsonc-parser";
+import { RECOMMENDED, type RuleName } from "#config/rules";
+import { endOf, memberAt, parseTree, type Node } from "#config/tree";
+import { PACKAGE_NAME } from "#support/product";
+import { addMembers } from "../config/add.js";
+import { applyEdits } from "../types.js";
+
+/** oxlint gives a plugin only scripts, so the rules about other files are left to the command. */
+const OXLINT_RULES: RuleName[] = [
+  "no-retyped-env-key",
+  "no-drifted-env-key",
+  "no-host-env-gate",
+  "guard-decorator-shape",
+  "backend-parity",
+];
+
+export const OXLINT_SETTINGS = {
+  jsPlugins: [PACKAGE_NAME],
+  rules: Object.fromEntries(OXLINT_RULES.map((rule) => [`livegate/${rule}`, RECOMMENDED[rule]])),
+};
+
+/** An oxlint configuration with the plugin and its rules. Undefined if it cannot be extended. */
+export function withOxlintPlugin(text: string): string | undefined {
+  if (text.includes(PACKAGE_NAME)) return text;
+  const root = objectIn(text);
+  const plugins = memberAt(root, ["jsPlugins"])?.value;
+  if (!root || (plugins && plugins.type !== "array") || !isObjectIfThere(root, "rules"))
+    return undefined;
+
+  const last = plugins?.children?.at(-1);
+  const offset = last ? endOf(last) : (plugins?.offset ?? 0) + 1;
+  const result = applyEdits(
+    text,
+    plugins
+      ? [{ start: offset, end: offset, text: `${last ? ", " : ""}"${PACKAGE_NAME}"` }]
+      : addMembers(text, [], [["jsPlugins", OXLINT_SETTINGS.jsPlugins]]),
+  );
+  const rules = Object.entries(OXLINT_SETTINGS.rules).filter(
+    ([id]) => !memberAt(root, ["rules", id]),
+  );
+  return applyEdits(result, addMembers(result, ["rules"], rules));
+}
+
+/** A package.json with a script for the command, unless one runs it already. */
+export function withCheckScript(text: string): string | undefined {
+  const root = objectIn(text);
+  if (!root || !isObjectIfThere(root, "scripts")) return undefined;
+  const scripts = memberAt(root, ["scripts"])?.value;
+  if (scripts && /\blivegate\b/.test(text.slice(scripts.offset, endOf(scripts)))) return text;
+  return applyEdits(text, addMembers(text, ["scripts"], [["livegate", "livegate check"]]));
+}
+
+export function dependsOn(manifest: string, name: string): boolean {
+  const root = objectIn(manifest);
+  return ["dependencies", "devDependencies"].some((table) => memberAt(root, [table, name]));
+}
+
+function objectIn(text: string): Node | undefined {
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors);
+  return errors.length === 0 && root?.type === "object" ? root : undefined;
+}
+
+function isObjectIfThere(root: Node, name: string): boolean {
+  return (memberAt(root, [name])?.value.type ?? "object") === "object";
+}

@@ -1,0 +1,84 @@
+import { describe, expect, test } from "vitest";
+import { formatForCi } from "#cli/output/machine";
+import { createProject } from "../support/project.js";
+import { sarifErrors } from "../support/sarif.js";
+
+const range = { line: 3, column: 5, endLine: 3, endColumn: 9 };
+const drift = {
+  ...range,
+  rule: "no-drifted-env-key",
+  severity: "error",
+  file: "app/[id]/é #1, a:b.ts",
+  message: "100% {0} [x](https://example.com)\n::warning::\u001b[2J",
+  key: "API_ULR",
+  related: [{ ...range, file: "src/env.ts", message: "API_URL" }],
+};
+const guard = {
+  ...range,
+  endLine: 8,
+  rule: "non-discriminating",
+  severity: "warning",
+  file: "a.test.ts",
+  message: "It passes.",
+};
+const unchecked = [{ file: "compose.yaml", reason: "It does not parse." }];
+
+describe("SARIF", () => {
+  const log = (...args) => JSON.parse(formatForCi("sarif", ...args));
+
+  test("is valid, with findings and without", () => {
+    expect(
+      sarifErrors(log([drift, guard], [...unchecked, { file: "", reason: "No files." }])),
+    ).toEqual([]);
+    expect(sarifErrors(log([], []))).toEqual([]);
+    expect(sarifErrors(log([{ ...drift, severity: "fatal" }], []))).not.toEqual([]);
+  });
+
+  test("places each finding, and keeps its message as text", () => {
+    const [{ results, tool }] = log([drift, guard], []).runs;
+    expect(results[0]).toMatchObject({
+      level: "error",
+      message: { text: "100% {{0}} \\[x\\](https://example.com)\n::warning::\\\\u001b\\[2J" },
+      locations: [
+        {
+          physicalLocation: {
+            artifactLocation: { uri: "app/%5Bid%5D/%C3%A9%20%231%2C%20a%3Ab.ts" },
+            region: { startLine: 3, startColumn: 5, endLine: 3, endColumn: 9 },
+          },
+        },
+      ],
+      relatedLocations: [{ physicalLocation: { artifactLocation: { uri: "src/env.ts" } } }],
+    });
+    expect(results.map(({ ruleIndex }) => tool.driver.rules[ruleIndex])).toEqual([
+      { id: "no-drifted-env-key", helpUri: expect.stringContaining("no-drifted-env-key.md") },
+      { id: "non-discriminating" },
+    ]);
+  });
+
+  test("is no success when a file was not checked", () => {
+    expect(log([], []).runs[0].invocations[0].executionSuccessful).toBe(true);
+    expect(log([], unchecked).runs[0].invocations[0]).toMatchObject({
+      executionSuccessful: false,
+      toolExecutionNotifications: [
+        { message: { text: "Not checked: compose.yaml: It does not parse." } },
+      ],
+    });
+  });
+});
+
+describe("GitHub", () => {
+  test("gets one command a line, whatever the text holds", () => {
+    expect(formatForCi("github", [drift, guard], unchecked).split("\n")).toEqual([
+      "::error file=compose.yaml,title=livegate%3A not checked::compose.yaml: It does not parse.",
+      "::error file=app/[id]/é #1%2C a%3Ab.ts,line=3,endLine=3,col=5,endColumn=9,title=livegate/no-drifted-env-key::100%25 {0} [x](https://example.com)%0A::warning::\\u001b[2J",
+      "::warning file=a.test.ts,line=3,endLine=8,title=livegate/non-discriminating::It passes.",
+    ]);
+  });
+
+  test("gets paths from the top of the repository", () => {
+    const project = createProject({ "apps/web/a.test.ts": "" }, { git: true });
+    expect(formatForCi("github", [guard], [], project.path("apps/web"))).toContain(
+      "file=apps/web/a.test.ts,",
+    );
+  });
+});
