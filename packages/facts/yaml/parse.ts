@@ -12,9 +12,9 @@ export const MAX_DEPTH = 200;
 const MAX_NODES = 2_000_000;
 const TOO_DEEP = `its YAML is nested more than ${MAX_DEPTH} levels deep`;
 
-/** The documents of a YAML text. Throws `Unreadable`. */
-export function parseYaml(text: string): YamlNode[] {
-  const documents = yaml().parseAllDocuments(text, {
+/** The documents of a YAML text, or of a range in it. Throws `Unreadable`. */
+export function parseYaml(text: string, start = 0, end = text.length): YamlNode[] {
+  const documents = yaml().parseAllDocuments(text.slice(start, end), {
     schema: "failsafe",
     // Checking is quadratic, and most tools let the last key win.
     uniqueKeys: false,
@@ -23,8 +23,9 @@ export function parseYaml(text: string): YamlNode[] {
   return documents.map((document) => {
     const [error] = document.errors;
     if (error?.code === "RESOURCE_EXHAUSTION") throw new Unreadable(TOO_DEEP);
-    if (error) throw invalidAt(text, error.pos[0], error.code.toLowerCase().replaceAll("_", " "));
-    return new Converter(text).convert(document.contents, 0, 0);
+    if (error)
+      throw invalidAt(text, start + error.pos[0], error.code.toLowerCase().replaceAll("_", " "));
+    return new Converter(text, start).convert(document.contents, start, 0);
   });
 }
 
@@ -37,14 +38,18 @@ class Converter {
   #size = 0;
   #deepest = 0;
 
-  constructor(readonly text: string) {}
+  constructor(
+    readonly text: string,
+    readonly base: number,
+  ) {}
 
   convert(source: Yaml.ParsedNode | null, offset: number, depth: number): YamlNode {
     if (source === null)
       return { kind: "scalar", value: "", isNull: true, start: offset, end: offset };
     if (yaml().isAlias(source)) {
       const anchor = this.#anchors.get(source.source);
-      if (!anchor) throw invalidAt(this.text, source.range[0], "an alias without its anchor");
+      if (!anchor)
+        throw invalidAt(this.text, this.base + source.range[0], "an alias without its anchor");
       this.#count(anchor.size, depth + anchor.height);
       return anchor.node;
     }
@@ -71,7 +76,7 @@ class Converter {
   }
 
   #build(source: Exclude<Yaml.ParsedNode, Yaml.Alias>, depth: number): YamlNode {
-    const [start] = source.range;
+    const start = this.base + source.range[0];
     if (yaml().isScalar(source)) return this.#scalar(source);
     if (yaml().isSeq(source)) {
       const items = source.items.map((item) => this.convert(item, start, depth + 1));
@@ -90,7 +95,7 @@ class Converter {
   }
 
   #scalar(source: Yaml.Scalar.Parsed): YamlScalar {
-    let [start, end] = source.range;
+    let [start, end] = [this.base + source.range[0], this.base + source.range[1]];
     const type: string | undefined = source.type;
     if (type?.startsWith("QUOTE")) [start, end] = [start + 1, end - 1];
     if (type?.startsWith("BLOCK")) start += this.text.slice(start, end).indexOf("\n") + 1;
@@ -100,7 +105,7 @@ class Converter {
 }
 
 /** A map's own keys win over merged ones, and an earlier merge over a later. */
-export function withMerged(own: YamlEntry[], merged: readonly YamlNode[]): YamlEntry[] {
+function withMerged(own: YamlEntry[], merged: readonly YamlNode[]): YamlEntry[] {
   if (merged.length === 0) return own;
   const names = new Set(own.map(({ key }) => key.value));
   const inherited = merged

@@ -1,0 +1,158 @@
+import { Lines } from "#support/lines";
+import type { DeploymentFacts, Receiver } from "./deployment/types.js";
+import { Excerpt } from "./excerpt.js";
+import type { FileFacts, Format, KeyRole, KeySite, Span } from "./types.js";
+import { Unreadable } from "./unreadable.js";
+
+const KEY_SHAPED = /(?<![A-Za-z0-9_])_*[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+(?![A-Za-z0-9_])/g;
+/** `process.env.X`, `getenv("X")`, `$env:X`, `%X%`: these show a name of any shape to be a key. */
+const INLINE_ACCESS =
+  /(?:\.env\??\.|\$env:|\b(?:env|environ|getenv|ENV|ENVIRON)(?:\.get)?[[(]\\?["'])([A-Za-z_]\w*)|%([A-Z_]\w+)%/g;
+const ASSIGNED_VALUE = /(?<![\w.])([A-Z_][A-Z0-9_]*=)(?!=)(?:"[^"\n]*"|'[^'\n]*'|\S*)/g;
+
+export function isKeyName(name: string): boolean {
+  return /^[A-Za-z_]\w*$/.test(name);
+}
+
+export function isUpperCaseName(name: string): boolean {
+  return /^_*[A-Z][A-Z0-9_]*$/.test(name);
+}
+
+/** Upper case and of two parts or more: hardly anything but an env key or a constant. */
+export function isKeyShaped(name: string): boolean {
+  return isUpperCaseName(name) && /[A-Z0-9]_+[A-Z0-9]/.test(name);
+}
+
+/** Gathers one file's facts. */
+export class Collector {
+  readonly source: Excerpt;
+  readonly lines: Lines;
+  deployment: DeploymentFacts | undefined;
+  readonly #sites = new Map<string, KeySite>();
+  readonly #mentions = new Set<string>();
+  readonly #families = new Set<string>();
+  readonly #groups = new Map<object, number>();
+  readonly #given = new Set<string>();
+  readonly #used = new Set<string>();
+  readonly #local = new Set<string>();
+
+  constructor(
+    readonly via: string,
+    text: string,
+  ) {
+    this.source = new Excerpt(text);
+    this.lines = new Lines(text);
+  }
+
+  /** Records the `key` at `offset` in `excerpt`, once however often it is reached. */
+  site(role: KeyRole, key: string, excerpt: Excerpt, offset = 0): KeySite {
+    const span = this.span(key, excerpt, offset);
+    const id = `${role} ${span.start} ${key}`;
+    const site = this.#sites.get(id) ?? { key, role, via: this.via, ...span };
+    this.#sites.set(id, site);
+    if (role === "read") this.#used.add(key);
+    return site;
+  }
+
+  /**
+   * Returns the site's start, by which deployment facts name it. `group` is any object that stands
+   * for the env map; `passedOn` says that the value is the same key's, from outside.
+   */
+  supply(
+    key: string,
+    excerpt: Excerpt,
+    offset: number,
+    { group, passedOn }: { group?: object; passedOn?: boolean } = {},
+  ): number {
+    const site = this.site("supply", key, excerpt, offset);
+    if (group) site.group ??= this.group(group);
+    if (!passedOn) this.#given.add(key);
+    return site.start;
+  }
+
+  span(name: string, excerpt: Excerpt, offset = 0): Span {
+    const start = excerpt.locate(name, offset);
+    return this.lines.span(start, Math.min(start + name.length, this.source.value.length));
+  }
+
+  group(identity: object): number {
+    if (!this.#groups.has(identity)) this.#groups.set(identity, this.#groups.size);
+    return this.#groups.get(identity) ?? 0;
+  }
+
+  mention(name: string): void {
+    this.#mentions.add(name);
+  }
+
+  /** Mentions what may be a key in text that is not parsed further. The value of `A=b` is not. */
+  mentionWordsIn(text: string): void {
+    this.mentionAccessesIn(text);
+    for (const [word] of text.replace(ASSIGNED_VALUE, "$1").matchAll(KEY_SHAPED))
+      this.mention(word);
+  }
+
+  /** Mentions only what inline code plainly takes from the environment. */
+  mentionAccessesIn(text: string): void {
+    for (const [, name, windowsName] of text.matchAll(INLINE_ACCESS)) {
+      this.mention(name ?? windowsName ?? "");
+      this.#used.add(name ?? windowsName ?? "");
+    }
+  }
+
+  family(pattern: string): void {
+    if (/[A-Za-z]{2}/.test(pattern)) this.#families.add(pattern);
+  }
+
+  /** Notes something other than a service that is handed keys. */
+  receiver(receiver: Receiver): void {
+    if (receiver.supplies.length + receiver.references.length === 0) return;
+    ((this.deployment ??= { format: "other" }).receivers ??= []).push(receiver);
+  }
+
+  markLocal(key: string): void {
+    this.#local.add(key);
+  }
+
+  /** For scripts and workflows: what the file both gives and uses is its own. */
+  markOwnKeysLocal(): void {
+    for (const key of this.#given) if (this.#used.has(key)) this.markLocal(key);
+  }
+
+  finish(): FileFacts {
+    const sites = [...this.#sites.values()].sort((a, b) => a.start - b.start);
+    for (const site of sites) if (this.#local.has(site.key)) site.local = true;
+    const facts: FileFacts = {
+      sites,
+      mentions: [...this.#mentions],
+      families: [...this.#families],
+    };
+    return this.deployment ? { ...facts, deployment: this.deployment } : facts;
+  }
+}
+
+/** Makes a format whose `collect` may throw `Unreadable`; what it had found by then is kept. */
+export function defineFormat(definition: {
+  name: string;
+  claims: Format["claims"];
+  collect: (out: Collector, file: string) => void;
+}): Format {
+  const { name, claims, collect } = definition;
+  return {
+    name,
+    claims,
+    read(file, text) {
+      const out = new Collector(name, text);
+      try {
+        collect(out, file);
+        return out.finish();
+      } catch (error) {
+        const overflow = error instanceof RangeError && error.message.includes("call stack");
+        if (!overflow && !(error instanceof Unreadable)) throw error;
+        // So that the file makes no false orphans. What follows `KEY:` may be a value.
+        out.mentionWordsIn(text.replace(/((?:[A-Z0-9_]|value)["']?: ).*/g, "$1"));
+        for (const [, key = ""] of text.matchAll(/\$\{([A-Z_]\w*)/g)) out.mention(key);
+        return { ...out.finish(), problem: overflow ? "it is nested too deeply" : error.message };
+      }
+    },
+  };
+}

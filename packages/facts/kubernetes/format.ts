@@ -1,0 +1,48 @@
+import { defineFormat } from "../collector.js";
+import { parseYamlOrTemplate } from "../yaml/templated.js";
+import { readPatchOperations } from "./kustomize.js";
+import { ManifestReader } from "./manifest.js";
+
+const YAML_FILE = /\.ya?ml(?:\.(?:j2|tpl|tmpl|template|example|sample))?$/;
+const KIND = /^(?:- |\{\s*| {1,4})?["']?kind["']?: /m;
+const HOLDS_KEYS =
+  /\b(?:containers|env|envFrom)["']?:|\bkind["']?: +["']?(?:ConfigMap|(?:Sealed|External)?Secret)\b/;
+const SCHEMA = /^(?:kind: +["']?CustomResourceDefinition|openapi:|swagger:|lockfileVersion:)/m;
+const PATCH_OPERATIONS = /^[- ] path: +["']?\/spec\/\S*\/env/m;
+
+export const kubernetes = defineFormat({
+  name: "kubernetes",
+  claims: (file, text) =>
+    YAML_FILE.test(file) &&
+    ((text.includes("apiVersion") &&
+      KIND.test(text) &&
+      documentsIn(text).some(({ holdsKeys }) => holdsKeys)) ||
+      PATCH_OPERATIONS.test(text)),
+  collect(out) {
+    const text = out.source.value;
+    out.deployment = { format: "kubernetes" };
+    for (const { start, end, holdsKeys } of documentsIn(text)) {
+      if (!holdsKeys) {
+        out.mentionWordsIn(text.slice(start, end));
+        continue;
+      }
+      const reader = new ManifestReader(out);
+      for (const root of parseYamlOrTemplate(text, start, end)) {
+        if (root.kind === "list") out.receiver(readPatchOperations(reader, root));
+        else reader.read(root);
+      }
+    }
+  },
+});
+
+/** Parsing is slow, and most of a large bundle of manifests is schemas and roles. */
+function documentsIn(text: string): { start: number; end: number; holdsKeys: boolean }[] {
+  const starts = [0, ...[...text.matchAll(/^---(?=\s|$)/gm)].map(({ index }) => index)];
+  return starts.map((start, index) => {
+    const end = starts[index + 1] ?? text.length;
+    const document = text.slice(start, end);
+    const holdsKeys =
+      !SCHEMA.test(document) && (HOLDS_KEYS.test(document) || PATCH_OPERATIONS.test(document));
+    return { start, end, holdsKeys };
+  });
+}

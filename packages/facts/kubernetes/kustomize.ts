@@ -1,0 +1,120 @@
+import { defineFormat, isKeyName } from "../collector.js";
+import type { Collector } from "../collector.js";
+import type { Bundle, Receiver, ServiceFacts } from "../deployment/types.js";
+import { entriesOf, get, itemsOf, nodesIn, scalarAt, scalarsIn, textAt } from "../yaml/nodes.js";
+import type { YamlNode } from "../yaml/nodes.js";
+import { parseYaml } from "../yaml/parse.js";
+import { parseYamlOrTemplate } from "../yaml/templated.js";
+import { Unreadable } from "../unreadable.js";
+import { ManifestReader, objectName } from "./manifest.js";
+
+const GENERATORS = { configMapGenerator: "ConfigMap", secretGenerator: "Secret" };
+
+export const kustomize = defineFormat({
+  name: "kubernetes",
+  claims: (file) => /(?:^|\/)(?:kustomization\.ya?ml|Kustomization)$/.test(file),
+  collect(out) {
+    const services: ServiceFacts[] = [];
+    const bundles: Bundle[] = [];
+    const includes: string[] = [];
+    const ownImages: string[] = [];
+    out.deployment = { format: "kubernetes", services, bundles, includes, ownImages };
+    for (const root of parseYamlOrTemplate(out.source.value)) {
+      const listed = (...fields: string[]): YamlNode[] =>
+        fields.flatMap((field) => itemsOf(get(root, field)));
+      includes.push(
+        ...listed("resources", "bases", "components")
+          .flatMap(scalarsIn)
+          .map(({ value }) => value),
+      );
+      for (const image of listed("images")) {
+        if (get(image, "newName")) ownImages.push(textAt(image, "name") ?? "");
+      }
+      for (const [field, kind] of Object.entries(GENERATORS)) {
+        bundles.push(...listed(field).map((generator) => generated(out, generator, kind)));
+      }
+      for (const patch of listed("patches", "patchesStrategicMerge", "patchesJson6902")) {
+        const receiver = readPatch(out, patch, includes);
+        const target = scalarAt(patch, "target", "name");
+        if (!target) out.receiver(receiver);
+        else {
+          const span = out.lines.span(target.start, target.end);
+          services.push({
+            name: target.value,
+            ...span,
+            aliases: [],
+            receivers: [receiver],
+            patch: true,
+          });
+        }
+      }
+      // `replacements` and `vars` may pick a key out of a ConfigMap.
+      for (const { value } of listed("replacements", "vars").flatMap(scalarsIn))
+        out.mentionWordsIn(value);
+    }
+  },
+});
+
+function generated(out: Collector, generator: YamlNode, kind: string): Bundle {
+  const supplies = scalarsIn(get(generator, "literals")).flatMap((literal) => {
+    const [key = ""] = literal.value.split("=", 1);
+    return isKeyName(key) ? out.supply(key, out.source.part(literal), 0, { group: generator }) : [];
+  });
+  const paths = [get(generator, "envs"), get(generator, "env")].flatMap(scalarsIn);
+  return {
+    name: objectName(kind, textAt(generator, "name") ?? ""),
+    supplies,
+    references: paths.map(({ value }) => ({ kind: "file", path: value })),
+  };
+}
+
+/** Returns what the patch gives to its `target`. One that names a workload is read as that too. */
+function readPatch(out: Collector, patch: YamlNode, includes: string[]): Receiver {
+  const receiver: Receiver = { supplies: [], references: [] };
+  const written =
+    patch.kind === "scalar" ? patch : (scalarAt(patch, "patch") ?? scalarAt(patch, "path"));
+  if (!written) return receiver;
+  if (!/[\n{]/.test(written.value)) {
+    includes.push(written.value);
+    if (get(patch, "target")) receiver.references.push({ kind: "file", path: written.value });
+    return receiver;
+  }
+  const reader = new ManifestReader(out, out.source.part(written));
+  for (const root of parseInline(out, written.value, written.start)) {
+    if (root.kind === "list") return readPatchOperations(reader, root);
+    if (!textAt(patch, "target", "name") || get(root, "data")) reader.read(root);
+    else {
+      for (const node of nodesIn(root)) {
+        receiver.supplies.push(...reader.envList(get(node, "env")));
+        receiver.references.push(...reader.envFrom(get(node, "envFrom")));
+      }
+    }
+  }
+  return receiver;
+}
+
+function parseInline(out: Collector, text: string, start: number): YamlNode[] {
+  try {
+    return parseYaml(text);
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    throw new Unreadable(`the patch at line ${out.lines.lineAt(start)} is not valid YAML`);
+  }
+}
+
+/** A JSON patch: `- { op: add, path: /spec/.../env/-, value: { name: KEY } }`. */
+export function readPatchOperations(reader: ManifestReader, operations: YamlNode): Receiver {
+  const receiver: Receiver = { supplies: [], references: [] };
+  for (const operation of itemsOf(operations)) {
+    const field = /\/(env|envFrom)(?:\/(?:-|\d+))?$/.exec(textAt(operation, "path") ?? "")?.[1];
+    const value = get(operation, "value");
+    if (
+      textAt(operation, "op") === "test" ||
+      (entriesOf(value).length === 0 && value?.kind !== "list")
+    )
+      continue;
+    if (field === "env") receiver.supplies.push(...reader.envList(value));
+    if (field === "envFrom") receiver.references.push(...reader.envFrom(value));
+  }
+  return receiver;
+}

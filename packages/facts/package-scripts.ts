@@ -1,0 +1,25 @@
+import { baseName } from "#support/paths";
+import { defineFormat } from "./collector.js";
+import { parseJson } from "./json.js";
+import { collectShell } from "./shell/collect.js";
+import { entriesOf, get } from "./yaml/nodes.js";
+import { mentionScalars } from "./yaml/mentions.js";
+
+const MAY_TOUCH_ENV = /(?<![\w-])[A-Za-z_]\w*=|\$\{?[A-Za-z_]|-e [A-Z]/;
+
+export const packageScripts = defineFormat({
+  name: "package-script",
+  claims: (file, text) =>
+    baseName(file) === "package.json" && text.includes('"scripts"') && MAY_TOUCH_ENV.test(text),
+  collect(out) {
+    const root = parseJson(out);
+    const scripts = get(root, "scripts");
+    for (const { value } of entriesOf(scripts)) {
+      if (value.kind !== "scalar") continue;
+      if (MAY_TOUCH_ENV.test(value.value)) collectShell(out, out.source.part(value));
+      else out.mentionWordsIn(value.value);
+    }
+    mentionScalars(out, root, new Set([scripts]));
+    out.markOwnKeysLocal();
+  },
+});
