@@ -3,25 +3,12 @@ import type { DeploymentFacts, Receiver } from "./deployment/types.js";
 import { Excerpt } from "./excerpt.js";
 import type { FileFacts, Format, KeyRole, KeySite, Span } from "./types.js";
 import { Unreadable } from "./unreadable.js";
+import { keyWordsIn } from "./words.js";
 
-const KEY_SHAPED = /(?<![A-Za-z0-9_])_*[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+(?![A-Za-z0-9_])/g;
 /** `process.env.X`, `getenv("X")`, `$env:X`, `%X%`: these show a name of any shape to be a key. */
 const INLINE_ACCESS =
   /(?:\.env\??\.|\$env:|\b(?:env|environ|getenv|ENV|ENVIRON)(?:\.get)?[[(]\\?["'])([A-Za-z_]\w*)|%([A-Z_]\w+)%/g;
 const ASSIGNED_VALUE = /(?<![\w.])([A-Z_][A-Z0-9_]*=)(?!=)(?:"[^"\n]*"|'[^'\n]*'|\S*)/g;
-
-export function isKeyName(name: string): boolean {
-  return /^[A-Za-z_]\w*$/.test(name);
-}
-
-export function isUpperCaseName(name: string): boolean {
-  return /^_*[A-Z][A-Z0-9_]*$/.test(name);
-}
-
-/** Upper case and of two parts or more: hardly anything but an env key or a constant. */
-export function isKeyShaped(name: string): boolean {
-  return isUpperCaseName(name) && /[A-Z0-9]_+[A-Z0-9]/.test(name);
-}
 
 /** Gathers one file's facts. */
 export class Collector {
@@ -87,8 +74,7 @@ export class Collector {
   /** Mentions what may be a key in text that is not parsed further. The value of `A=b` is not. */
   mentionWordsIn(text: string): void {
     this.mentionAccessesIn(text);
-    for (const [word] of text.replace(ASSIGNED_VALUE, "$1").matchAll(KEY_SHAPED))
-      this.mention(word);
+    for (const word of keyWordsIn(text.replace(ASSIGNED_VALUE, "$1"))) this.mention(word);
   }
 
   /** Mentions only what inline code plainly takes from the environment. */
@@ -146,12 +132,8 @@ export function defineFormat(definition: {
         collect(out, file);
         return out.finish();
       } catch (error) {
-        const overflow = error instanceof RangeError && error.message.includes("call stack");
-        if (!overflow && !(error instanceof Unreadable)) throw error;
-        // So that the file makes no false orphans. What follows `KEY:` may be a value.
-        out.mentionWordsIn(text.replace(/((?:[A-Z0-9_]|value)["']?: ).*/g, "$1"));
-        for (const [, key = ""] of text.matchAll(/\$\{([A-Z_]\w*)/g)) out.mention(key);
-        return { ...out.finish(), problem: overflow ? "it is nested too deeply" : error.message };
+        if (!(error instanceof Unreadable)) throw error;
+        return { ...out.finish(), problem: error.message };
       }
     },
   };

@@ -50,10 +50,15 @@ export const compose = defineFormat({
 function serviceOf(out: Collector, { key, value: service }: YamlEntry, taken: Taken): ServiceFacts {
   const environment = get(service, "environment");
   const envFile = get(service, "env_file");
+  const build = get(service, "build");
+  const context = textAt(build) ?? textAt(build, "context") ?? ".";
+  const dockerfile = textAt(build, "dockerfile") ?? "Dockerfile";
   const receiver: Receiver = {
     supplies: collectEnv(out, environment, readInterpolations, taken),
     references: pathsIn(envFile).map((path) => ({ kind: "file", path })),
-    ...(get(service, "build") ? { ours: true } : imageFields(textAt(service, "image"))),
+    ...(build
+      ? { ours: true, runs: [`${context}/${dockerfile}`] }
+      : imageFields(textAt(service, "image"))),
   };
   const keys = entriesOf(environment).filter(({ value }) => value.tag === "!reset");
   if (isReplaced(environment) || isReplaced(envFile) || keys.length > 0) {

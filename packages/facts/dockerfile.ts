@@ -1,11 +1,12 @@
 import type * as Ast from "dockerfile-ast";
 import { lazyModule } from "#support/lazy";
 import { baseName } from "#support/paths";
-import { defineFormat, isKeyName } from "./collector.js";
+import { defineFormat } from "./collector.js";
 import type { Collector } from "./collector.js";
 import type { Excerpt } from "./excerpt.js";
 import { readInterpolations } from "./interpolation.js";
 import { collectShell } from "./shell/collect.js";
+import { isVariableName } from "./words.js";
 
 const ast = lazyModule<typeof Ast>("dockerfile-ast");
 
@@ -49,7 +50,7 @@ function readProperty(out: Collector, instruction: Ast.Instruction, property: As
   const passedOn = range
     ? readInterpolations(out, excerptOf(out, range).blank(/^'[^']*'$/g), key)
     : false;
-  if (!isKeyName(key)) return;
+  if (!isVariableName(key)) return;
   const name = excerptOf(out, property.getNameRange());
   const offset = Math.max(0, name.value.indexOf(key));
   if (instruction.getKeyword() === "ENV")

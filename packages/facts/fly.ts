@@ -1,11 +1,12 @@
 import type * as Toml from "toml-eslint-parser";
 import { lazyModule } from "#support/lazy";
-import { defineFormat, isKeyName } from "./collector.js";
+import { defineFormat } from "./collector.js";
 import type { Collector } from "./collector.js";
 import { imageFields } from "./deployment/image.js";
 import type { Receiver, ServiceFacts } from "./deployment/types.js";
 import { collectShell } from "./shell/collect.js";
 import { Unreadable } from "./unreadable.js";
+import { isVariableName } from "./words.js";
 
 const toml = lazyModule<typeof Toml>("toml-eslint-parser");
 
@@ -29,7 +30,7 @@ export const fly = defineFormat({
       const value = stringOf(pair);
       if (table === "env") {
         const name = out.source.slice(...(pair.key.keys.at(-1) ?? pair.key).range);
-        if (!isKeyName(key) || path.length > 2) continue;
+        if (!isVariableName(key) || path.length > 2) continue;
         receiver.supplies.push(
           out.supply(key, name, Math.max(0, name.value.indexOf(key)), { group: receiver }),
         );

@@ -1,6 +1,6 @@
-import { isUpperCaseName } from "./collector.js";
 import type { Collector } from "./collector.js";
 import type { Excerpt } from "./excerpt.js";
+import { isKeyShaped } from "./words.js";
 
 export interface Interpolation {
   name: string;
@@ -29,7 +29,7 @@ export function readInterpolations(out: Collector, excerpt: Excerpt, key?: strin
   for (const { name, offset, braced, escaped } of interpolationsIn(excerpt.value)) {
     if (name === key) passedOn = true;
     // `pa$sword` is more likely a value than a name.
-    else if (!braced && !isUpperCaseName(name)) continue;
+    else if (!braced && !isKeyShaped(name)) continue;
     else if (!escaped) out.site("read", name, excerpt, offset);
     else if (key === undefined || braced) out.mention(name);
   }

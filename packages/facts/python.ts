@@ -1,6 +1,7 @@
-import { defineFormat, isKeyName } from "./collector.js";
+import { defineFormat } from "./collector.js";
 import type { Collector } from "./collector.js";
 import type { KeyRole } from "./types.js";
+import { isVariableName } from "./words.js";
 
 const COMMENT_OR_STRING =
   /#[^\r\n]*|"""[^]*?"""|'''[^]*?'''|"(?:[^"\\\r\n]|\\[^])*"|'(?:[^'\\\r\n]|\\[^])*'/g;
@@ -33,7 +34,7 @@ export const python = defineFormat({
         if (!named) continue;
         if (plus || (f && named.key.includes("{"))) {
           if (role === "read") out.family(named.key.replace(/\{[^}]*\}/g, "*") + (plus ? "*" : ""));
-        } else if (isKeyName(named.key)) out.site(role, named.key, out.source, named.start);
+        } else if (isVariableName(named.key)) out.site(role, named.key, out.source, named.start);
       }
     }
     mentionSettings(out, code);

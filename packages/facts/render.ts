@@ -1,7 +1,8 @@
-import { defineFormat, isKeyName } from "./collector.js";
+import { defineFormat } from "./collector.js";
 import { imageFields } from "./deployment/image.js";
 import type { Bundle, Env, ServiceFacts } from "./deployment/types.js";
 import { collectShell } from "./shell/collect.js";
+import { isVariableName } from "./words.js";
 import { entriesOf, get, itemsOf, nodesIn, scalarAt, textAt } from "./yaml/nodes.js";
 import type { YamlNode } from "./yaml/nodes.js";
 import { parseYamlOrTemplate } from "./yaml/templated.js";
@@ -21,7 +22,7 @@ export const render = defineFormat({
         const key = scalarAt(item, "key");
         const group = textAt(item, "fromGroup");
         const copied = textAt(item, "fromService", "envVarKey");
-        if (key && isKeyName(key.value)) {
+        if (key && isVariableName(key.value)) {
           env.supplies.push(out.supply(key.value, out.source.part(key), 0, { group: holder }));
         }
         if (group) env.references.push({ kind: "object", name: `EnvGroup/${group}` });

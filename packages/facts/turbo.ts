@@ -1,5 +1,6 @@
-import { defineFormat, isKeyName } from "./collector.js";
+import { defineFormat } from "./collector.js";
 import { parseJson } from "./json.js";
+import { isVariableName } from "./words.js";
 import { entriesOf, get, scalarsIn } from "./yaml/nodes.js";
 
 const ENV_LISTS = /^(?:globalEnv|globalPassThroughEnv|env|passThroughEnv)$/;
@@ -19,7 +20,7 @@ export const turbo = defineFormat({
       for (const item of scalarsIn(value)) {
         if (isOld && !item.value.startsWith("$")) continue;
         const name = item.value.slice(Number(isOld));
-        if (isKeyName(name)) out.site("document", name, out.source.part(item), Number(isOld));
+        if (isVariableName(name)) out.site("document", name, out.source.part(item), Number(isOld));
         else if (/^[\w*]+$/.test(name)) wildcards.add(name);
       }
     }

@@ -1,4 +1,14 @@
+// Who gets which supply, across files. Everything here comes from cached facts.
 import type { Span } from "#facts/types";
+import { append } from "#support/collections";
+import { definitionsIn, everySupply, suppliesTo } from "./services/backend.js";
+import { deploymentsOf } from "./services/deployments.js";
+import type { Definition } from "./services/deployments.js";
+import { foreignImage, imageOf, subchartOf } from "./services/images.js";
+import { layersOf, suppliesThrough } from "./services/layers.js";
+import { namesOf } from "./services/names.js";
+import { expand } from "./services/references.js";
+import { scopeOf } from "./services/scope.js";
 import type { Place, Registry } from "./types.js";
 
 /** Something that a backend runs: a Compose service, a Kubernetes workload or a systemd service. */
@@ -13,19 +23,90 @@ export interface Service extends Span {
 }
 
 export interface ServiceSupply {
+  /** Its `key` is the name that arrives, so with any `envFrom` prefix. */
   place: Place;
   /** The image that receives it, unless that is built here, templated or no image at all. */
   image?: string;
 }
 
+/** One for each definition: a service in two Compose files is here twice. Drop-ins are not. */
 export function servicesOf(registry: Registry): readonly Service[] {
-  return registry.memo(() => []);
+  return [...registry.memo(resolveServices)].flatMap(([{ patch }, service]) =>
+    patch ? [] : service,
+  );
+}
+
+/** The services that `files` define or bring in, as by `include` or Kustomize `resources`. */
+export function servicesIn(registry: Registry, files: readonly string[]): Service[] {
+  const services = registry.memo(resolveServices);
+  return definitionsIn(registry, scopeOf(registry, files)).flatMap((definition) =>
+    definition.patch ? [] : (services.get(definition) ?? []),
+  );
 }
 
 /** The supplies that `files` make, directly or by reference; to one service, if it is named. */
-export function suppliesOf(registry: Registry, files: readonly string[], service?: string): Place[] {
-  return files
-    .filter(() => service === undefined)
-    .flatMap((file) => registry.facts(file).sites.map((site) => ({ ...site, file })))
-    .filter((place) => place.role === "supply");
+export function suppliesOf(
+  registry: Registry,
+  files: readonly string[],
+  service?: string,
+): Place[] {
+  const scope = scopeOf(registry, files);
+  return service === undefined
+    ? everySupply(registry, scope)
+    : suppliesTo(registry, service, scope);
+}
+
+/**
+ * Everything known to get a supply: services, CI service containers, `docker run`, actions and
+ * other makers' charts, the last two with their name as `image`. Empty if nothing is known.
+ */
+export function receiversOf(
+  registry: Registry,
+  { file, start }: Pick<Place, "file" | "start">,
+): readonly ServiceSupply[] {
+  return registry.memo(indexReceivers).get(`${start} ${file}`) ?? [];
+}
+
+function resolveServices(registry: Registry): Map<Definition, Service> {
+  const resolve = (definition: Definition): Service => {
+    const { file, start, end, line } = definition;
+    const supplies = layersOf(registry, definition, undefined).flatMap((layers) =>
+      withImage(
+        suppliesThrough(registry, layers, undefined),
+        imageOf(registry, definition, layers),
+      ),
+    );
+    return { ...namesOf(registry, definition), file, start, end, line, supplies };
+  };
+  return new Map(deploymentsOf(registry).definitions.map((each) => [each, resolve(each)]));
+}
+
+function indexReceivers(registry: Registry): Map<string, ServiceSupply[]> {
+  const index = new Map<string, ServiceSupply[]>();
+  const idOf = ({ start, file }: Place): string => `${start} ${file}`;
+  const add = (supplies: readonly ServiceSupply[]): void => {
+    for (const supply of supplies) append(index, idOf(supply.place), supply);
+  };
+  for (const { supplies } of registry.memo(resolveServices).values()) add(supplies);
+  const { byFile } = deploymentsOf(registry);
+  for (const [file, { receivers = [] }] of byFile) {
+    for (const receiver of receivers) {
+      add(withImage(expand(registry, file, receiver, undefined), foreignImage(registry, receiver)));
+    }
+  }
+  for (const [file, { format, bundles = [] }] of byFile) {
+    for (const bundle of format === "helm-values" ? bundles : []) {
+      const places = expand(registry, file, bundle, undefined);
+      const subchart = subchartOf(registry, { ...bundle, file });
+      // Where no template of ours takes them, the image that is configured beside them does.
+      const isTaken = places.some((place) => index.has(idOf(place)));
+      const image = subchart ?? (isTaken ? undefined : foreignImage(registry, bundle));
+      if (image !== undefined) add(withImage(places, image));
+    }
+  }
+  return index;
+}
+
+function withImage(places: readonly Place[], image: string | undefined): ServiceSupply[] {
+  return places.map((place) => (image === undefined ? { place } : { place, image }));
 }

@@ -25,6 +25,8 @@ export interface Receiver extends Env {
   image?: string;
   /** It is built here, or its image is templated. With neither this nor `image`, it is a patch. */
   ours?: true;
+  /** The Dockerfile that it is built from, and the programs that it starts. */
+  runs?: string[];
   /** It runs before the service does. */
   init?: true;
   /** What an overlay or drop-in discards of the earlier files' keys. */

@@ -1,6 +1,7 @@
 import { baseName } from "#support/paths";
-import { defineFormat, isKeyShaped } from "../collector.js";
+import { defineFormat } from "../collector.js";
 import { interpolationsIn } from "../interpolation.js";
+import { isKeyWord } from "../words.js";
 import { parseDotenv } from "./parse.js";
 
 const NAME =
@@ -25,7 +26,7 @@ export const dotenv = defineFormat({
       for (const { name, offset, braced, escaped } of interpolationsIn(value)) {
         // A password may hold a `$`, and no part of a value may be kept.
         const startsWord = !/\w/.test(value.charAt(offset - 2));
-        const isName = braced || keys.has(name) || (startsWord && isKeyShaped(name));
+        const isName = braced || keys.has(name) || (startsWord && isKeyWord(name));
         if (escaped || !isName || name === key) continue;
         if (commented) out.mention(name);
         else out.site("read", name, out.source, valueStart + offset);

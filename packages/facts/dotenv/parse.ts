@@ -1,4 +1,4 @@
-import { isKeyShaped, isUpperCaseName } from "../collector.js";
+import { isKeyShaped, isKeyWord } from "../words.js";
 
 export interface DotenvEntry {
   key: string;
@@ -41,7 +41,7 @@ function entryAt(text: string, at: number): DotenvEntry | undefined {
   const commented = hash !== undefined;
   if (commented && !looksLikeExample(key, operator, rest)) return undefined;
   // A name alone takes its value from the host.
-  if (operator === undefined && !(isKeyShaped(key) && /^(?:#|$)/.test(rest))) return undefined;
+  if (operator === undefined && !(isKeyWord(key) && /^(?:#|$)/.test(rest))) return undefined;
 
   const entry = { key, start: at + lead.length, commented };
   const quote = /^["'`]/.exec(rest)?.[0];
@@ -64,7 +64,7 @@ function entryAt(text: string, at: number): DotenvEntry | undefined {
 /** Tells `# API_URL=x` from prose such as `# Note: x` or `# a = b`. */
 function looksLikeExample(key: string, operator: string | undefined, rest: string): boolean {
   if (!operator?.endsWith("=") || rest.startsWith("=")) return false;
-  return operator === "=" ? isUpperCaseName(key) : isKeyShaped(key);
+  return operator === "=" ? isKeyShaped(key) : isKeyWord(key);
 }
 
 /** A quote that is followed by more text on its line closes nothing. */

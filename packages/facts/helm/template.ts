@@ -1,7 +1,8 @@
-import { defineFormat, isKeyShaped } from "../collector.js";
+import { defineFormat } from "../collector.js";
 import type { Collector } from "../collector.js";
 import type { Bundle, Reference } from "../deployment/types.js";
 import { ManifestReader } from "../kubernetes/manifest.js";
+import { isKeyWord } from "../words.js";
 import { get, nodesIn } from "../yaml/nodes.js";
 import type { YamlNode } from "../yaml/nodes.js";
 import { maskActions, parseOutline } from "../yaml/outline.js";
@@ -52,7 +53,7 @@ export const helmTemplate = defineFormat({
 /** A named template is a piece of something else, so keys are known by their look. */
 function keysInFragment(reader: ManifestReader, root: YamlNode): number[] {
   return [...nodesIn(root)].flatMap((node) =>
-    isEnvList(node) ? reader.envList(node) : reader.envMap(node, isKeyShaped),
+    isEnvList(node) ? reader.envList(node) : reader.envMap(node, isKeyWord),
   );
 }
 
@@ -78,7 +79,7 @@ function mentionActions(out: Collector, actions: readonly HelmAction[]): void {
   const supplied = new Set(out.finish().sites.map(({ key }) => key));
   for (const { code } of actions) {
     for (const [word] of code.replace(/\bdefault\s+"[^"]*"/g, "").matchAll(/(?<=[."])\w+/g)) {
-      if (isKeyShaped(word) && !supplied.has(word)) out.mention(word);
+      if (isKeyWord(word) && !supplied.has(word)) out.mention(word);
     }
   }
 }

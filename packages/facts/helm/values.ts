@@ -1,7 +1,8 @@
-import { defineFormat, isKeyName, isKeyShaped, isUpperCaseName } from "../collector.js";
+import { defineFormat } from "../collector.js";
 import { fixedImage } from "../deployment/image.js";
 import type { Bundle } from "../deployment/types.js";
 import { ManifestReader } from "../kubernetes/manifest.js";
+import { isKeyShaped, isKeyWord, isVariableName } from "../words.js";
 import { entriesOf, get, itemsOf, textAt } from "../yaml/nodes.js";
 import type { YamlNode } from "../yaml/nodes.js";
 import { parseYamlOrTemplate } from "../yaml/templated.js";
@@ -34,7 +35,7 @@ export const helmValues = defineFormat({
       const isList = isEnvList(node);
       const supplies = isList
         ? reader.envList(node)
-        : reader.envMap(node, holdsEnv ? isUpperCaseName : isKeyShaped);
+        : reader.envMap(node, holdsEnv ? isKeyShaped : isKeyWord);
       const references =
         node.kind === "list" && /envFrom/i.test(path.at(-1) ?? "") ? reader.envFrom(node) : [];
       if (supplies.length + references.length > 0) {
@@ -89,7 +90,7 @@ export function isEnvList(node: YamlNode): boolean {
       const name = textAt(item, "name") ?? "";
       const hasValue = get(item, "value") ?? get(item, "valueFrom");
       return (
-        isKeyShaped(name) || (hasValue !== undefined && isKeyName(name) && isUpperCaseName(name))
+        isKeyWord(name) || (hasValue !== undefined && isVariableName(name) && isKeyShaped(name))
       );
     })
   );

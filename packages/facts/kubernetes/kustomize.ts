@@ -1,4 +1,4 @@
-import { defineFormat, isKeyName } from "../collector.js";
+import { defineFormat } from "../collector.js";
 import type { Collector } from "../collector.js";
 import type { Bundle, Receiver, ServiceFacts } from "../deployment/types.js";
 import { entriesOf, get, itemsOf, nodesIn, scalarAt, scalarsIn, textAt } from "../yaml/nodes.js";
@@ -6,6 +6,7 @@ import type { YamlNode } from "../yaml/nodes.js";
 import { parseYaml } from "../yaml/parse.js";
 import { parseYamlOrTemplate } from "../yaml/templated.js";
 import { Unreadable } from "../unreadable.js";
+import { isVariableName } from "../words.js";
 import { ManifestReader, objectName } from "./manifest.js";
 
 const GENERATORS = { configMapGenerator: "ConfigMap", secretGenerator: "Secret" };
@@ -58,7 +59,9 @@ export const kustomize = defineFormat({
 function generated(out: Collector, generator: YamlNode, kind: string): Bundle {
   const supplies = scalarsIn(get(generator, "literals")).flatMap((literal) => {
     const [key = ""] = literal.value.split("=", 1);
-    return isKeyName(key) ? out.supply(key, out.source.part(literal), 0, { group: generator }) : [];
+    return isVariableName(key)
+      ? out.supply(key, out.source.part(literal), 0, { group: generator })
+      : [];
   });
   const paths = [get(generator, "envs"), get(generator, "env")].flatMap(scalarsIn);
   return {

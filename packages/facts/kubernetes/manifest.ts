@@ -1,8 +1,8 @@
-import { isKeyName, isKeyShaped, isUpperCaseName } from "../collector.js";
 import type { Collector } from "../collector.js";
 import { imageFields } from "../deployment/image.js";
 import type { Env, Receiver, Reference, ServiceFacts } from "../deployment/types.js";
 import type { Excerpt } from "../excerpt.js";
+import { isKeyShaped, isKeyWord, isVariableName } from "../words.js";
 import { scalarsLeft } from "../yaml/mentions.js";
 import type { Taken } from "../yaml/mentions.js";
 import { entriesOf, get, itemsOf, nodesIn, scalarAt, scalarsIn, textAt } from "../yaml/nodes.js";
@@ -50,7 +50,7 @@ export class ManifestReader {
     const items = itemsOf(list).filter(
       (item) => get(item, "name") && textAt(item, "$patch") !== "delete",
     );
-    if (items.length === 0) return this.envMap(list, isUpperCaseName);
+    if (items.length === 0) return this.envMap(list, isKeyShaped);
     return items.flatMap((item) => {
       // Each branch of a template's `if` may give the name.
       const names = entriesOf(item).flatMap(({ key, value }) =>
@@ -59,10 +59,10 @@ export class ManifestReader {
       this.#mentionExpansions(textAt(item, "value") ?? "", textAt(item, "name"));
       for (const { value: origin } of entriesOf(get(item, "valueFrom"))) {
         const key = textAt(origin, "key") ?? "";
-        if (key !== textAt(item, "name") && isUpperCaseName(key)) this.out.mention(key);
+        if (key !== textAt(item, "name") && isKeyShaped(key)) this.out.mention(key);
       }
       return names
-        .filter(({ value }) => isKeyName(value))
+        .filter(({ value }) => isVariableName(value))
         .map((name) => this.out.supply(name.value, this.source.part(name), 0, { group: list }));
     });
   }
@@ -143,13 +143,13 @@ export class ManifestReader {
     const name = textAt(root, "spec", "target", "name") ?? textAt(root, "metadata", "name") ?? "";
     // Other keys name files, or are picked out singly by `valueFrom`.
     const env: Env = {
-      supplies: maps.flatMap((map) => this.envMap(map, isUpperCaseName)),
+      supplies: maps.flatMap((map) => this.envMap(map, isKeyShaped)),
       references: this.templating?.referencesIn(root) ?? [],
     };
     for (const key of itemsOf(get(root, "spec", "data")).flatMap(
       (item) => scalarAt(item, "secretKey") ?? [],
     )) {
-      if (isUpperCaseName(key.value))
+      if (isKeyShaped(key.value))
         env.supplies.push(this.out.supply(key.value, this.source.part(key), 0, { group: root }));
     }
     if (kind !== "ConfigMap") this.taken.add(root);
@@ -163,7 +163,7 @@ export class ManifestReader {
   /** `$(KEY)`, which Kubernetes expands, and `${KEY}`, which a shell or `envsubst` does. */
   #mentionExpansions(text: string, ownKey?: string): void {
     for (const [, bracket, name = ""] of text.matchAll(/\$([({]?)([A-Z_][A-Z0-9_]*)\b/g)) {
-      if (name !== ownKey && (bracket || ownKey === undefined || isKeyShaped(name)))
+      if (name !== ownKey && (bracket || ownKey === undefined || isKeyWord(name)))
         this.out.mention(name);
     }
   }

@@ -1,7 +1,7 @@
-import { isKeyName, isUpperCaseName } from "../collector.js";
 import type { Collector } from "../collector.js";
 import { fixedImage, imageFields } from "../deployment/image.js";
 import type { Excerpt } from "../excerpt.js";
+import { isKeyShaped, isVariableName } from "../words.js";
 import { asAssignment, parseShell } from "./commands.js";
 import type { ShellCommand, ShellScript, ShellUse, ShellWord } from "./commands.js";
 import { containerRunOf, imagesBuiltBy } from "./docker.js";
@@ -83,7 +83,7 @@ class ScriptReader {
       const { name, uses, bindings } = variable;
       if (variable.inherited) inherited.add(name);
       const isExported = bindings.some(({ reach }) => reach === "exported");
-      if (isExported || (variable.inherited && isUpperCaseName(name))) {
+      if (isExported || (variable.inherited && isKeyShaped(name))) {
         for (const use of uses) {
           const { excerpt, offset } = this.#uses.get(use) ?? {};
           if (excerpt) this.out.site("read", name, excerpt, offset);
@@ -91,11 +91,7 @@ class ScriptReader {
       } else if (variable.inherited) {
         // In lower case, it is more often another script's variable than the environment's.
         if (uses.length > 0) this.out.mention(name);
-      } else if (
-        isUpperCaseName(name) &&
-        uses.length > 0 &&
-        bindings.every((at) => at.conditional)
-      ) {
+      } else if (isKeyShaped(name) && uses.length > 0 && bindings.every((at) => at.conditional)) {
         // Where no assignment runs, the environment's value shows through.
         this.out.mention(name);
       }
@@ -145,7 +141,7 @@ class ScriptReader {
     for (const word of rest) {
       const assignment = asAssignment(word, script.value);
       const key = assignment?.name ?? word.value;
-      if (!isKeyName(key)) continue;
+      if (!isVariableName(key)) continue;
       // `export KEY` gives no value, so a use after it may still see the inherited one.
       const range = assignment ?? (exports ? { start: Infinity, end: Infinity } : word);
       this.#bind(command, key, range, exports ? "exported" : "own");
@@ -156,7 +152,7 @@ class ScriptReader {
   /** Returns the words that it has dealt with, as the next two do. */
   #builtIn(script: Excerpt, command: ShellCommand, words: ShellWord[]): ShellWord[] {
     const [program = "", first = "", second] = words.map(({ value }) => value);
-    const names = words.slice(1).filter(({ value }) => isKeyName(value));
+    const names = words.slice(1).filter(({ value }) => isVariableName(value));
     if (program === "unset") return names;
     if (program === "printenv") {
       for (const word of names) this.out.site("read", word.value, script.part(word));

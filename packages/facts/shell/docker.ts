@@ -1,4 +1,4 @@
-import { isKeyName } from "../collector.js";
+import { isVariableName } from "../words.js";
 import type { ShellWord } from "./commands.js";
 import { programOf } from "./launch.js";
 
@@ -36,7 +36,7 @@ export function containerRunOf(words: readonly ShellWord[]): ContainerRun | unde
     const value = argument === word ? attached : argument?.value;
     if (!argument || value === undefined) continue;
     const [key = ""] = value.split("=", 1);
-    if (/^(?:--env|-[dit]*e)$/.test(option ?? "") && isKeyName(key))
+    if (/^(?:--env|-[dit]*e)$/.test(option ?? "") && isVariableName(key))
       run.env.push({ key, word: argument });
     if (option === "--env-file" && argument.fixed) run.envFiles.push(value);
   }

@@ -1,4 +1,4 @@
-import { isUpperCaseName } from "../collector.js";
+import { isKeyShaped } from "../words.js";
 
 const ENV_FILE =
   /GITHUB_ENV|BASH_ENV|\benv\b(?!\.(?:[cm]?[jt]s|json|ya?ml|py)\b)|\.dev\.vars|ENV_?FILE|env_?file|\/etc\/(?:environment|default\/|sysconfig\/)/;
@@ -26,7 +26,7 @@ export function keysWritten(text: string, files: readonly string[]): WrittenKey[
         const start = index + match.index;
         found.push({ key: match[1] ?? "", start, end: start + match[0].length });
       }
-    } else if (isEnvFile || (lead.includes("export") && isUpperCaseName(key))) {
+    } else if (isEnvFile || (lead.includes("export") && isKeyShaped(key))) {
       found.push({ key, start: index + lead.length, end: index + line.length });
     }
   }

@@ -1,8 +1,9 @@
-import { defineFormat, isKeyName } from "../collector.js";
+import { defineFormat } from "../collector.js";
 import type { Collector } from "../collector.js";
 import type { Receiver } from "../deployment/types.js";
 import type { Excerpt } from "../excerpt.js";
 import { collectShell } from "../shell/collect.js";
+import { isVariableName } from "../words.js";
 import { parseUnit, wordsOf } from "./parse.js";
 
 const UNIT = /(?:^|\/)([^/]+)\.service(?:\.(?:in|j2|erb|tpl|tmpl|template|example|sample))?$/;
@@ -55,17 +56,19 @@ function receiverOf(out: Collector): Receiver {
     } else if (name.startsWith("Exec")) {
       const command = value.blank(/^[-@:+!|]+/g).rewrite(/\$\$/g, () => "$");
       const { supplies } = collectShell(out, command);
-      if (name === "ExecStart") receiver.supplies.push(...supplies);
+      if (name !== "ExecStart") continue;
+      receiver.supplies.push(...supplies);
+      receiver.runs = command.value.match(/(?<=^|\s)\/[\w./-]+/g)?.slice(0, 2) ?? [];
     }
   }
   const assigned = lists.Environment.filter(({ value }) => value.includes("="));
   for (const word of [...assigned, ...lists.PassEnvironment]) {
     const [key = ""] = word.value.split("=", 1);
     const passedOn = key === word.value;
-    if (isKeyName(key))
+    if (isVariableName(key))
       receiver.supplies.push(out.supply(key, word, 0, { group: receiver, passedOn }));
   }
-  const keys = lists.UnsetEnvironment.map(({ value }) => value).filter(isKeyName);
+  const keys = lists.UnsetEnvironment.map(({ value }) => value).filter(isVariableName);
   if (keys.length > 0) resets.keys = keys;
   return Object.keys(resets).length > 0 ? { ...receiver, resets } : receiver;
 }

@@ -1,6 +1,6 @@
-import { isKeyName } from "../collector.js";
 import type { Collector } from "../collector.js";
 import type { Excerpt } from "../excerpt.js";
+import { isVariableName } from "../words.js";
 import type { Taken } from "./mentions.js";
 import { entriesOf, itemsOf, scalarsIn } from "./nodes.js";
 import type { YamlNode } from "./nodes.js";
@@ -20,7 +20,7 @@ export function collectEnv(
   const supplies: number[] = [];
   const add = (key: string, at: Excerpt, values: Excerpt[]): void => {
     const passings = values.map((value) => readValue(out, value, key));
-    if (!isKeyName(key.replace(/(?<=.)[.-]/g, "_"))) return;
+    if (!isVariableName(key.replace(/(?<=.)[.-]/g, "_"))) return;
     supplies.push(out.supply(key, at, 0, { group: node, passedOn: passings.every(Boolean) }));
   };
   for (const { key, value } of entriesOf(node)) {
@@ -34,7 +34,7 @@ export function collectEnv(
     if (item.kind !== "scalar") continue;
     const excerpt = out.source.part(item);
     const [key = ""] = item.value.split("=", 1);
-    add(key, excerpt, isKeyName(item.value) ? [] : [excerpt]);
+    add(key, excerpt, isVariableName(item.value) ? [] : [excerpt]);
   }
   return supplies;
 }

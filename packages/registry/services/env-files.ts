@@ -1,0 +1,83 @@
+import { dotenv } from "#facts/dotenv/format";
+import type { KeySite } from "#facts/types";
+import { groupBy, remember } from "#support/collections";
+import { nameMatcher } from "#support/globs";
+import { baseName } from "#support/paths";
+import type { Place, Registry } from "../types.js";
+import { deploymentsOf } from "./deployments.js";
+import { besides, meantBy } from "./scope.js";
+import type { Scope } from "./scope.js";
+
+const TEMPLATE_SUFFIX = /\.(?:in|j2|erb|tpl|tmpl|template)$/;
+const SPECIFIER = /%[a-zA-Z]/g;
+
+/** A file's own supplies, by their start. */
+export function suppliesIn(registry: Registry, file: string): ReadonlyMap<number, Place> {
+  return remember(registry.memo(placesByFile), file, () =>
+    placesOf(file, registry.facts(file).sites),
+  );
+}
+
+const placesByFile = (): Map<string, Map<number, Place>> => new Map();
+const placesByUnclaimedFile = (): Map<string, Map<number, Place>> => new Map();
+
+function placesOf(file: string, sites: readonly KeySite[]): Map<number, Place> {
+  return new Map(
+    sites.flatMap((site) => (site.role === "supply" ? [[site.start, { ...site, file }]] : [])),
+  );
+}
+
+/** The supplies of the env file that `from` names. Being named so makes any file an env file. */
+export function suppliesOfEnvFile(
+  registry: Registry,
+  from: string,
+  path: string,
+  scope: Scope,
+): Place[] {
+  return envFilesNamed(registry, from, path, scope).flatMap((file) => {
+    if (registry.hasMark(file, "format")) return [...suppliesIn(registry, file).values()];
+    const read = (): Map<number, Place> =>
+      placesOf(file, dotenv.read(file, registry.text(file) ?? "").sites);
+    return [...remember(registry.memo(placesByUnclaimedFile), file, read).values()];
+  });
+}
+
+function envFilesNamed(registry: Registry, from: string, path: string, scope: Scope): string[] {
+  if (/^[/%]/.test(path)) return installedAs(registry, from, path, scope);
+  // A script's paths start at the folder where it runs, which is often the root.
+  const isScript = deploymentsOf(registry).byFile.get(from)?.format === "other";
+  const candidates = [besides(from, path), ...(isScript ? [besides("", path)] : [])];
+  return candidates.filter((file) => registry.has(file)).slice(0, 1);
+}
+
+/** `/etc/app/web.env` is the project's `web.env`; of several, those whose folders agree best. */
+function installedAs(registry: Registry, from: string, path: string, scope: Scope): string[] {
+  const byName = registry.memo(filesByName);
+  const pattern = baseName(path).replace(SPECIFIER, "*");
+  const names = pattern.includes("*")
+    ? [...byName.keys()].filter(nameMatcher([pattern]))
+    : [pattern];
+  const candidates = names
+    .flatMap((name) => byName.get(name) ?? [])
+    .map((file) => ({ file, agreement: sharedEnding(file, path) }))
+    // `/etc/default/web` is not the script `bin/web`, and `%i` alone could be any file.
+    .filter(
+      ({ file, agreement }) =>
+        agreement > 0 || (pattern !== "*" && !registry.text(file)?.startsWith("#!")),
+    );
+  const meant = meantBy(registry, from, candidates, scope);
+  const best = Math.max(...meant.map(({ agreement }) => agreement));
+  return meant.filter(({ agreement }) => agreement === best).map(({ file }) => file);
+}
+
+function filesByName(registry: Registry): Map<string, string[]> {
+  const files = registry.files.filter((file) => !registry.hasMark(file, "script"));
+  return groupBy(files, (file) => baseName(file).replace(TEMPLATE_SUFFIX, ""));
+}
+
+/** How many folders, from the innermost, two paths have in common. */
+function sharedEnding(a: string, b: string): number {
+  const [left = [], right = []] = [a, b].map((path) => path.split("/").slice(0, -1).reverse());
+  const differs = left.findIndex((folder, index) => folder !== right[index]);
+  return differs < 0 ? left.length : differs;
+}
