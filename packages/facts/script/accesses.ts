@@ -1,5 +1,5 @@
 // Reads and writes of the environment itself.
-import { isKeyWord } from "../words.js";
+import { isKeyShaped } from "../words.js";
 import type { Access, KeyCollector } from "./collector.js";
 import { environmentOf } from "./environment.js";
 import {
@@ -90,7 +90,7 @@ function collectPropertyCall(keys: KeyCollector, call: Call, via: string): void 
   const name = calleeName(call) ?? "";
   const role = PROPERTY_SETTERS.test(name) ? "set" : "read";
   const isAccess = role === "set" || /^(?:get|has|hasOwn|call)$/.test(name);
-  if (!key || !(isAccess || isKeyWord(stringOf(key) ?? ""))) return;
+  if (!key || !(isAccess || isKeyShaped(stringOf(key) ?? ""))) return;
   keys.addExpression(key, { role, via });
   if (role === "set") keys.addValue(value);
 }
@@ -101,7 +101,7 @@ function collectImportedKeys(keys: KeyCollector): void {
     for (const specifier of specifiers) {
       if (specifier.type !== "ImportSpecifier") continue;
       const key = keyName({ key: specifier.imported, computed: false }) ?? "";
-      if (isKeyWord(key)) keys.addName(specifier.imported, key, { role: "read", via: "import" });
+      if (isKeyShaped(key)) keys.addName(specifier.imported, key, { role: "read", via: "import" });
     }
   }
 }

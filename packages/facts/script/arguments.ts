@@ -1,5 +1,5 @@
 // Calls that may hand a key to a wrapper. Whether they do is known only across files.
-import { isKeyWord, isVariableName } from "../words.js";
+import { isKeyShaped, isVariableName } from "../words.js";
 import { nameSpan, type KeyCollector } from "./collector.js";
 import { keyValuesOf, type KeyValue } from "./key-values.js";
 import { declaredPath, referenceOf } from "./references.js";
@@ -30,7 +30,8 @@ export function collectArguments(keys: KeyCollector): KeyArgument[] {
 
   function record(value: KeyValue, callee: Callee, slot: Slot): void {
     if (value.kind === "literal") {
-      const isKey = isKeyWord(value.key) || (slot.index === 0 && isLowerCaseKey(value.key, callee));
+      const isKey =
+        isKeyShaped(value.key) || (slot.index === 0 && isLowerCaseKey(value.key, callee));
       if (isKey) found.push({ callee, slot, value: value.key, ...nameSpan(tree, value.node) });
     } else if (value.kind === "reference") {
       if (value.reference.path[0]?.includes("@")) return;
@@ -57,7 +58,7 @@ function* slotsOf(call: Call): Generator<[Node, Slot]> {
         const property = member.type === "Property" ? keyName(member) : undefined;
         if (member.type !== "Property" || !property || !/key|name|env|var/i.test(property))
           continue;
-        if (!isKeyWord(property)) yield* withElements(unwrap(member.value), { index, property });
+        if (!isKeyShaped(property)) yield* withElements(unwrap(member.value), { index, property });
       }
     }
   }
@@ -70,7 +71,7 @@ function* withElements(node: Node, slot: Slot): Generator<[Node, Slot]> {
 
 function mayBeKey(node: Node, isLikely: boolean): boolean {
   const text = stringOf(node);
-  if (text !== undefined) return isLikely || isKeyWord(text);
+  if (text !== undefined) return isLikely || isKeyShaped(text);
   if (node.type === "TemplateLiteral")
     return node.quasis.some(({ value }) => /[A-Z]_|_[A-Z]/.test(value.raw));
   if (node.type !== "Identifier" && node.type !== "MemberExpression") return false;

@@ -1,5 +1,5 @@
 // Object literals whose properties become someone's environment.
-import { isKeyWord } from "../words.js";
+import { isKeyShaped } from "../words.js";
 import type { KeyCollector } from "./collector.js";
 import { environmentOf } from "./environment.js";
 import { bindingOf, functionOf, initialValue, usesOf } from "./scope.js";
@@ -102,7 +102,7 @@ function collectObject(keys: KeyCollector, object: NodeOf<"ObjectExpression">): 
   for (const property of object.properties) {
     if (property.type !== "Property") continue;
     const name = keyName(property);
-    if (name !== undefined && !isCertain && !isKeyWord(name)) continue;
+    if (name !== undefined && !isCertain && !isKeyShaped(name)) continue;
     keys.addProperty(property, { role: "set", via: VIA, group: object.start });
     keys.addValue(property.value);
   }
@@ -117,7 +117,7 @@ function collectLaterWrites(keys: KeyCollector, name: Node): void {
     const assignment = member?.parent;
     if (member?.type !== "MemberExpression" || assignment?.type !== "AssignmentExpression")
       continue;
-    if (assignment.left !== member || !isKeyWord(memberName(member) ?? "KEY")) continue;
+    if (assignment.left !== member || !isKeyShaped(memberName(member) ?? "KEY")) continue;
     const access = { role: "set", via: VIA, group: unwrap(initial).start } as const;
     keys.addProperty({ key: member.property, computed: member.computed }, access);
     keys.addValue(assignment.right);

@@ -1,5 +1,5 @@
 // Key-shaped text that is no env access: possible constants, bare literals and mentions.
-import { isKeyWord, isKeyWord, isVariableName, keyWordsOutsideValues } from "../words.js";
+import { isKeyShaped, isKeyWord, isVariableName, keyWordsOutsideValues } from "../words.js";
 import { nameSpan, type KeyCollector } from "./collector.js";
 import { environmentOf } from "./environment.js";
 import { declaredPath, isModuleLevel } from "./references.js";
@@ -76,7 +76,7 @@ function isKeyedValue(node: Node): boolean {
   const { parent } = node;
   if (parent?.type !== "CallExpression" || calleeName(parent) !== "default") return false;
   const field = closest(node, (outer): outer is Node => outer.type === "Property");
-  return field?.type === "Property" && isKeyWord(keyName(field) ?? "");
+  return field?.type === "Property" && isKeyShaped(keyName(field) ?? "");
 }
 
 function literalAt(tree: ScriptTree, node: Node, key: string): KeyLiteral {
@@ -92,7 +92,7 @@ function literalAt(tree: ScriptTree, node: Node, key: string): KeyLiteral {
 
 function declarationOf(keys: KeyCollector, node: Node, key: string): StringDeclaration | undefined {
   const holder = withWrappers(node).parent;
-  const looksLikeKey = isKeyWord(key);
+  const looksLikeKey = isKeyShaped(key);
   // Any other string may be a secret, so it is kept only on evidence that it is a key.
   if (!looksLikeKey && !key.includes("_")) return undefined;
   if (holder?.parent?.type === "VariableDeclaration" && holder.parent.kind === "let")
@@ -116,7 +116,7 @@ function declarationOf(keys: KeyCollector, node: Node, key: string): StringDecla
 /** Code that goes through the environment for `name.startsWith("APP_")` reads that whole family. */
 function addPrefixFamily(keys: KeyCollector, { parent }: Node, text: string): void {
   if (parent?.type !== "CallExpression" || calleeName(parent) !== "startsWith") return;
-  if (isKeyWord(text) && keys.tree.memo(listsEnvironment)) keys.families.add(`${text}*`);
+  if (isKeyShaped(text) && keys.tree.memo(listsEnvironment)) keys.families.add(`${text}*`);
 }
 
 function listsEnvironment(tree: ScriptTree): boolean {

@@ -1,6 +1,6 @@
 // Schemas that read the environment: zod, valibot and their like, t3-env, envalid, convict,
 // Nest's validation and classes of env fields.
-import { isKeyWord } from "../words.js";
+import { isKeyShaped } from "../words.js";
 import { nameSpan, type KeyCollector } from "./collector.js";
 import { environmentOf } from "./environment.js";
 import { declaredPath, isModuleLevel, referenceOf } from "./references.js";
@@ -121,7 +121,7 @@ function wholeChain(call: Node): Node {
 }
 
 function isKeyField(field: { key: Node; computed: boolean }): boolean {
-  return isKeyWord(keyName(field) ?? "");
+  return isKeyShaped(keyName(field) ?? "");
 }
 
 function exportableSchemas(keys: KeyCollector): Schema[] {
