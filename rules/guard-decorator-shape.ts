@@ -1,3 +1,4 @@
+import { FAULT_MESSAGES } from "#checks/guards/messages";
 import { findGuardFaults } from "#checks/guards/shape";
 import { createRule } from "./support/create-rule.js";
 import { reportFindings } from "./support/report-findings.js";
@@ -6,9 +7,9 @@ export default createRule({
   name: "guard-decorator-shape",
   meta: {
     type: "problem",
-    docs: { description: "" },
+    docs: { description: "Disallow guard declarations that cannot be checked" },
     schema: [],
-    messages: { found: "" },
+    messages: FAULT_MESSAGES,
   },
   create: (context) => reportFindings(context, findGuardFaults),
 });

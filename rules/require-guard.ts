@@ -6,9 +6,12 @@ export default createRule({
   name: "require-guard",
   meta: {
     type: "problem",
-    docs: { description: "" },
+    docs: { description: "Require a test that promises a refusal to declare what it guards" },
     schema: [],
-    messages: { found: "" },
+    messages: {
+      undeclared:
+        'This title promises a refusal ("{{word}}"), but nothing shows that the test fails without it. Wrap its body in guards(target, body).',
+    },
   },
   create: (context) => reportFindings(context, findUnguardedRefusals),
 });

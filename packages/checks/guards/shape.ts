@@ -1,3 +1,9 @@
-import type { Check, Finding } from "../types.js";
+import type { Check } from "../types.js";
+import { declarationsIn } from "./declarations.js";
+import type { Fault } from "./messages.js";
 
-export const findGuardFaults: Check<Finding<"found">> = () => [];
+export const findGuardFaults: Check<Fault> = (registry, file) => {
+  const faults = declarationsIn(registry, file).flatMap((declaration) => declaration.faults);
+  // Declarations that share a constant share its faults.
+  return [...new Map(faults.map((fault) => [JSON.stringify(fault), fault])).values()];
+};

@@ -1,0 +1,57 @@
+// Finds the calls of livegate's `guards`, under whatever name it reaches a file.
+import { readModule } from "#facts/script/modules";
+import { referenceOf } from "#facts/script/references";
+import type { Call } from "#facts/script/syntax";
+import type { ScriptTree } from "#facts/script/tree";
+import type { Reference } from "#facts/script/types";
+import type { Registry } from "#registry/types";
+import { remember } from "#support/collections";
+import { follow } from "./links.js";
+
+const PACKAGE = "eslint-plugin-livegate/test";
+
+/** From the text alone, so that other files are not parsed. */
+export function mayDeclareGuards(registry: Registry, file: string): boolean {
+  if (registry.hasMark(file, "guards")) return true;
+  const names = registry.hasMark(file, "test") ? registry.memo(otherNames) : [];
+  return names.some((name) => registry.text(file)?.includes(name));
+}
+
+export function guardsCalls(registry: Registry, tree: ScriptTree): Call[] {
+  const names = new Set(["guards", ...registry.memo(otherNames)]);
+  const answers = new Map<string, boolean>();
+  return tree.nodes("CallExpression").filter((call) => {
+    const reference = referenceOf(tree, call.callee);
+    if (reference?.from === undefined || !names.has(reference.path.at(-1) ?? "")) return false;
+    return remember(answers, JSON.stringify(reference), () =>
+      leadsToGuards(registry, tree.file, reference),
+    );
+  });
+}
+
+function isGuards({ from, path }: Reference): boolean {
+  return from === PACKAGE && /^(?:default\.)?guards$/.test(path.join("."));
+}
+
+function leadsToGuards(registry: Registry, importer: string, reference: Reference): boolean {
+  if (reference.from === PACKAGE) return isGuards(reference);
+  const file = registry.resolve(importer, reference.from ?? "");
+  if (file === undefined) return false;
+  for (const next of follow(registry, { file, path: reference.path, exported: true })) {
+    if (isGuards(next)) return true;
+  }
+  return false;
+}
+
+/** The names under which the project's own modules export it. */
+function otherNames(registry: Registry): string[] {
+  return registry.filesMarked("guards").flatMap((file) => {
+    const text = registry.text(file) ?? "";
+    const mayRename =
+      text.includes(PACKAGE) && /guards\s+as\s|[=:]\s*[\w.]*guards\s*[;,}\n]/.test(text);
+    const exports = mayRename ? (registry.tree(file)?.memo(readModule).exports ?? []) : [];
+    return exports
+      .filter(({ name, to }) => name !== "guards" && isGuards(to))
+      .map(({ name }) => name);
+  });
+}

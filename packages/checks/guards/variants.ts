@@ -1,0 +1,69 @@
+import { isFunction, type FunctionNode } from "#facts/script/syntax";
+import type { Node, NodeOf, ScriptTree } from "#facts/script/tree";
+
+export interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** A function with one defect. */
+export interface Variant {
+  id: string;
+  edit: Edit;
+}
+
+const OPPOSITES: Readonly<Record<string, string | undefined>> = {
+  ...{ "===": "!==", "!==": "===", "==": "!=", "!=": "==" },
+  ...{ "<": ">=", ">=": "<", ">": "<=", "<=": ">" },
+};
+
+/** Numbered within the function's own body, so that an edit elsewhere does not change an id. */
+export function generatedVariants(tree: ScriptTree, node: FunctionNode): Variant[] {
+  const { body } = node;
+  if (!body) return [];
+  const own = isFunction(body) ? [] : [...tree.descendants(body, (inner) => !isFunction(inner))];
+  const numbered = (kind: string, edits: Edit[]): Variant[] =>
+    edits.map((edit, index) => ({ id: `${kind}#${index + 1}`, edit }));
+  const negations = own
+    .filter((inner) => inner.type === "IfStatement")
+    .map(({ test }) => ({ start: test.start, end: test.end, text: `!(${tree.textOf(test)})` }));
+  const flips = own.flatMap((inner) =>
+    inner.type === "BinaryExpression" ? flip(tree, inner) : [],
+  );
+  const constants = node.generator ? [] : ["true", "false", "undefined"];
+  return [
+    ...constants.map((value) => ({ id: `return-${value}`, edit: returning(body, value) })),
+    ...numbered("negate-if", negations),
+    ...numbered("flip-cmp", flips),
+  ];
+}
+
+export function applyEdit(text: string, edit: Edit): string {
+  return text.slice(0, edit.start) + edit.text + text.slice(edit.end);
+}
+
+/** Where a statement can go first in a block: after `"use strict"` and its kin. */
+export function entryOf(block: { start: number; body: readonly Node[] }): number {
+  const directives = block.body.filter(
+    (statement) => "directive" in statement && statement.directive,
+  );
+  return directives.at(-1)?.end ?? block.start + 1;
+}
+
+function returning(body: Node, value: string): Edit {
+  if (body.type !== "BlockStatement") return { start: body.start, end: body.end, text: value };
+  const start = entryOf(body);
+  const afterDirective = start > body.start + 1 ? ";" : "";
+  return { start, end: start, text: `${afterDirective} return ${value};` };
+}
+
+function flip(tree: ScriptTree, { left, operator, right }: NodeOf<"BinaryExpression">): Edit[] {
+  const text = OPPOSITES[operator];
+  if (text === undefined) return [];
+  const between = tree.text
+    .slice(left.end, right.start)
+    .replace(/\/\*[^]*?\*\/|\/\/.*/g, (comment) => " ".repeat(comment.length));
+  const start = left.end + between.indexOf(operator);
+  return [{ start, end: start + operator.length, text }];
+}

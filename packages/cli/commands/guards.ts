@@ -1,0 +1,101 @@
+import { checkGuards } from "#guards/check";
+import { listVariants } from "#guards/guard";
+import { RUNNER_NAMES, type RunnerName } from "#guards/runners/types";
+import { undeclaredTests } from "#guards/undeclared";
+import { InputError } from "#support/errors";
+import type { Command, ExitStatus, Invocation } from "../command.js";
+import { asJson, asProblems, statusOf, type GuardsReport } from "../guards/report.js";
+import { chooseGuards, targetFromRoot } from "../guards/selection.js";
+import { asText, progressLine, variantsAsText } from "../guards/text.js";
+import { formatForCi } from "../output/machine.js";
+
+const DEFAULT_SECONDS = 900;
+
+export default {
+  usage: "[paths]",
+  formats: ["text", "json", "sarif", "github"],
+  options: {
+    test: { type: "string", value: "NAME", help: 'Only the test of this name: "suite > name"' },
+    changed: {
+      type: "string",
+      value: "REF",
+      bare: "HEAD",
+      help: "Only guards whose test file or target changed since REF (default: HEAD)",
+    },
+    undeclared: { type: "boolean", help: "List the refusal tests that declare no guard" },
+    "allow-none": { type: "boolean", help: "Pass when there is no guard at all" },
+    runner: { type: "string", value: "NAME", help: "vitest, jest or node (default: detected)" },
+    concurrency: { type: "string", value: "N", help: "Test files to check at once (default: 1)" },
+    timeout: {
+      type: "string",
+      value: "SECONDS",
+      help: `Limit for the whole run (default: ${DEFAULT_SECONDS})`,
+    },
+    file: { type: "string", value: "FILE", help: "Check an undeclared test in this file" },
+    target: { type: "string", value: "FILE#PATH", help: "The function that it guards" },
+    replace: { type: "string", multiple: true, value: "CORRECT", help: "Text in that function" },
+    with: { type: "string", multiple: true, value: "DEFECTIVE", help: "The defect to put there" },
+    "list-variants": {
+      type: "string",
+      value: "FILE#PATH",
+      help: "Show a function's generated variants, and run nothing",
+    },
+  },
+  run(invocation) {
+    const target = invocation.string("list-variants");
+    return target === undefined ? check(invocation) : list(invocation, target);
+  },
+} satisfies Command;
+
+async function check(invocation: Invocation): Promise<ExitStatus> {
+  const settings = {
+    runner: runnerOf(invocation),
+    concurrency: invocation.integer("concurrency", 1) ?? 1,
+    seconds: invocation.integer("timeout", 1) ?? DEFAULT_SECONDS,
+  };
+  const registry = await invocation.registry();
+  const { guards, unchecked, anyFound, covers } = chooseGuards(invocation, registry);
+  let done = 0;
+  const [results, undeclared] = await Promise.all([
+    checkGuards(registry, guards, {
+      ...settings,
+      onResult(result) {
+        if (guards.length > 1) invocation.warn(progressLine(result, ++done, guards.length));
+      },
+    }),
+    covers && undeclaredTests(registry, covers),
+  ]);
+  if (!anyFound && unchecked.length === 0 && !invocation.flag("allow-none")) {
+    const reason = "no guard was found, so nothing was checked (--allow-none accepts that)";
+    unchecked.push({ file: "", reason });
+  }
+  const listUndeclared = invocation.flag("undeclared");
+  const report = { guards: results, unchecked, undeclared, listUndeclared };
+  invocation.print(format(invocation, report));
+  return statusOf(report);
+}
+
+async function list(invocation: Invocation, given: string): Promise<ExitStatus> {
+  const target = targetFromRoot(invocation, given);
+  const variants = listVariants(await invocation.registry(), target);
+  invocation.print(
+    invocation.format === "json"
+      ? JSON.stringify({ target, variants }, null, 2)
+      : variantsAsText(variants, invocation.colour),
+  );
+  return 0;
+}
+
+function format({ format, colour, root }: Invocation, report: GuardsReport): string {
+  if (format === "sarif" || format === "github") {
+    return formatForCi(format, asProblems(report), report.unchecked, root);
+  }
+  return format === "json" ? asJson(report) : asText(report, colour);
+}
+
+function runnerOf(invocation: Invocation): RunnerName | undefined {
+  const given = invocation.string("runner");
+  const runner = RUNNER_NAMES.find((name) => name === given || `${name}:test` === given);
+  if (given === undefined || runner) return runner;
+  throw new InputError(`--runner must be one of ${RUNNER_NAMES.join(", ")}, not "${given}".`);
+}

@@ -1,0 +1,76 @@
+// From the command line to the guards that it asks for.
+import fs from "node:fs";
+import path from "node:path";
+import { changedFiles } from "#guards/changed";
+import { isSelected } from "#guards/child/protocol";
+import { adHocGuard, declaredGuards, type Guard } from "#guards/guard";
+import type { Registry, Unchecked } from "#registry/types";
+import { InputError } from "#support/errors";
+import { projectPath } from "#support/paths";
+import type { Invocation } from "../command.js";
+
+export interface Chosen {
+  guards: Guard[];
+  unchecked: Unchecked[];
+  /** Whether there was any guard before `--changed` narrowed them. */
+  anyFound: boolean;
+  /** The test files that the summary speaks of. Undefined for an ad-hoc check. */
+  covers?: (file: string) => boolean;
+}
+
+export function chooseGuards(invocation: Invocation, registry: Registry): Chosen {
+  const isAdHoc = ["file", "target"].some((name) => invocation.string(name) !== undefined);
+  if (isAdHoc) return { guards: [adHoc(invocation, registry)], unchecked: [], anyFound: true };
+  if (["replace", "with"].some((name) => invocation.strings(name).length > 0)) {
+    throw new InputError("--replace and --with need --file, --test and --target.");
+  }
+  const covers = invocation.pathFilter();
+  const name = invocation.string("test");
+  const ref = invocation.string("changed");
+  const { guards, unchecked } = declaredGuards(registry);
+  const touches = ({ file, subject }: Guard, test: (file: string) => boolean): boolean =>
+    test(file) || ("target" in subject && test(subject.target.tree.file));
+  const found = guards
+    .filter((guard) => touches(guard, covers))
+    .filter(({ test }) => name === undefined || isSelected({ name, exact: false }, test, false));
+  const changed = ref === undefined ? undefined : changedFiles(invocation.root, ref);
+  return {
+    // A bad declaration has no known target, and so may be what a change has broken.
+    guards: found.filter(
+      (it) => !changed || "problem" in it.subject || touches(it, (file) => changed.has(file)),
+    ),
+    unchecked: unchecked.filter(({ file }) => covers(file)),
+    anyFound: found.length > 0,
+    covers,
+  };
+}
+
+/** `FILE#PATH`, with the file as the project names it. */
+export function targetFromRoot({ root }: Invocation, target: string): string {
+  const index = target.indexOf("#", 1);
+  if (index < 0) return target;
+  return (
+    (existingFile(root, target.slice(0, index)) ?? target.slice(0, index)) + target.slice(index)
+  );
+}
+
+function adHoc(invocation: Invocation, registry: Registry): Guard {
+  const [given, test, target] = ["file", "test", "target"].map((name) => invocation.string(name));
+  if (!given || !test || !target) {
+    throw new InputError("An undeclared test needs all of --file, --test and --target.");
+  }
+  if (invocation.positionals.length > 0 || invocation.string("changed") !== undefined) {
+    throw new InputError("--file checks one test, so it takes no paths and no --changed.");
+  }
+  const [correct, defective] = [invocation.strings("replace"), invocation.strings("with")];
+  if (correct.length !== defective.length) throw new InputError("Each --replace needs one --with.");
+  const file = existingFile(invocation.root, given);
+  if (file === undefined) throw new InputError(`${given} is not a file in ${invocation.root}.`);
+  const replace = correct.map((text, index) => [text, defective[index] ?? ""] as const);
+  return adHocGuard(registry, { file, test, target: targetFromRoot(invocation, target), replace });
+}
+
+function existingFile(root: string, given: string): string | undefined {
+  const absolute = path.resolve(root, given);
+  return fs.existsSync(absolute) ? projectPath(root, fs.realpathSync(absolute)) : undefined;
+}

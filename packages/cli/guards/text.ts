@@ -1,0 +1,91 @@
+import picocolors from "picocolors";
+import type { Change, GuardResult } from "#guards/types";
+import { forTerminal } from "#support/plain-text";
+import { summaryOf, type GuardsReport } from "./report.js";
+
+type Colours = ReturnType<typeof picocolors.createColors>;
+
+export function asText(report: GuardsReport, colour: boolean): string {
+  const colours = picocolors.createColors(colour);
+  const { guards, unchecked, undeclared = [], listUndeclared } = report;
+  const listed = (listUndeclared ? undeclared : []).map(
+    ({ file, line, test }) =>
+      `${colours.dim("undeclared")}  ${forTerminal(`${file}:${line}  ${test}`)}`,
+  );
+  const unread = unchecked.map(
+    ({ file, reason }) =>
+      `${colours.red("unchecked")}  ${forTerminal(file ? `${file}: ${reason}` : reason)}`,
+  );
+  const blocks = [
+    ...guards.map((it) => guardLines(it, colours)),
+    listed,
+    unread,
+    [summary(report)],
+  ];
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
+export function variantsAsText(
+  variants: { id: string; change: Change }[],
+  colour: boolean,
+): string {
+  const colours = picocolors.createColors(colour);
+  const lines = variants.flatMap(({ id, change }) => changeLines(id, change, colours));
+  return lines.join("\n") || "No variant can be generated for this function.";
+}
+
+export function progressLine(
+  { verdict, file, line, test }: GuardResult,
+  done: number,
+  total: number,
+): string {
+  return forTerminal(`[${done}/${total}] ${verdict}  ${file}:${line}  ${test}`);
+}
+
+function guardLines(result: GuardResult, colours: Colours): string[] {
+  const { verdict, file, line, test, target, reason, calls, variants, log } = result;
+  const paint = { ok: colours.green, "non-discriminating": colours.red, error: colours.yellow }[
+    verdict
+  ];
+  const survivors =
+    verdict === "ok" ? [] : variants.filter(({ outcome }) => outcome === "survived");
+  const counted = verdict === "error" ? "" : `, called ${calls === 1 ? "once" : `${calls} times`}`;
+  const details = [
+    colours.dim(forTerminal(`guards ${target}${counted}`)),
+    forTerminal(reason),
+    ...survivors.flatMap(({ id, change }) => changeLines(`${id} survived`, change, colours)),
+    ...(log?.split("\n") ?? []).map((text) => colours.dim(`| ${safely(text)}`)),
+  ];
+  const heading = `${paint(verdict)}  ${forTerminal(`${file}:${line}`)}  ${colours.bold(forTerminal(test))}`;
+  return [heading, ...details.map((text) => `  ${text}`)];
+}
+
+function changeLines(
+  label: string,
+  { file, line, before, after }: Change,
+  colours: Colours,
+): string[] {
+  return [
+    `${label}  ${colours.dim(forTerminal(`${file}:${line}`))}`,
+    ...before.split("\n").map((text) => colours.red(`  - ${safely(text)}`)),
+    ...after.split("\n").map((text) => colours.green(`  + ${safely(text)}`)),
+  ];
+}
+
+function safely(code: string): string {
+  return forTerminal(code.replaceAll("\t", "  "));
+}
+
+function summary(report: GuardsReport): string {
+  const { ok, nonDiscriminating, error, undeclared } = summaryOf(report);
+  const plural = (count: number, noun: string): string =>
+    `${count} ${noun}${count === 1 ? "" : "s"}`;
+  const verdicts = `${ok} ok, ${nonDiscriminating} non-discriminating, ${plural(error, "error")}`;
+  const total = `${plural(report.guards.length, "guard")}: ${verdicts}.`;
+  if (undeclared === undefined) return total;
+  const hint = undeclared > 0 && !report.listUndeclared ? " (--undeclared lists them)" : "";
+  return `${total} ${plural(undeclared, "undeclared refusal test")}${hint}.`;
+}

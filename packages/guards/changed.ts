@@ -1,0 +1,16 @@
+import { spawnSync } from "node:child_process";
+import { InputError } from "#support/errors";
+
+/** The files that differ from where this branch left `ref`, committed or not, and new ones. */
+export function changedFiles(root: string, ref: string): Set<string> {
+  const git = (...args: string[]): string => {
+    const run = spawnSync("git", args, { cwd: root, encoding: "utf8", maxBuffer: 1 << 28 });
+    if (run.status === 0) return run.stdout;
+    const cause = run.error?.message ?? (run.stderr.trim().split("\n")[0] || "no common commit");
+    throw new InputError(`--changed cannot compare with ${ref}: ${cause}`);
+  };
+  const base = git("merge-base", "--end-of-options", ref, "HEAD").trim();
+  const edited = git("diff", "--name-only", "--no-renames", "--relative", "-z", base, "--");
+  const added = git("ls-files", "--others", "--exclude-standard", "-z");
+  return new Set((edited + added).split("\0"));
+}

@@ -1,0 +1,95 @@
+import { stripVTControlCharacters } from "node:util";
+import type { Registry } from "#registry/types";
+import { groupBy } from "#support/collections";
+import { InputError } from "#support/errors";
+import type { Guard } from "./guard.js";
+import { Lane, OutOfTime } from "./lane.js";
+import type { RunnerName } from "./runners/types.js";
+import { Supervisor } from "./supervisor.js";
+import type { GuardResult, Judgement } from "./types.js";
+
+const LOG_LINES = 30;
+const SECRET_NAME =
+  /SECRET|TOKEN|PASS(?:WORD|WD)?\b|KEY|CREDENTIAL|AUTH|DSN|(?:DATABASE|REDIS|DB)_UR[LI]/i;
+const SHORTEST_SECRET = 6;
+
+export interface CheckSettings {
+  runner?: RunnerName;
+  /** How many test files are checked at once. One file's guards never overlap. */
+  concurrency: number;
+  /** For the whole command. */
+  seconds: number;
+  onResult(result: GuardResult): void;
+}
+
+/** Gives each guard a verdict, in their order, whatever happens to the others. */
+export async function checkGuards(
+  registry: Registry,
+  guards: readonly Guard[],
+  settings: CheckSettings,
+): Promise<GuardResult[]> {
+  if (guards.length === 0) return [];
+  const { runner, concurrency, seconds } = settings;
+  const deadline = performance.now() + seconds * 1000;
+  const supervisor = new Supervisor();
+  const pending = [...groupBy(guards, ({ file }) => file).values()];
+  const judgements = new Map<Guard, Judgement>();
+
+  async function judgeOne(lane: Lane, { subject }: Guard): Promise<Judgement> {
+    if ("problem" in subject) return unchecked(subject.problem);
+    try {
+      return await lane.check(subject);
+    } catch (error) {
+      if (error instanceof InputError) return unchecked(`It cannot be run: ${error.message}.`);
+      if (!(error instanceof OutOfTime)) throw error;
+      const reason = `The command's --timeout of ${seconds} s passed before it was checked.`;
+      return { ...unchecked(reason), log: error.log };
+    }
+  }
+
+  async function work(): Promise<void> {
+    const lane = new Lane({ registry, supervisor, runner, deadline });
+    for (let group = pending.shift(); group; group = pending.shift()) {
+      for (const guard of group) {
+        const judgement = await judgeOne(lane, guard);
+        judgements.set(guard, judgement);
+        settings.onResult(resultOf(guard, judgement));
+      }
+    }
+    await lane.close();
+  }
+
+  try {
+    await Promise.all(Array.from({ length: Math.min(concurrency, pending.length) }, work));
+  } finally {
+    await supervisor.close();
+  }
+  return guards.map((guard) =>
+    resultOf(guard, judgements.get(guard) ?? unchecked("It was not run.")),
+  );
+}
+
+function unchecked(reason: string): Judgement {
+  return { verdict: "error", reason, calls: 0, variants: [] };
+}
+
+function resultOf({ file, line, test, target }: Guard, judgement: Judgement): GuardResult {
+  const lines = masked(judgement.log ?? "").split(/\r?\n/);
+  const log =
+    lines
+      .filter((text) => text.trim() !== "")
+      .slice(-LOG_LINES)
+      .join("\n") || undefined;
+  const reason = judgement.verdict === "error" ? masked(judgement.reason) : judgement.reason;
+  return { file, line, test, target, ...judgement, reason, log };
+}
+
+/** A failing test may print what it was given. */
+function masked(output: string): string {
+  let text = stripVTControlCharacters(output);
+  for (const [name, value = ""] of Object.entries(process.env)) {
+    if (SECRET_NAME.test(name) && value.length >= SHORTEST_SECRET)
+      text = text.replaceAll(value, "***");
+  }
+  return text;
+}

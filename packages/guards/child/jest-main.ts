@@ -1,0 +1,129 @@
+// One run of Jest, in this process. Arguments: the plan's file, Jest's entry and the project's flags.
+import fs from "node:fs";
+import { createRequire, Module } from "node:module";
+import path from "node:path";
+import { listenToCircus, type CircusEvent, type CircusState } from "./jest-circus.js";
+import { withoutTypeErrors, wrapTransformers, type TransformEntry } from "./jest-transformer.js";
+import { createProbe, recordChildren } from "./probe.js";
+import { failureOf, openJournal, PROBE, readPlan } from "./protocol.js";
+
+interface ProjectConfig {
+  transform: TransformEntry[];
+  transformIgnorePatterns: string[];
+  testRunner: string;
+  globals: object;
+}
+
+interface Environment {
+  handleTestEvent?: (event: CircusEvent, state: CircusState) => unknown;
+}
+
+interface Test {
+  context: { config: ProjectConfig };
+}
+
+interface Results {
+  success: boolean;
+  testResults: { testExecError?: unknown }[];
+}
+
+type RunTests = (this: unknown, tests: Test[], ...rest: unknown[]) => Promise<void>;
+type RunFile = (global: unknown, config: unknown, env: Environment, ...rest: unknown[]) => unknown;
+type RunCli = (argv: object, projects: string[]) => Promise<{ results: Results }>;
+
+const [planFile = "", entry = "", flags = "{}"] = process.argv.slice(2);
+const plan = readPlan(planFile);
+const journal = openJournal(plan);
+const circus = listenToCircus(plan.selection, journal);
+const probe = createProbe(journal, circus.setRole);
+const require = createRequire(entry);
+
+/** Jest takes its extensions as paths. This gives an object that is already here a path. */
+function asModule(name: string, exports: unknown): string {
+  const file = path.join(path.dirname(planFile), `${name}.cjs`);
+  fs.writeFileSync(file, "");
+  require.cache[file] = Object.assign(new Module(file), { exports, loaded: true });
+  return file;
+}
+
+function defaultOf(file: string): unknown {
+  const exports = require(file) as { default?: unknown };
+  return exports.default ?? exports;
+}
+
+async function adapt(config: ProjectConfig, index: number): Promise<ProjectConfig> {
+  const transform = config.transform.map(withoutTypeErrors);
+  const matches = (pattern: string, file: string): boolean => new RegExp(pattern).test(file);
+  const transformer = await wrapTransformers(plan.sources, (file) =>
+    config.transformIgnorePatterns.some((pattern) => matches(pattern, file))
+      ? undefined
+      : transform.find(([pattern]) => matches(pattern, file)),
+  );
+  const escaped = Object.keys(plan.sources).map((file) => file.replace(/[^\w/]/g, "\\$&"));
+  const ours = `(?:${escaped.join("|")})$`;
+  const runFile: RunFile = (global, projectConfig, environment, ...rest) => {
+    const handle = environment.handleTestEvent?.bind(environment);
+    environment.handleTestEvent = (event, state) => {
+      circus.onEvent(event, state);
+      return handle?.(event, state);
+    };
+    return (defaultOf(config.testRunner) as RunFile)(global, projectConfig, environment, ...rest);
+  };
+  return {
+    ...config,
+    transform: [[`^${ours}`, asModule(`transformer-${index}`, transformer), {}], ...transform],
+    transformIgnorePatterns: config.transformIgnorePatterns.map((it) => `^(?!${ours}).*(?:${it})`),
+    testRunner: asModule(`runner-${index}`, runFile),
+    globals: { ...config.globals, [PROBE]: probe },
+  };
+}
+
+/** Only here is a project's configuration whole, with its preset and `projects` applied. */
+function adaptProjects(): void {
+  const file = ["@jest/core", "jest-runner"].reduce(
+    (from, name) => createRequire(from).resolve(name),
+    entry,
+  );
+  const { prototype } = defaultOf(file) as { prototype: { runTests: RunTests } };
+  const { runTests } = prototype;
+  let count = 0;
+  prototype.runTests = async function (tests, ...rest) {
+    const adapted: Test[] = [];
+    for (const test of tests) {
+      const config = await adapt(test.context.config, count++);
+      adapted.push({ ...test, context: { ...test.context, config } });
+    }
+    return runTests.call(this, adapted, ...rest);
+  };
+}
+
+async function run(): Promise<boolean> {
+  process.env.NODE_ENV ??= "test";
+  recordChildren(journal);
+  adaptProjects();
+  const argv = {
+    ...(JSON.parse(flags) as { projects?: string[] }),
+    ...{ _: [plan.testFile], runTestsByPath: true, passWithNoTests: true, runInBand: true },
+    // `ci` keeps snapshots, inline ones above all, from being written.
+    ...{ ci: true, coverage: false, collectCoverage: false, watchman: false, notify: false },
+    ...{ reporters: ["default"], testResultsProcessor: "", bail: 0 },
+    cacheDirectory: path.join(plan.scratch, "jest"),
+  };
+  const { runCLI } = require(entry) as { runCLI: RunCli };
+  const { results } = await runCLI(argv, argv.projects ?? [process.cwd()]);
+  if (results.testResults.length === 0) journal({ type: "not-included" });
+  for (const { testExecError } of results.testResults) {
+    if (testExecError) journal({ type: "setup-failed", failure: failureOf(testExecError) });
+  }
+  return results.success;
+}
+
+try {
+  if (!(await run())) process.exitCode = 1;
+} catch (error) {
+  console.error(error);
+  journal({ type: "broken", message: failureOf(error).message });
+}
+probe.flush();
+journal({ type: "end" });
+process.stdout.write("", () => process.stderr.write("", () => process.exit()));

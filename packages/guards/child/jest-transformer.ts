@@ -1,0 +1,59 @@
+import { createHash } from "node:crypto";
+import { pathToFileURL } from "node:url";
+
+/** An entry of Jest's normalised `transform`: a pattern, a module and its options. */
+export type TransformEntry = [pattern: string, module: string, options: object | undefined];
+
+type Step = (text: string, file: string, options: object) => unknown;
+
+interface Transformer {
+  process?: Step;
+  processAsync?: Step;
+  getCacheKey?: Step;
+  createTransformer?: (options: unknown) => Transformer | Promise<Transformer>;
+  default?: Transformer;
+}
+
+/** One transformer that gives each file's other text to the project's transformer for that file. */
+export async function wrapTransformers(
+  sources: Record<string, string>,
+  entryFor: (file: string) => TransformEntry | undefined,
+): Promise<Transformer> {
+  const inner = new Map<string, { transformer: Transformer; transformerConfig: unknown }>();
+  for (const file of Object.keys(sources)) {
+    const entry = entryFor(file);
+    if (!entry) continue;
+    let loaded = (await import(pathToFileURL(entry[1]).href)) as Transformer;
+    while (loaded.default && loaded.default !== loaded) loaded = loaded.default;
+    const transformer = (await loaded.createTransformer?.(entry[2])) ?? loaded;
+    inner.set(file, { transformer, transformerConfig: entry[2] });
+  }
+
+  function delegate(steps: ("process" | "processAsync" | "getCacheKey")[]): Step {
+    return (text, file, options) => {
+      const { transformer, transformerConfig } = inner.get(file) ?? {};
+      const step = steps.map((name) => transformer?.[name]).find(Boolean);
+      const code = sources[file] ?? text;
+      return step
+        ? step.call(transformer, code, file, { ...options, transformerConfig })
+        : { code };
+    };
+  }
+
+  const innerKey = delegate(["getCacheKey"]);
+  return {
+    process: delegate(["process"]),
+    processAsync: delegate(["processAsync", "process"]),
+    // The project's own key need not cover the text.
+    getCacheKey: (text, file, options) =>
+      createHash("sha1")
+        .update(JSON.stringify([innerKey(text, file, options), sources[file], file]))
+        .digest("hex"),
+  };
+}
+
+/** A type error in a variant would fail its test without a line of it having run. */
+export function withoutTypeErrors([pattern, module, options]: TransformEntry): TransformEntry {
+  const checksTypes = /[\\/](?:ts-jest|jest-preset-angular)[\\/]/.test(module);
+  return [pattern, module, checksTypes ? { ...options, diagnostics: false } : options];
+}

@@ -1,0 +1,34 @@
+// Required before anything else in a process that runs one file of node:test.
+import Module, { register, syncBuiltinESMExports } from "node:module";
+import { isMainThread } from "node:worker_threads";
+import { substituteRequired } from "./commonjs.js";
+import { selectTests, type NodeTest } from "./node-select.js";
+import { createProbe, recordChildren } from "./probe.js";
+import { openJournal, PLAN_VARIABLE, PROBE, readPlan } from "./protocol.js";
+import { reportTo } from "./node-reporter.js";
+
+const planFile = process.env[PLAN_VARIABLE];
+// The test's own children and workers inherit this preload, but are no part of the run.
+Reflect.deleteProperty(process.env, PLAN_VARIABLE);
+
+if (planFile !== undefined && isMainThread) {
+  const plan = readPlan(planFile);
+  const journal = openJournal(plan);
+  const modules = Module as unknown as { _load: (name: string, ...rest: unknown[]) => unknown };
+  const load = modules._load.bind(Module);
+  const selector = selectTests(load("node:test") as NodeTest, plan.selection, journal);
+  const probe = createProbe(journal, selector.setRole);
+  Object.defineProperty(globalThis, PROBE, { value: probe });
+  process.on("exit", probe.flush);
+  reportTo(journal, selector.selected);
+  recordChildren(journal);
+
+  modules._load = (name, ...rest) => (name === "node:test" ? selector.test : load(name, ...rest));
+  syncBuiltinESMExports();
+  substituteRequired(plan.sources);
+  if (!process.env.NODE_OPTIONS?.includes("load-hooks.js")) {
+    register(`./load-hooks.js?plan=${encodeURIComponent(planFile)}`, import.meta.url);
+  }
+  // A fork of the test's must report as it would in an ordinary run.
+  process.execArgv = process.execArgv.filter((flag) => !flag.startsWith("--test-reporter"));
+}

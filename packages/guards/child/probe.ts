@@ -1,0 +1,77 @@
+import { ChildProcess } from "node:child_process";
+import { NO_TIMEOUT, type Journal } from "./protocol.js";
+
+/** `declared` is the guard's own test, and `above` a test that has it as a subtest. */
+export type Role = "declared" | "above";
+
+/** What rewritten code calls. It is all closures, since Jest copies it into its sandbox. */
+export interface Probe {
+  loaded: (token: string) => void;
+  called: (token: string) => void;
+  reached: (variant: string) => void;
+  /** Tests registered between `begin` and `end` have this role. */
+  begin: (role: Role) => void;
+  end: <T>(begun: undefined, result: T) => T;
+  /** Lifts the time-out from an argument of a test or suite. */
+  untimed: (argument: unknown) => unknown;
+  /** Records the calls that are not yet in the journal. */
+  flush: () => void;
+}
+
+/** A write for each call of a hot function would slow it a thousandfold. */
+const CALLS_WRITTEN_AT_ONCE = 100;
+
+export function createProbe(journal: Journal, onRole: (role: Role | undefined) => void): Probe {
+  const reached = new Set<string>();
+  let token = "";
+  let calls = 0;
+  let written = 0;
+  const flush = (): void => {
+    if (calls > written) journal({ type: "calls", token, count: calls - written });
+    written = calls;
+  };
+  return {
+    loaded(token) {
+      journal({ type: "loaded", token });
+    },
+    called(from) {
+      token = from;
+      if (++calls <= CALLS_WRITTEN_AT_ONCE) flush();
+    },
+    reached(variant) {
+      if (reached.has(variant)) return;
+      reached.add(variant);
+      journal({ type: "reached", variant });
+    },
+    begin: onRole,
+    end(_begun, result) {
+      onRole(undefined);
+      return result;
+    },
+    untimed(argument) {
+      if (typeof argument === "number") return NO_TIMEOUT;
+      const timed = typeof argument === "object" && argument !== null && "timeout" in argument;
+      return timed ? { ...argument, timeout: NO_TIMEOUT } : argument;
+    },
+    flush,
+  };
+}
+
+/** A failing test may skip its clean-up, and a detached child escapes its process group. */
+export function recordChildren(journal: Journal): void {
+  const prototype = ChildProcess.prototype as ChildProcess & {
+    spawn: (this: ChildProcess, options: unknown) => unknown;
+  };
+  const { spawn } = prototype;
+  prototype.spawn = function (options) {
+    const result = spawn.call(this, options);
+    const { pid } = this;
+    if (pid !== undefined) {
+      journal({ type: "spawned", pid });
+      this.once("exit", () => {
+        journal({ type: "exited", pid });
+      });
+    }
+    return result;
+  };
+}

@@ -1,0 +1,114 @@
+// What the supervisor and the processes under it tell each other. This folder is loaded inside the
+// project's test runner, so it imports nothing but Node and itself.
+import fs from "node:fs";
+
+/** The global through which rewritten code reaches the `Probe`. */
+export const PROBE = "__livegate";
+
+/** Names the plan's file for a process that makes one run. */
+export const PLAN_VARIABLE = "LIVEGATE_GUARD_PLAN";
+
+/** The longest delay that a timer takes. Runners disagree on what 0 and `Infinity` mean. */
+export const NO_TIMEOUT = 2 ** 31 - 1;
+
+export const NAME_SEPARATOR = " > ";
+
+/** A test by its full name or, unless `exact`, the end of it; else the ones marked as declared. */
+export type Selection = { name: string; exact: boolean } | "declared";
+
+/** One run. Paths are absolute, with links resolved. */
+export interface Plan {
+  testFile: string;
+  targetFile: string;
+  /** The text to load in place of each of those files. */
+  sources: Record<string, string>;
+  selection: Selection;
+  journal: string;
+  /** A private folder that lasts as long as the command. */
+  scratch: string;
+}
+
+export interface Failure {
+  message: string;
+  assertion: boolean;
+}
+
+export interface TestResult {
+  name: string;
+  state: "passed" | "failed" | "skipped";
+  failure?: Failure;
+}
+
+/** One line of a run's journal. Lines are written at once, so they outlast a killed process. */
+export type Entry =
+  /** The target's module was evaluated, from the text that holds this token. */
+  | { type: "loaded"; token: string }
+  | { type: "calls"; token: string; count: number }
+  | { type: "reached"; variant: string }
+  /** A selected test. */
+  | ({ type: "test" } & TestResult)
+  /** A test that a selection by name passed over. */
+  | { type: "other"; name: string }
+  /** The file did not load, or a hook round the selected tests failed. */
+  | { type: "setup-failed"; failure: Failure }
+  /** An error that belongs to no test. */
+  | { type: "stray"; message: string }
+  /** The runner itself could not go on. */
+  | { type: "broken"; message: string }
+  /** This configuration does not take the file for a test. */
+  | { type: "not-included" }
+  | { type: "spawned" | "exited"; pid: number }
+  | { type: "end" };
+
+// Taken now, before a test can replace them.
+const { openSync, readFileSync, writeSync } = fs;
+const { stringify } = JSON;
+
+export type Journal = (entry: Entry) => void;
+
+export function readPlan(file: string): Plan {
+  return JSON.parse(readFileSync(file, "utf8")) as Plan;
+}
+
+export function openJournal(plan: Plan): Journal {
+  const descriptor = openSync(plan.journal, "a");
+  return (entry) => {
+    writeSync(descriptor, `${stringify(entry)}\n`);
+  };
+}
+
+/** The whole lines of a journal, which a kill may have cut off. */
+export function readJournal(file: string): Entry[] {
+  const lines = fs.existsSync(file) ? readFileSync(file, "utf8").split("\n") : [];
+  return lines.flatMap((line) => {
+    try {
+      return [JSON.parse(line) as Entry];
+    } catch {
+      return [];
+    }
+  });
+}
+
+export function isSelected(selection: Selection, name: string, declared: boolean): boolean {
+  if (selection === "declared") return declared;
+  if (name === selection.name) return true;
+  return !selection.exact && name.endsWith(NAME_SEPARATOR + selection.name);
+}
+
+const ASSERTION_MESSAGE = /^(?:expect[.(]|expected |promise (?:resolved|rejected)|Snapshot )/;
+
+/** Takes an error from any realm, or a runner's copy of one. */
+export function failureOf(error: unknown): Failure {
+  if (typeof error !== "object" || error === null) {
+    return { message: String(error), assertion: false };
+  }
+  const { name, message } = error as { name?: unknown; message?: unknown };
+  const kind = typeof name === "string" ? name : "Error";
+  const text = typeof message === "string" ? message : "";
+  const assertion =
+    kind.includes("Assertion") ||
+    "matcherResult" in error ||
+    ("actual" in error && "expected" in error) ||
+    ASSERTION_MESSAGE.test(text);
+  return { message: `${kind}: ${text}`, assertion };
+}

@@ -1,0 +1,74 @@
+// The first setup file of each Vitest worker.
+import { register } from "node:module";
+import { substituteRequired } from "./commonjs.js";
+import { createProbe, recordChildren } from "./probe.js";
+import {
+  isSelected,
+  NAME_SEPARATOR,
+  NO_TIMEOUT,
+  openJournal,
+  PROBE,
+  readPlan,
+} from "./protocol.js";
+
+/** The part of Vitest's tasks that has been the same in every version. */
+export interface Task {
+  type: string;
+  name: string;
+  mode: string;
+  meta: { livegate?: string };
+  tasks?: Task[];
+  result?: { state: string; errors?: unknown[] };
+}
+
+interface Api {
+  beforeAll: (hook: (...args: unknown[]) => void) => void;
+  afterAll: (hook: () => void) => void;
+  getCurrentSuite: () => { tasks: Task[] };
+}
+
+export function install(planFile: string, hooks: string | undefined, api: Api): void {
+  const plan = readPlan(planFile);
+  const journal = openJournal(plan);
+  const declared = new Set<Task>();
+  let first = 0;
+  const probe = createProbe(journal, (role) => {
+    const { tasks } = api.getCurrentSuite();
+    if (role) first = tasks.length;
+    else for (const task of tasks.slice(first)) declared.add(task);
+  });
+  Object.defineProperty(globalThis, PROBE, { value: probe });
+  recordChildren(journal);
+  holdTimeouts();
+  // For a target that Vitest leaves to Node: one that is required, or externalised.
+  substituteRequired(plan.sources);
+  if (hooks !== undefined) register(hooks);
+
+  /** Skips all but the selected tests, and says whether there are any. */
+  function select(task: Task, path: string[]): boolean {
+    const name = path.join(NAME_SEPARATOR);
+    const kept = task.tasks
+      ? task.tasks.filter((child) => select(child, [...path, child.name])).length > 0
+      : isSelected(plan.selection, name, declared.has(task));
+    if (!kept && path.length > 0) task.mode = "skip";
+    if (task.tasks) return kept;
+    if (kept) task.meta.livegate = name;
+    else if (plan.selection !== "declared") journal({ type: "other", name });
+    return kept;
+  }
+
+  // Vitest reads a hook's parameters as fixtures, and which argument is the file has changed.
+  api.beforeAll(function () {
+    // eslint-disable-next-line prefer-rest-params -- see above
+    select(arguments[arguments.length - 1] as Task, []);
+  });
+  api.afterAll(probe.flush);
+}
+
+/** Keeps `vi.setConfig` from bringing a time-out back. */
+function holdTimeouts(): void {
+  const worker = Reflect.get(globalThis, "__vitest_worker__") as { config?: object } | undefined;
+  for (const key of ["testTimeout", "hookTimeout"]) {
+    Reflect.defineProperty(worker?.config ?? {}, key, { get: () => NO_TIMEOUT, set: () => true });
+  }
+}

@@ -1,0 +1,140 @@
+// What is to be checked: declared guards, and the one that the command line can describe.
+import { mayDeclareGuards } from "#checks/guards/calls";
+import { declarationsIn, type Declaration } from "#checks/guards/declarations";
+import { describeFault, type Fault } from "#checks/guards/messages";
+import { variantsFor, type Options } from "#checks/guards/options";
+import { resolveTarget, splitTarget, type Target } from "#checks/guards/targets";
+import { enclosing, fullName, testAt } from "#checks/guards/tests";
+import { generatedVariants, type Variant } from "#checks/guards/variants";
+import { parseScript } from "#facts/script/parse";
+import type { Call } from "#facts/script/syntax";
+import { testCallsOf } from "#facts/script/test-calls";
+import type { ScriptTree } from "#facts/script/tree";
+import type { Registry, Unchecked } from "#registry/types";
+import { InputError } from "#support/errors";
+import { changeOf } from "./change.js";
+import type { Role } from "./child/probe.js";
+import { isSelected, type Selection } from "./child/protocol.js";
+import { testFileWraps, type Wrap } from "./instrument.js";
+import type { Change, GuardResult } from "./types.js";
+
+export interface Guard extends Pick<GuardResult, "file" | "line" | "test" | "target"> {
+  /** How to run it, or why it cannot be run. */
+  subject: Subject | { problem: string };
+}
+
+export interface Subject {
+  tree: ScriptTree;
+  target: Target;
+  variants: readonly Variant[];
+  required: boolean;
+  selection: Selection;
+  /** For the test file. */
+  wraps: readonly Wrap[];
+}
+
+export function declaredGuards(registry: Registry): { guards: Guard[]; unchecked: Unchecked[] } {
+  const files = registry.files.filter((file) => mayDeclareGuards(registry, file));
+  const guards = files.flatMap((file) => declarationsIn(registry, file).map(fromDeclaration));
+  const unchecked = files.flatMap((file) => {
+    const text = registry.tree(file) ? "" : (registry.text(file) ?? "");
+    const isOurs =
+      text.includes("eslint-plugin-livegate") || (text && registry.hasMark(file, "test"));
+    const reason = isOurs ? parseScript(file, text).problem : undefined;
+    return reason === undefined ? [] : [{ file, reason }];
+  });
+  return { guards, unchecked };
+}
+
+export interface AdHoc {
+  file: string;
+  test: string;
+  /** `FILE#PATH`, with the file as the project names it. */
+  target: string;
+  replace: readonly (readonly [correct: string, defective: string])[];
+}
+
+export function adHocGuard(
+  registry: Registry,
+  { file, test, target: name, replace }: AdHoc,
+): Guard {
+  const tree = registry.tree(file);
+  if (!tree) throw new InputError(`${file} is not a script of this project that can be parsed.`);
+  const selection = { name: test, exact: false };
+  const tests = testCallsOf(tree).filter(({ kind }) => kind === "test");
+  const written =
+    tests.find((call) => fullName(tree, call) === test) ??
+    tests.find((call) => isSelected(selection, fullName(tree, call), false));
+  const heading = { file, line: tree.lines.lineAt(written?.node.start ?? 0), test, target: name };
+  const typed = (text: string): Options["mustKill"][number] => ({ text, start: 0, end: 0 });
+  const pairs = replace.map(([from, to]) => ({ correct: typed(from), defective: typed(to) }));
+  const target = findTarget(
+    registry,
+    name,
+    replace.map(([correct]) => correct),
+  );
+  if ("problem" in target) return { ...heading, subject: target };
+  const faults: Fault[] = [];
+  const wanted = variantsFor(target, { replace: pairs, mustKill: [] }, faults);
+  if (faults.length > 0) return { ...heading, subject: problemOf(faults) };
+  const wraps = testFileWraps(timedCalls(tree), new Map());
+  return { ...heading, subject: { tree, target, ...wanted, selection, wraps } };
+}
+
+export function listVariants(registry: Registry, name: string): { id: string; change: Change }[] {
+  const target = findTarget(registry, name, []);
+  if ("problem" in target) throw new InputError(target.problem);
+  const { tree, node } = target;
+  return generatedVariants(tree, node).map(({ id, edit }) => ({
+    id,
+    change: changeOf(tree, edit),
+  }));
+}
+
+function findTarget(
+  registry: Registry,
+  name: string,
+  replaced: readonly string[],
+): Target | { problem: string } {
+  const { module, path } = splitTarget(name) ?? {};
+  if (module === undefined || !path)
+    return problemOf([{ messageId: "noPath", data: { target: name } }]);
+  const file = registry.has(module)
+    ? module
+    : (registry.resolve("package.json", `./${module}`) ?? registry.resolve("package.json", module));
+  if (file === undefined) return problemOf([{ messageId: "unresolved", data: { module } }]);
+  const found = resolveTarget(registry, { file, path, exported: false }, replaced);
+  return "tree" in found ? found : problemOf([found]);
+}
+
+function problemOf(faults: readonly Pick<Fault, "messageId" | "data">[]): { problem: string } {
+  return { problem: faults.map(describeFault).join(" ") };
+}
+
+function fromDeclaration(declaration: Declaration): Guard {
+  const { tree, line, name, target, targetName, tests, variants, required } = declaration;
+  const heading = { file: tree.file, line, test: name, target: targetName };
+  // Whether a mock hides the function is something that a run shows.
+  const faults = declaration.faults.filter(({ messageId }) => messageId !== "mocked");
+  if (!target || faults.length > 0) return { ...heading, subject: problemOf(faults) };
+  const above = tests
+    .flatMap((test) => enclosing(tree, test))
+    .filter(({ kind }) => kind === "test");
+  const roles = new Map<Call, Role>([
+    ...above.map(({ node }) => [node, "above"] as const),
+    ...tests.map(({ node }) => [node, "declared"] as const),
+  ]);
+  const wraps = testFileWraps(tree.memo(timedCalls), roles);
+  return {
+    ...heading,
+    subject: { tree, target, variants, required, selection: "declared", wraps },
+  };
+}
+
+/** The calls whose arguments may hold a time-out. A helper's arguments could mean anything. */
+function timedCalls(tree: ScriptTree): Call[] {
+  return tree.nodes("CallExpression").filter((call) => {
+    const test = testAt(tree, call);
+    return test && (!test.guessed || /^[xf]?(?:it|test|describe)\b/.test(tree.textOf(call.callee)));
+  });
+}

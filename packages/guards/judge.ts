@@ -1,0 +1,140 @@
+// From runs to a verdict. How a run is made is not known here.
+import type { Variant } from "#checks/guards/variants";
+import { nearestName } from "#support/nearest";
+import { firstLine, type Observation } from "./observation.js";
+import type { Change, Judgement, VariantResult } from "./types.js";
+
+/** A variant may take this many times its baseline, and this much more for a busy machine. */
+const LIMIT = { factor: 3, milliseconds: 5000 };
+/** A control has no reason to hang, so it may take this many times a variant's limit. */
+const CONTROL_PATIENCE = 4;
+
+const RUNNER_TIMEOUT = /(?:Test|Hook) timed out in \d+ms|Exceeded timeout of|test timed out after/;
+
+export interface Trial {
+  variants: readonly (Variant & { change: Change })[];
+  /** Each variant must fail the test, not just one. */
+  required: boolean;
+  /** The name that an undeclared test was asked for by. */
+  testName?: string;
+  /** Runs the test with this variant, or unchanged. */
+  run(variant: Variant | undefined, limit: number): Promise<Observation>;
+}
+
+export async function judge(trial: Trial, baseline: Observation): Promise<Judgement> {
+  const variants: VariantResult[] = [];
+  const { calls } = baseline;
+  const error = (reason: string, { log }: Observation): Judgement => {
+    return { verdict: "error", reason, calls, variants, log };
+  };
+  if (baseline.outcome.kind !== "passed") {
+    return error(`The baseline ${describeFault(baseline, trial.testName)}.`, baseline);
+  }
+  const executed = calls > 0 || baseline.reached.size > 0;
+  const limit = baseline.milliseconds * LIMIT.factor + LIMIT.milliseconds;
+
+  for (const variant of trial.variants) {
+    const { id, change } = variant;
+    const run = await trial.run(variant, limit);
+    const doubt = doubtOf(run, variant, executed);
+    if (doubt !== undefined) return error(`The run of ${id} ${doubt}.`, run);
+    const result = { id, ...resultOf(run), reached: baseline.reached.has(id), change };
+    if (result.outcome !== "survived") {
+      const control = await trial.run(undefined, limit * CONTROL_PATIENCE);
+      if (control.outcome.kind !== "passed") {
+        const cause = "so the test depends on state that outlasts a run, or is flaky";
+        const fault = describeFault(control, trial.testName);
+        return error(
+          `After ${id} failed the test, the unchanged control ${fault}; ${cause}.`,
+          control,
+        );
+      }
+    }
+    variants.push(result);
+    if (!trial.required && (result.outcome !== "survived" || !executed)) break;
+  }
+
+  const survivors = variants.filter(({ outcome }) => outcome === "survived");
+  const holds = trial.required ? survivors.length === 0 : survivors.length < variants.length;
+  if (holds)
+    return { verdict: "ok", reason: describeKills(variants, trial.required), calls, variants };
+  const reason = executed ? describeSurvivors(survivors, trial.required) : neverExecuted(baseline);
+  return { verdict: "non-discriminating", reason, calls, variants };
+}
+
+function resultOf({ outcome }: Observation): Pick<VariantResult, "outcome" | "killedBy"> {
+  if (outcome.kind === "late") return { outcome: "timeout" };
+  if (outcome.kind !== "failed") return { outcome: "survived" };
+  return { outcome: "killed", killedBy: outcome.failure.assertion ? "assertion" : "crash" };
+}
+
+/** Why a variant's run can be taken neither as a kill nor as a survival. */
+function doubtOf(run: Observation, variant: Variant, executed: boolean): string | undefined {
+  const { outcome } = run;
+  if (["broken", "unmatched", "not-included"].includes(outcome.kind)) return describeFault(run);
+  const failure = outcome.kind === "failed" ? firstLine(outcome.failure.message) : undefined;
+  if (!executed) {
+    const red = failure !== undefined || outcome.kind === "late";
+    return red ? "failed, though the baseline never executed the function" : undefined;
+  }
+  if (!run.loaded) {
+    const detail = failure === undefined ? "" : ` (${failure})`;
+    return `never loaded the variant, though the baseline ran the function${detail}`;
+  }
+  if (failure === undefined) {
+    const passed = outcome.kind === "late" && run.selected.length > 0;
+    return passed ? "did not fail the test, but its process never ended" : undefined;
+  }
+  if (RUNNER_TIMEOUT.test(failure)) return `met a time-out that could not be lifted (${failure})`;
+  const unknown = /^ReferenceError: (\S+) is not defined/.exec(failure)?.[1];
+  const brought = unknown !== undefined && variant.edit.text.includes(unknown);
+  return brought ? `failed only because ${unknown} is not defined` : undefined;
+}
+
+function describeFault({ outcome, others }: Observation, testName?: string): string {
+  switch (outcome.kind) {
+    case "failed":
+      return `failed (${firstLine(outcome.failure.message)})`;
+    case "broken":
+      return `broke off: ${outcome.why}`;
+    case "late":
+      return "did not end in time";
+    case "skipped":
+      return "was skipped, so the test guards nothing here";
+    case "not-included":
+      return "could not run: no test matched, as the runner's configuration leaves the file out";
+    default: {
+      const nearest = testName === undefined ? undefined : nearestName(testName, others);
+      return `ran nothing: no test matched${nearest === undefined ? "" : ` (the nearest is "${nearest}")`}`;
+    }
+  }
+}
+
+function describeKills(variants: readonly VariantResult[], required: boolean): string {
+  const kills = variants
+    .filter(({ outcome }) => outcome !== "survived")
+    .map(({ id, outcome, killedBy }) => {
+      if (outcome === "timeout") return `${id} (by a timeout)`;
+      return killedBy === "crash" ? `${id} (by a crash, not an assertion)` : id;
+    });
+  const caveat = required
+    ? ""
+    : " A generated variant proves little: name the defect in `replace`.";
+  return `The test fails on ${kills.join(", ")}.${caveat}`;
+}
+
+function describeSurvivors(survivors: readonly VariantResult[], required: boolean): string {
+  if (survivors.length === 0) return "No variant can be generated: name the defect in `replace`.";
+  if (!required) return `The test passes with each of the ${survivors.length} generated variants.`;
+  return survivors
+    .map(({ id, change, reached }) => {
+      const edit = `\`${change.after.replace(/\s+/g, " ")}\` at ${change.file}:${change.line}`;
+      return `The test still passes with ${id}: ${edit}${reached ? "" : "; the changed line was not reached"}.`;
+    })
+    .join(" ");
+}
+
+function neverExecuted({ loaded }: Observation): string {
+  const detail = loaded ? "" : " Its module was not loaded in the test's process.";
+  return `The function was never executed: it is stubbed, its module is mocked, or the test does not reach it.${detail}`;
+}

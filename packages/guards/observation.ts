@@ -1,0 +1,75 @@
+// What one run showed, from its journal and from how its process ended.
+import type { Entry, Failure, TestResult } from "./child/protocol.js";
+import type { Ending } from "./runners/types.js";
+
+export type Outcome =
+  | { kind: "passed" | "skipped" | "unmatched" | "not-included" | "late" }
+  | { kind: "failed"; failure: Failure }
+  /** The run says nothing about the test. */
+  | { kind: "broken"; why: string };
+
+export interface Observation {
+  outcome: Outcome;
+  /** Whether the very text that this run was given was evaluated. */
+  loaded: boolean;
+  calls: number;
+  /** The variants whose places ran. */
+  reached: ReadonlySet<string>;
+  /** The names of the selected tests, and of those that were passed over. */
+  selected: string[];
+  others: string[];
+  milliseconds: number;
+  log: string;
+}
+
+export function observe(entries: readonly Entry[], ending: Ending, token: string): Observation {
+  const calls = ofType(entries, "calls").filter((entry) => entry.token === token);
+  return {
+    outcome: outcomeOf(entries, ending),
+    loaded: calls.length > 0 || ofType(entries, "loaded").some((entry) => entry.token === token),
+    calls: calls.reduce((sum, { count }) => sum + count, 0),
+    reached: new Set(ofType(entries, "reached").map(({ variant }) => variant)),
+    selected: ofType(entries, "test").map(({ name }) => name),
+    others: ofType(entries, "other").map(({ name }) => name),
+    milliseconds: ending.milliseconds,
+    log: ending.log,
+  };
+}
+
+function outcomeOf(entries: readonly Entry[], { late, exit }: Ending): Outcome {
+  const broken = (why: string): Outcome => ({ kind: "broken", why });
+  const tests: TestResult[] = ofType(entries, "test");
+  const failed = tests.find(({ state }) => state === "failed");
+  const failure = failed
+    ? (failed.failure ?? { message: "the test failed", assertion: false })
+    : ofType(entries, "setup-failed")[0]?.failure;
+  const [fault] = ofType(entries, "broken");
+  const [stray] = ofType(entries, "stray");
+  const ended = ofType(entries, "end").length > 0;
+
+  if (fault) return broken(fault.message);
+  // A test that fails before its clean-up can keep the process alive.
+  if (late) return failure ? { kind: "failed", failure } : { kind: "late" };
+  if (exit?.signalled) return broken(`the test's process ${exit.fault ?? "died"}`);
+  if (!ended && !failure) {
+    return broken(`the test's process ${exit?.fault ?? "exited"} before its result was complete`);
+  }
+  if (failure) return { kind: "failed", failure };
+  if (ofType(entries, "not-included").length > 0) return { kind: "not-included" };
+  if (stray) return broken(`there was an error outside the test (${firstLine(stray.message)})`);
+  if (exit?.fault) return broken(`the test's process ${exit.fault}, though no test failed`);
+  if (tests.length === 0) return { kind: "unmatched" };
+  return { kind: tests.some(({ state }) => state === "passed") ? "passed" : "skipped" };
+}
+
+export function firstLine(message: string): string {
+  const [line = ""] = message.trim().split("\n");
+  return line.length > 200 ? `${line.slice(0, 200)}...` : line;
+}
+
+function ofType<Type extends Entry["type"]>(
+  entries: readonly Entry[],
+  type: Type,
+): (Entry & { type: Type })[] {
+  return entries.filter((entry): entry is Entry & { type: Type } => entry.type === type);
+}

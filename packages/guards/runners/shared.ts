@@ -1,0 +1,52 @@
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { parseArgs, type ParseArgsConfig } from "node:util";
+import { InputError } from "#support/errors";
+import type { Plan } from "../child/protocol.js";
+import { within, type Launch, type Supervisor } from "../supervisor.js";
+import type { Session } from "./types.js";
+
+/** The project's own copy of a package, as seen from a file or a folder's `package.json`. */
+export function installed(name: string, from: string): string | undefined {
+  try {
+    return createRequire(from).resolve(name);
+  } catch {
+    return undefined;
+  }
+}
+
+export function runnerEntry(name: string, folder: string, testFile: string): string {
+  const entry = installed(name, path.join(folder, "package.json")) ?? installed(name, testFile);
+  if (entry === undefined) throw new InputError(`${name.split("/")[0] ?? name} is not installed`);
+  return entry;
+}
+
+/** The known options among a script's words. The rest choose tests or reports, which is our job. */
+export function knownOptions(
+  args: string[],
+  options: NonNullable<ParseArgsConfig["options"]>,
+): Record<string, unknown> {
+  const { values } = parseArgs({ args, options, strict: false });
+  return Object.fromEntries(Object.entries(values).filter(([name]) => name in options));
+}
+
+/** A session that starts a process for each run, so that no state at all is carried over. */
+export function coldSession(
+  supervisor: Supervisor,
+  launch: (plan: Plan, planFile: string) => Launch,
+): Session {
+  const planFile = path.join(supervisor.folder(), "plan.json");
+  return {
+    async run(plan, { milliseconds, deadline }) {
+      fs.writeFileSync(planFile, JSON.stringify(plan));
+      const start = performance.now();
+      const child = supervisor.start(launch(plan, planFile));
+      const exit = await within(Math.min(milliseconds, deadline - start), child.exited);
+      if (exit === "late") await child.kill();
+      const ending = { milliseconds: performance.now() - start, log: child.takeLog() };
+      return exit === "late" ? { ...ending, late: true } : { ...ending, late: false, exit };
+    },
+    close: () => Promise.resolve(undefined),
+  };
+}

@@ -1,0 +1,75 @@
+import fs from "node:fs";
+import path from "node:path";
+import { childModule, within, type Exit, type Supervised } from "../supervisor.js";
+import { knownOptions, runnerEntry } from "./shared.js";
+import type { Adapter } from "./types.js";
+
+const text = { type: "string" } as const;
+const OPTIONS = {
+  config: { ...text, short: "c" },
+  root: { ...text, short: "r" },
+  ...{ dir: text, mode: text, environment: text, pool: text, configLoader: text, workspace: text },
+  project: { ...text, multiple: true },
+  globals: { type: "boolean" },
+  dom: { type: "boolean" },
+} as const;
+
+const TEARDOWN_MS = 60_000;
+
+/** Keeps one Vitest warm: its configuration and every unchanged module are compiled once. */
+export const vitest: Adapter = ({ folder, env, args }, supervisor) => {
+  const planFile = path.join(supervisor.folder(), "plan.json");
+  let host: Supervised | undefined;
+
+  function start(testFile: string): Supervised {
+    const manifest = runnerEntry("vitest/package.json", folder, testFile);
+    const entry = path.join(path.dirname(manifest), "dist", "node.js");
+    const options = JSON.stringify(knownOptions(args, OPTIONS));
+    const hostArgs = [childModule("vitest-host"), planFile, entry, options];
+    return supervisor.start({ args: hostArgs, folder, env, ipc: true });
+  }
+
+  return {
+    async run(plan, { milliseconds, deadline }) {
+      fs.writeFileSync(planFile, JSON.stringify(plan));
+      const current = (host ??= start(plan.testFile));
+      const [ready, done] = [reply(current, "ready"), reply(current, "done")];
+      send(current, "run");
+      await within(deadline - performance.now(), Promise.race([ready, done]));
+      const begun = performance.now();
+      const result = await within(Math.min(milliseconds, deadline - begun), done);
+      const elapsed = performance.now() - begun;
+      current.process.removeAllListeners("message");
+      if (result !== undefined) {
+        host = undefined;
+        await current.kill();
+      }
+      const exit = result === "late" ? undefined : result;
+      return { exit, late: result === "late", milliseconds: elapsed, log: current.takeLog() };
+    },
+
+    async close(deadline) {
+      if (!host) return undefined;
+      send(host, "close");
+      const exit = await within(Math.min(TEARDOWN_MS, deadline - performance.now()), host.exited);
+      await host.kill();
+      const fault = exit === "late" ? "did not exit" : exit.fault;
+      return fault === undefined ? undefined : { fault, log: host.takeLog() };
+    },
+  };
+};
+
+/** A host that is gone is noticed by its exit. */
+function send(host: Supervised, message: string): void {
+  host.process.send(message, () => undefined);
+}
+
+/** Settles with nothing on that message, or with the host's exit. */
+function reply(host: Supervised, expected: string): Promise<Exit | undefined> {
+  return new Promise((resolve) => {
+    host.process.on("message", (message) => {
+      if (message === expected) resolve(undefined);
+    });
+    void host.exited.then(resolve);
+  });
+}

@@ -1,0 +1,154 @@
+// Owns every process and temporary file of one command. Nothing is ever written in the project.
+import { spawn, type ChildProcess, type StdioOptions } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { messageOf } from "#support/errors";
+import { killTree } from "./child/kill.js";
+
+const LOG_CHARACTERS = 16_000;
+/** How long output may trail a process's end, when something that it started holds its pipes. */
+const TRAILING_OUTPUT_MS = 1000;
+
+/** Loaders that keep compiled code where an ordinary run would read it, or that check types. */
+const LOADER_SETTINGS = {
+  TSX_DISABLE_CACHE: "1",
+  BABEL_DISABLE_CACHE: "1",
+  JITI_FS_CACHE: "false",
+  NODE_DISABLE_COMPILE_CACHE: "1",
+  TS_NODE_TRANSPILE_ONLY: "true",
+};
+
+/** What a runner round this command has set, and what would make a run write files. */
+const NOT_INHERITED =
+  /^(?:NODE_TEST_CONTEXT|NODE_V8_COVERAGE|NODE_COMPILE_CACHE|UPDATE_SNAPSHOT|FORCE_COLOR|JEST_WORKER_ID|VITEST(?:_POOL_ID|_WORKER_ID|_MODE)?)$/;
+
+export interface Launch {
+  args: readonly string[];
+  folder: string;
+  env: Readonly<Record<string, string>>;
+  ipc?: true;
+}
+
+export interface Exit {
+  /** "exited with status 3" or "was killed by SIGKILL"; undefined after status 0. */
+  fault: string | undefined;
+  signalled: boolean;
+}
+
+/** A Node process that leads its own group. */
+export interface Supervised {
+  process: ChildProcess;
+  /** Settles once the whole group is gone. */
+  exited: Promise<Exit>;
+  kill(): Promise<Exit>;
+  /** The output since the last call. */
+  takeLog(): string;
+}
+
+export function childModule(name: string): string {
+  return fileURLToPath(new URL(`child/${name}.js`, import.meta.url));
+}
+
+export class Supervisor {
+  readonly scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "livegate-guards-")));
+  readonly #reaper = spawn(process.execPath, [childModule("reaper"), this.scratch], {
+    cwd: os.tmpdir(),
+    env: { ...process.env, NODE_OPTIONS: undefined },
+    stdio: ["pipe", "ignore", "ignore"],
+    detached: true,
+    windowsHide: true,
+  });
+  readonly #reaped = exitOf(this.#reaper);
+
+  constructor() {
+    // Each group is also killed from here, so a reaper that is gone loses little.
+    this.#reaper.stdin.on("error", () => undefined);
+  }
+
+  /** A new, empty folder in the scratch folder. */
+  folder(): string {
+    return fs.mkdtempSync(path.join(this.scratch, "run-"));
+  }
+
+  start({ args, folder, env, ipc }: Launch): Supervised {
+    const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
+    const stdio: StdioOptions = ["ignore", "pipe", "pipe", ...(ipc ? ["ipc" as const] : [])];
+    const child = spawn(process.execPath, args, {
+      cwd: folder,
+      env: { ...Object.fromEntries(inherited), ...env, ...LOADER_SETTINGS, NO_COLOR: "1" },
+      stdio,
+      detached: process.platform !== "win32",
+      windowsHide: true,
+    });
+    const { pid } = child;
+    if (pid !== undefined) this.#reaper.stdin.write(`+${pid}\n`);
+
+    let log = "";
+    for (const stream of [child.stdout, child.stderr]) {
+      stream?.setEncoding("utf8").on("data", (text: string) => {
+        log = (log + text).slice(-LOG_CHARACTERS);
+      });
+    }
+    const closed = new Promise((resolve) => child.once("close", resolve));
+    let running = pid !== undefined;
+    const killGroup = (): void => {
+      if (running && pid !== undefined) killTree(pid);
+    };
+    const exited = exitOf(child).then(async (exit) => {
+      killGroup();
+      running = false;
+      if (pid !== undefined) this.#reaper.stdin.write(`-${pid}\n`);
+      await within(TRAILING_OUTPUT_MS, closed);
+      child.stdout?.destroy();
+      child.stderr?.destroy();
+      return exit;
+    });
+    return {
+      process: child,
+      exited,
+      kill() {
+        killGroup();
+        return exited;
+      },
+      takeLog() {
+        const taken = log;
+        log = "";
+        return taken;
+      },
+    };
+  }
+
+  /** Kills what is left and removes the scratch folder. */
+  async close(): Promise<void> {
+    this.#reaper.stdin.end();
+    await this.#reaped;
+    fs.rmSync(this.scratch, { recursive: true, force: true });
+  }
+}
+
+function exitOf(child: ChildProcess): Promise<Exit> {
+  return new Promise((resolve) => {
+    child.on("error", (error) => {
+      resolve({ fault: `could not be run (${messageOf(error)})`, signalled: true });
+    });
+    child.once("exit", (code, signal) => {
+      const status = code ? `exited with status ${code}` : undefined;
+      resolve({ fault: signal ? `was killed by ${signal}` : status, signalled: signal !== null });
+    });
+  });
+}
+
+/** The promise's value, or `"late"` after that many milliseconds. */
+export async function within<T>(milliseconds: number, promise: Promise<T>): Promise<T | "late"> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<"late">((resolve) => {
+    timer = setTimeout(resolve, Math.min(Math.max(milliseconds, 0), 2 ** 31 - 1), "late");
+  });
+  try {
+    return await Promise.race([promise, late]);
+  } finally {
+    clearTimeout(timer);
+  }
+}

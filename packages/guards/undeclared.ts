@@ -1,0 +1,18 @@
+import { setImmediate } from "node:timers/promises";
+import { undeclaredIn } from "#checks/guards/required";
+import type { Registry } from "#registry/types";
+import type { UndeclaredTest } from "./types.js";
+
+/** Yields between files, so that it can be done while the runner is being waited for. */
+export async function undeclaredTests(
+  registry: Registry,
+  wanted: (file: string) => boolean,
+): Promise<UndeclaredTest[]> {
+  const found: UndeclaredTest[] = [];
+  for (const file of registry.filesMarked("test").filter(wanted)) {
+    await setImmediate();
+    for (const { line, name } of undeclaredIn(registry, file))
+      found.push({ file, line, test: name });
+  }
+  return found;
+}

@@ -1,0 +1,61 @@
+import { spawn } from "node:child_process";
+import fs from "node:fs";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { BIN } from "../support/cli.js";
+import { checkGuards, IMPORT_GUARDS, isRunning, projectWith } from "./support.js";
+
+const PATIENTLY = { timeout: 120_000, interval: 50 };
+
+/** The test starts a detached child, and records its own id and the child's before `then`. */
+const fixture = (runner: string, then: string) => `
+  -- src/spin.js --
+  export function spin(n) { while (n > 0) n -= 1; return n; }
+  -- test/spin.test.js --
+  import { spawn } from "node:child_process"; import fs from "node:fs";
+  import { test } from "${runner}"; ${IMPORT_GUARDS} import { spin } from "../src/spin.js";
+  test("spins", guards(spin, { replace: [["n -= 1", "n -= 0"]] }, () => {
+    const child = spawn(process.execPath, ["-e", "setTimeout(() => {}, 300000)"], { detached: true, stdio: "ignore" });
+    child.unref();
+    fs.appendFileSync("pids", process.pid + "\\n" + child.pid + "\\n");
+    ${then}
+  }));
+  test("later", guards(spin, () => { spin(1); }));
+  `;
+const pidsOf = (project) => project.read("pids").trim().split("\n").map(Number);
+
+test.each([
+  ["vitest", "SIGKILL"],
+  ["node:test", "SIGKILL"],
+  ["node:test", "SIGINT"],
+] as const)(
+  "under %s, %s during a variant leaves no process, file or change",
+  async (runner, signal) => {
+    const project = projectWith(["vitest"], fixture(runner, "spin(1);"));
+    const temporary = project.path("node_modules/tmp");
+    fs.mkdirSync(temporary);
+    const command = spawn(process.execPath, [BIN, "guards"], {
+      cwd: project.root,
+      env: { ...process.env, TMPDIR: temporary, TEMP: temporary },
+      stdio: "ignore",
+    });
+    onTestFinished(() => void command.kill("SIGKILL"));
+    await vi.waitFor(() => expect(pidsOf(project).length).toBeGreaterThanOrEqual(4), PATIENTLY);
+    command.kill(signal);
+    await vi.waitFor(() => {
+      expect(pidsOf(project).filter(isRunning)).toEqual([]);
+      expect(fs.readdirSync(temporary)).toEqual([]);
+    }, PATIENTLY);
+    expect(project.changed()).toEqual([]);
+  },
+);
+
+test("--timeout ends a baseline that hangs, and what is left is not passed", async () => {
+  const project = projectWith([], fixture("node:test", "for (;;);"));
+  const { status, report } = await checkGuards(project, "--timeout", "4");
+  const late = { verdict: "error", reason: expect.stringContaining("--timeout of 4 s") };
+  expect(report.guards).toMatchObject([late, late]);
+  expect(status).toBe(2);
+  // On a busy machine the test may not have started.
+  const pids = fs.existsSync(project.path("pids")) ? pidsOf(project) : [];
+  await vi.waitFor(() => expect(pids.filter(isRunning)).toEqual([]), PATIENTLY);
+});
