@@ -52,13 +52,13 @@ const KEY_PROPERTY =
 const IMPORTED =
   /\b(?:import|export)\s+(?!type\s)(?:([\w$]+)\s*,?\s*)?(?:\{([^{}]*)\}\s*)?from\s*["']([^"']+)|(?:\{([^{}]{0,2000})\}|[\w$])\s*=\s*(?:require|await import)\(["']([^"']+)/g;
 const METHOD_WITH_KEY =
-  /\.([\w$]+)(?:<[^<>()]*>)?\(\s*(?:[\w.]+,\s*|\[|\{\s*\w+:\s*)?(?:["'`][A-Z][A-Z\d_]+["'`$]|[A-Z]\w*(?:\.\w+)*\s*[,)]|this\.[#\w]+[,)]|(?:key|name)[,)])/g;
+  /\.([\w$]+)(?:<[^<>()]*>)?\(\s*(?:[\w.]+,\s*|\[|\{\s*\w+:\s*)?(?:["'`][A-Z][A-Z\d_]+["'`$]|[A-Z]\w*(?:\.\w+)*\s*[,)]|this\.[#\w]+[,)])|\b(?:this|super)\.([\w$]+)\((?:key|name)[,)]/g;
 const QUOTED_KEY = /[=:]\s*["'`]_*[A-Z][A-Z\d_]+["'`]/g;
 const HOLDER = /([\w$]+)["']?\s*(?::\s*[\w<> ]+\s*)?$/;
 
 export function outlineOf(file: string, text: string): Outline {
   const marks: Mark[] = isTestPath(file) ? ["test"] : [];
-  if (!isScript(file, text)) {
+  if (!isScript(file, text) || isMinified(file, text)) {
     const isFormat = FORMATS.some((format) => format.claims(file, text));
     if (isFormat || PROSE.test(file)) marks.push(isFormat ? "format" : "prose");
     return { marks, words: isFormat ? [] : keyWordsOutsideValues(text), names: [], holders: [] };
@@ -73,6 +73,14 @@ export function outlineOf(file: string, text: string): Outline {
   return { marks, words: keyWordsIn(text), names: namesIn(text), holders: holdersIn(text) };
 }
 
+/** Nobody edits a bundle, and it is slow to parse, so its words only count as mentions. */
+function isMinified(file: string, text: string): boolean {
+  if (/\.min\.[cm]?js$|(?:^|\/)\.yarn\/|(?:^|\/)\.pnp\./.test(file)) return true;
+  return (
+    /\.[cm]?js$/.test(file) && text.length > 100_000 && text.length / text.split("\n").length > 500
+  );
+}
+
 function mayTouchEnvironment(text: string): boolean {
   return ENV_ACCESS.test(text) || (ENV_OPTION.test(text) && KEY_PROPERTY.test(text));
 }
@@ -84,7 +92,7 @@ function namesIn(text: string): string[] {
     for (const name of list?.match(/(?<!\btype\s+|[\w$])[\w$]+/g) ?? []) names.add(name);
     if (whole !== undefined || list === undefined) names.add(moduleHint(from ?? loaded ?? ""));
   }
-  for (const [, name = ""] of text.matchAll(METHOD_WITH_KEY)) names.add(name);
+  for (const [, method, own] of text.matchAll(METHOD_WITH_KEY)) names.add(method ?? own ?? "");
   return [...names];
 }
 

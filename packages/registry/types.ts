@@ -1,10 +1,13 @@
 import type { Config } from "#config/types";
+import type { Mark } from "#facts/outline";
 import type { ScriptTree } from "#facts/script/tree";
 import type { FileFacts, KeySite } from "#facts/types";
 
 /** A key's site, with its file. */
 export interface Place extends KeySite {
   file: string;
+  /** The key is not written here but comes through this constant; the span is that expression's. */
+  through?: string;
 }
 
 /** Something that could not be checked. It makes the exit status 2. */
@@ -13,17 +16,7 @@ export interface Unchecked {
   reason: string;
 }
 
-/**
- * What a look at a file's text shows, without parsing it.
- * - `script`: JavaScript or TypeScript, or a component with a script block.
- * - `format`: one of the other readers claims it.
- * - `prose`: Markdown and the like, which documents a key but does not use it.
- * - `test`: a test, or support code for tests.
- * - `env`: a script that may touch the environment or declare a key's constant.
- * - `gate`: a script that may decide whether a test runs.
- * - `guards`: a script that may declare a guard.
- */
-export type Mark = "script" | "format" | "prose" | "test" | "env" | "gate" | "guards";
+export type { Mark };
 
 /**
  * A project at one moment. Its answers never change: an edit gives a new registry. Files are named
@@ -34,11 +27,21 @@ export interface Registry {
   readonly config: Config;
   /** Sorted; without what git ignores or the configuration excludes. */
   readonly files: readonly string[];
+  /** The same project without unsaved text. What is memoised on it outlasts a keystroke. */
+  readonly saved: Registry;
+  /** Files and folders whose text could not be had. */
+  readonly unreadable: readonly Unchecked[];
   has(file: string): boolean;
   hasMark(file: string, mark: Mark): boolean;
   filesMarked(mark: Mark): readonly string[];
   /** The files whose text holds this upper-case word of two or more parts, such as `API_URL`. */
   filesWithWord(word: string): readonly string[];
+  /** The key-shaped words of a file, known without parsing it. */
+  words(file: string): readonly string[];
+  /** The scripts, of those not marked `env`, that may import this name or call it with a key. */
+  filesNaming(name: string): readonly string[];
+  /** The scripts, of those not marked `env`, that give a key-shaped string such a name. */
+  filesHolding(matches: (name: string) => boolean): readonly string[];
   /** Parsed on first use, then cached in memory and on disk. */
   facts(file: string): FileFacts;
   /** Unsaved text if there is any, else read from disk. Undefined for a binary or missing file. */

@@ -19,7 +19,9 @@ export function splitFiles(fixture: string): Record<string, string> {
 }
 
 export function writeFiles(root: string, files: Files | string) {
-  for (const [name, content] of Object.entries(typeof files === "string" ? splitFiles(files) : files)) {
+  for (const [name, content] of Object.entries(
+    typeof files === "string" ? splitFiles(files) : files,
+  )) {
     fs.mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
     fs.writeFileSync(path.join(root, name), content);
   }

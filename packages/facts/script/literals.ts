@@ -40,7 +40,12 @@ export function collectLiterals(keys: KeyCollector): Literals {
     const { parent } = node;
     if (parent?.type === "MemberExpression" && memberName(parent) === node.name) {
       mentions.add(node.name);
-    } else if (parent && "key" in parent && parent.key === node && keyName(parent) === node.name) {
+    } else if (
+      parent &&
+      "key" in parent &&
+      parent.key === node &&
+      !("computed" in parent && parent.computed)
+    ) {
       if (parent.parent?.type !== "ObjectExpression") mentions.add(node.name);
       else literals.push(literalAt(tree, node, node.name));
     }

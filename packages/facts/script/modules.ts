@@ -135,11 +135,11 @@ function addCommonJsExports(
 
 function aliasesOf(tree: ScriptTree): Link[] {
   const aliases: Link[] = [];
-  const add = (path: string[] | undefined, value: Node): void => {
+  const add = (path: string[] | undefined, value: Node, inherits?: true): void => {
     const to = path && referenceOf(tree, value);
     if (!to) return;
     const name = path.join(".");
-    if (to.from !== undefined || to.path.join(".") !== name) aliases.push({ name, to });
+    if (to.from !== undefined || to.path.join(".") !== name) aliases.push({ name, to, inherits });
   };
   const addMembers = (value: Node | null | undefined): void => {
     const object = value && unwrap(value);
@@ -147,7 +147,7 @@ function aliasesOf(tree: ScriptTree): Link[] {
     const path = declaredPath(tree, object);
     if (!path || !isModuleLevel(path)) return;
     for (const property of object.properties) {
-      if (property.type === "SpreadElement") add(path, property.argument);
+      if (property.type === "SpreadElement") add(path, property.argument, true);
       else add([...path, keyName(property) ?? ""], property.value);
     }
   };
@@ -165,7 +165,8 @@ function aliasesOf(tree: ScriptTree): Link[] {
     ...tree.nodes("ClassDeclaration"),
     ...tree.nodes("ClassExpression"),
   ] as Node[]) {
-    if ("superClass" in node && node.superClass) add(declaredPath(tree, node), node.superClass);
+    if ("superClass" in node && node.superClass)
+      add(declaredPath(tree, node), node.superClass, true);
   }
   return aliases;
 }

@@ -147,7 +147,9 @@ function shapeOf(tree: ScriptTree, roots: readonly Node[]): Shape {
 
 function partsOf(tree: ScriptTree, node: Node, shape: Shape): Node[] {
   if (isClass(node)) {
-    const fields = node.body.body.filter((member) => member.type === "PropertyDefinition");
+    const fields = node.body.body.flatMap((member) =>
+      member.type === "PropertyDefinition" ? member : [],
+    );
     shape.fields.push(...fields.filter((field) => !field.static && isKeyField(field)));
     return node.superClass ? [node.superClass] : [];
   }

@@ -4,7 +4,11 @@ import { Lines } from "#support/lines";
 import type { Span } from "../types.js";
 
 export type { Node };
-export type NodeOf<Type extends Node["type"]> = Extract<Node, { type: Type }>;
+export type NodeOf<Type extends Node["type"], Each = Node> = Each extends { type: infer Types }
+  ? Type extends Types
+    ? Each
+    : never
+  : never;
 export type Identifier = NodeOf<"Identifier">;
 
 type ChildKeys = Readonly<Record<string, readonly string[] | undefined>>;

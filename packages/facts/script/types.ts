@@ -22,6 +22,8 @@ export interface Import {
 export interface Link {
   name: string;
   to: Reference;
+  /** It only takes the other's members, by `extends` or by a spread. */
+  inherits?: true;
 }
 
 export interface ModuleFacts {

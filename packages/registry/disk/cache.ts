@@ -1,0 +1,79 @@
+// The cache is disposable: whatever goes wrong with it, the files are simply read again.
+import { createHash, hash } from "node:crypto";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { writeAtomically } from "#support/disk";
+import { lazy } from "#support/lazy";
+import { VERSION } from "#support/product";
+import type { Entry } from "../entry.js";
+
+const ABANDONED_AFTER_MS = 60_000;
+
+export function cacheFileOf(root: string): string {
+  const modules = path.join(root, "node_modules");
+  return fs.existsSync(modules)
+    ? path.join(modules, ".cache", "livegate", "facts")
+    : path.join(userCacheFolder(), "livegate", hash("sha1", root).slice(0, 20));
+}
+
+export function loadCache(root: string): Map<string, Entry> {
+  try {
+    const content = fs.readFileSync(cacheFileOf(root));
+    const bodyStart = content.indexOf("\n") + 1;
+    const body = content.subarray(bodyStart);
+    if (content.toString("utf8", 0, bodyStart) !== headerOf(body)) return new Map();
+    return new Map(JSON.parse(body.toString()) as [string, Entry][]);
+  } catch {
+    return new Map();
+  }
+}
+
+export function saveCache(root: string, entries: ReadonlyMap<string, Entry>): void {
+  try {
+    const file = cacheFileOf(root);
+    const body = Buffer.from(JSON.stringify([...entries]));
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    writeAtomically(file, Buffer.concat([Buffer.from(headerOf(body)), body]));
+    removeAbandoned(path.dirname(file));
+  } catch {
+    // A read-only checkout is checked all the same.
+  }
+}
+
+/** Ties the body to the code that wrote it, and shows any damage to it. */
+function headerOf(body: Buffer): string {
+  return `livegate ${VERSION} ${readersDigest()} ${hash("sha1", body)}\n`;
+}
+
+/** Two installs from git can share a version and still read files differently. */
+const readersDigest = lazy(() => {
+  const digest = createHash("sha1");
+  const own = fileURLToPath(import.meta.url);
+  const readers = path.join(own, "../../../facts");
+  const files = fs.existsSync(readers)
+    ? fs
+        .readdirSync(readers, { recursive: true, encoding: "utf8" })
+        .map((name) => path.join(readers, name))
+    : [];
+  for (const file of [own, ...files.sort()]) {
+    if (path.extname(file) === path.extname(own)) digest.update(fs.readFileSync(file));
+  }
+  return digest.digest("hex");
+});
+
+/** A process that is killed while it writes leaves its temporary file behind. */
+function removeAbandoned(folder: string): void {
+  for (const name of fs.readdirSync(folder).filter((entry) => entry.endsWith(".livegate-tmp"))) {
+    const file = path.join(folder, name);
+    if (Date.now() - fs.statSync(file).mtimeMs > ABANDONED_AFTER_MS) fs.rmSync(file);
+  }
+}
+
+function userCacheFolder(): string {
+  const { XDG_CACHE_HOME: xdg, LOCALAPPDATA: local } = process.env;
+  if (xdg) return xdg;
+  if (process.platform === "win32" && local) return local;
+  return path.join(os.homedir(), process.platform === "darwin" ? "Library/Caches" : ".cache");
+}

@@ -1,0 +1,96 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import type ignoreModule from "ignore";
+import { codeOf } from "#support/errors";
+import { lazyModule } from "#support/lazy";
+import type { Unchecked } from "../types.js";
+
+const ignore = lazyModule<typeof ignoreModule>("ignore");
+
+const NEVER_READ = /(?:^|\/)(?:node_modules|\.git)(?:\/|$)|\.livegate-tmp$/;
+
+export interface Listing {
+  files: string[];
+  /** Folders that could not be opened. */
+  unreadable: Unchecked[];
+}
+
+/** A project's files, sorted, without what `.gitignore` names. */
+export function listFiles(root: string): Listing {
+  const listing = listWithGit(root) ?? listByWalking(root);
+  const files = [...new Set(listing.files)].filter((file) => !NEVER_READ.test(file));
+  return { ...listing, files: files.sort() };
+}
+
+function listWithGit(root: string): Listing | undefined {
+  // A repository's own settings can name a program as its monitor, and we run none of its code.
+  const args = ["-c", "core.fsmonitor=", "ls-files", "-co", "--exclude-standard", "-z"];
+  const { status, stdout, stderr } = spawnSync("git", args, {
+    cwd: root,
+    encoding: "utf8",
+    maxBuffer: Infinity,
+    windowsHide: true,
+    // In a hook these are relative to the repository's top, which need not be our root.
+    env: {
+      ...process.env,
+      GIT_DIR: undefined,
+      GIT_WORK_TREE: undefined,
+      GIT_INDEX_FILE: undefined,
+      LC_ALL: "C",
+    },
+  });
+  // Nothing is listed where an outer repository ignores the root itself.
+  if (status !== 0 || stdout === "") return undefined;
+  const unreadable = [
+    ...stderr.matchAll(/could not open directory '(.+?)\/?': Permission denied/g),
+  ].map(([, file = ""]) => ({ file, reason: "the folder cannot be read (EACCES)" }));
+  return {
+    files: stdout.split("\0").filter((file) => file !== "" && !file.endsWith("/")),
+    unreadable,
+  };
+}
+
+interface IgnoreFile {
+  folder: string;
+  rules: ReturnType<typeof ignoreModule>;
+}
+
+function listByWalking(root: string): Listing {
+  const listing: Listing = { files: [], unreadable: [] };
+  const pending: { folder: string; outer: IgnoreFile[] }[] = [{ folder: "", outer: [] }];
+  for (const { folder, outer } of pending) {
+    let entries: fs.Dirent[];
+    let ignoreFiles = outer;
+    try {
+      entries = fs.readdirSync(path.join(root, folder), { withFileTypes: true });
+      if (entries.some((entry) => entry.name === ".gitignore" && entry.isFile())) {
+        const text = fs.readFileSync(path.join(root, folder, ".gitignore"), "utf8");
+        const rules = ignore()({ ignorecase: false, allowRelativePaths: true }).add(text);
+        ignoreFiles = [{ folder, rules }, ...outer];
+      }
+    } catch (error) {
+      const reason = `the folder cannot be read (${codeOf(error) ?? "unknown cause"})`;
+      if (codeOf(error) !== "ENOENT")
+        listing.unreadable.push({ file: folder.slice(0, -1) || ".", reason });
+      continue;
+    }
+    for (const entry of entries) {
+      // A link to a folder is no folder here, so loops are never entered.
+      const name = folder + entry.name + (entry.isDirectory() ? "/" : "");
+      if (NEVER_READ.test(name) || isIgnored(name, ignoreFiles)) continue;
+      if (entry.isDirectory()) pending.push({ folder: name, outer: ignoreFiles });
+      else listing.files.push(name);
+    }
+  }
+  return listing;
+}
+
+/** The nearest `.gitignore` that speaks of a path decides. */
+function isIgnored(name: string, ignoreFiles: readonly IgnoreFile[]): boolean {
+  for (const { folder, rules } of ignoreFiles) {
+    const { ignored, unignored } = rules.test(name.slice(folder.length));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}

@@ -1,0 +1,91 @@
+import fs from "node:fs";
+import path from "node:path";
+import { FORMATS } from "#facts/formats";
+import { isScript } from "#facts/script/parse";
+import { codeOf } from "#support/errors";
+import { projectPath } from "#support/paths";
+import { emptyEntry, entryOf, hashOf, type Entry } from "../entry.js";
+import { decode } from "./text-file.js";
+
+export const MAX_FILE_MEGABYTES = 10;
+/** A file this young can change again without its times showing it. */
+const SETTLING_MS = 2000;
+const NOT_TEXT =
+  /\.(?:png|jpe?g|gif|webp|avif|ico|icns|svg|bmp|tiff?|psd|pdf|woff2?|[ot]tf|eot|mp[34]|webm|mov|wav|ogg|zip|t?gz|bz2|xz|zst|7z|jar|wasm|node|so|dylib|dll|exe|bin|db|sqlite3?|onnx|parquet|map|har|lockb?|snap|po|csv|tsv|jsonl)$|(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|npm-shrinkwrap\.json)$/i;
+
+/** A file that has to be read, with the hash of the text that was last seen there. */
+export interface Stale {
+  file: string;
+  knownHash: string | undefined;
+}
+
+/** A new entry; only the stamp, if the text is the known one; nothing, if the file is gone. */
+export type Reading = Entry | string | undefined;
+
+/** Binary files, lock files and bulk data hold no use of a key. */
+export function isNeverRead(file: string): boolean {
+  return NOT_TEXT.test(file);
+}
+
+/** Undefined for what is not a plain file of this project. */
+export function stampOf(root: string, file: string): string | undefined {
+  try {
+    const stats = statOf(root, file);
+    return stats && toStamp(stats);
+  } catch {
+    return "";
+  }
+}
+
+export function readEntry(root: string, { file, knownHash }: Stale): Reading {
+  try {
+    const stats = statOf(root, file);
+    if (!stats) return undefined;
+    const stamp = Date.now() - stats.ctimeMs < SETTLING_MS ? "" : toStamp(stats);
+    if (stats.size > MAX_FILE_MEGABYTES * 2 ** 20) {
+      return failed(file, `it is larger than ${MAX_FILE_MEGABYTES} MB`);
+    }
+    const text = readText(root, file);
+    if (text === undefined) return emptyEntry(stamp);
+    const hash = hashOf(text);
+    return hash === knownHash ? stamp : { ...entryOf(file, text, hash), stamp };
+  } catch (error) {
+    const code = codeOf(error);
+    if (code === undefined || code.startsWith("ERR_") || code === "MODULE_NOT_FOUND") throw error;
+    return code === "ENOENT" ? undefined : failed(file, `it cannot be read (${code})`);
+  }
+}
+
+/** Undefined for a binary file. */
+export function readText(root: string, file: string): string | undefined {
+  const { text } = decode(fs.readFileSync(path.join(root, file)));
+  // Source may hold a stray NUL in a string; binary files hold many.
+  const nuls = text.includes("\0") ? text.slice(0, 8000).split("\0").length - 1 : 0;
+  return nuls > (isScript(file, "") ? 8 : 0) ? undefined : text;
+}
+
+function statOf(root: string, file: string): fs.Stats | undefined {
+  const absolute = root + path.sep + file;
+  try {
+    const stats = fs.lstatSync(absolute, { throwIfNoEntry: false });
+    if (!stats?.isSymbolicLink()) return stats?.isFile() ? stats : undefined;
+    // Backends may share a file by a link. A linked script is known by its real name alone.
+    if (isScript(file, "") || projectPath(root, fs.realpathSync(absolute)) === undefined)
+      return undefined;
+    const target = fs.statSync(absolute);
+    return target.isFile() ? target : undefined;
+  } catch (error) {
+    if (/^(?:ENOENT|ENOTDIR|ELOOP)$/.test(codeOf(error) ?? "")) return undefined;
+    throw error;
+  }
+}
+
+function toStamp({ size, mtimeMs, ctimeMs }: fs.Stats): string {
+  return `${size} ${Math.trunc(mtimeMs)} ${Math.trunc(ctimeMs)}`;
+}
+
+/** With no text to go by, a file matters if its name is that of a format that we read. */
+function failed(file: string, failure: string): Entry {
+  const matters = isScript(file, "") || FORMATS.some((format) => format.claims(file, ""));
+  return { ...emptyEntry(""), ...(matters && { failure }) };
+}

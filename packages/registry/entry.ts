@@ -1,0 +1,37 @@
+import { hash } from "node:crypto";
+import { CONFIG_FILES } from "#config/defaults";
+import { outlineOf, type Outline } from "#facts/outline";
+import { readFacts, wordsOf } from "#facts/read";
+import type { Parsed } from "#facts/script/parse";
+import type { FileFacts } from "#facts/types";
+
+/** What is known, and cached, of one file. */
+export interface Entry extends Outline {
+  /** Size and times on disk. Empty if they cannot be trusted, so that the file is read again. */
+  stamp: string;
+  /** Of the text. Empty if the file was not read as text. */
+  hash: string;
+  /** Absent until a question needs them. */
+  facts?: FileFacts;
+  /** Why it could not be read at all. */
+  failure?: string;
+}
+
+export function hashOf(text: string): string {
+  return hash("sha1", text, "base64");
+}
+
+export function emptyEntry(stamp: string): Entry {
+  return { stamp, hash: "", marks: [], words: [], names: [], holders: [] };
+}
+
+export function entryOf(file: string, text: string, textHash: string, parse?: () => Parsed): Entry {
+  // A key in one of its tables is not a use of that key.
+  if (CONFIG_FILES.some((name) => name === file)) return { ...emptyEntry(""), hash: textHash };
+  const entry: Entry = { stamp: "", hash: textHash, ...outlineOf(file, text) };
+  if (entry.marks.some((mark) => mark === "env" || mark === "format" || mark === "gate")) {
+    entry.facts = readFacts(file, text, parse);
+    entry.words = wordsOf(entry.facts);
+  }
+  return entry;
+}

@@ -1,0 +1,31 @@
+import type * as Jsonc from "jsonc-parser";
+import { remember } from "#support/collections";
+import { lazyModule } from "#support/lazy";
+import type { Registry } from "../types.js";
+import { isRecord } from "./patterns.js";
+
+const jsonc = lazyModule<typeof Jsonc>("jsonc-parser");
+
+type Json = Record<string, unknown>;
+
+/** A saved JSON file's object, comments allowed. What cannot be read of it is left out. */
+export function jsonAt(registry: Registry, file: string): Json | undefined {
+  const { saved } = registry;
+  return remember(saved.memo(table), file, () => {
+    const text = saved.text(file);
+    const value = text === undefined ? undefined : parseLeniently(text);
+    return isRecord(value) ? value : undefined;
+  });
+}
+
+function table(): Map<string, Json | undefined> {
+  return new Map();
+}
+
+function parseLeniently(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return jsonc().parse(text);
+  }
+}

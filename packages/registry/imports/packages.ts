@@ -1,0 +1,78 @@
+import { groupBy } from "#support/collections";
+import { baseName, folderOf } from "#support/paths";
+import type { Registry } from "../types.js";
+import { jsonAt } from "./json-files.js";
+import { isRecord, matchPattern } from "./patterns.js";
+
+const DEPENDENCY_TABLES = [
+  "dependencies",
+  "devDependencies",
+  "peerDependencies",
+  "optionalDependencies",
+];
+
+/** A folder of the project that has a `package.json`. */
+export interface Package {
+  folder: string;
+  name: string | undefined;
+  manifest: Record<string, unknown>;
+}
+
+/** The nearest package. A manifest that only sets the module type does not make one. */
+export function packageOf(registry: Registry, file: string): Package | undefined {
+  const { byFolder } = registry.saved.memo(indexPackages);
+  for (let folder = folderOf(file); ; folder = folderOf(folder)) {
+    const found = byFolder.get(folder);
+    if (found ?? folder === "") return found;
+  }
+}
+
+export function allPackages(registry: Registry): readonly Package[] {
+  return [...registry.saved.memo(indexPackages).byFolder.values()];
+}
+
+export function packagesNamed(registry: Registry, name: string): readonly Package[] {
+  return registry.saved.memo(indexPackages).byName.get(name) ?? [];
+}
+
+export function dependsOn({ manifest }: Package, { name }: Package): boolean {
+  return DEPENDENCY_TABLES.some((table) => {
+    const dependencies = manifest[table];
+    return name !== undefined && isRecord(dependencies) && Object.hasOwn(dependencies, name);
+  });
+}
+
+/** Every file that an `exports` or `imports` map gives for a subpath, under any condition. */
+export function targetsOf(map: unknown, subpath: string): string[] {
+  const hasSubpaths = isRecord(map) && Object.keys(map).some((key) => /^[.#]/.test(key));
+  const match = matchPattern(hasSubpaths ? map : { ".": map }, subpath);
+  return match
+    ? leavesOf(match.value).map((target) => target.replaceAll("*", () => match.star))
+    : [];
+}
+
+function leavesOf(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(leavesOf) : [];
+}
+
+function indexPackages(registry: Registry): {
+  byFolder: Map<string, Package>;
+  byName: Map<string | undefined, Package[]>;
+} {
+  const packages = registry.files
+    .filter((file) => baseName(file) === "package.json")
+    .map((file): Package => {
+      const manifest = jsonAt(registry, file) ?? {};
+      const name = typeof manifest.name === "string" ? manifest.name : undefined;
+      return { folder: folderOf(file), name, manifest };
+    })
+    .filter(
+      ({ folder, manifest }) =>
+        folder === "" || Object.keys(manifest).some((key) => key !== "type"),
+    );
+  return {
+    byFolder: new Map(packages.map((found) => [found.folder, found])),
+    byName: groupBy(packages, ({ name }) => name),
+  };
+}

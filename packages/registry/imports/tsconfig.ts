@@ -1,0 +1,73 @@
+import path from "node:path";
+import { remember } from "#support/collections";
+import { folderOf } from "#support/paths";
+import type { Registry } from "../types.js";
+import { jsonAt } from "./json-files.js";
+import { packagesNamed } from "./packages.js";
+import { isRecord, matchPattern } from "./patterns.js";
+
+/** How a `tsconfig.json` maps specifiers. Folders are project paths. */
+export interface Aliases {
+  baseUrl?: string;
+  paths?: { table: Record<string, unknown>; folder: string };
+}
+
+/** The places that `paths` and `baseUrl` give for a specifier, best first. */
+export function aliasTargets(registry: Registry, from: string, specifier: string): string[] {
+  const { baseUrl, paths } = aliasesFor(registry, from);
+  const match = paths && matchPattern(paths.table, specifier);
+  const targets = (Array.isArray(match?.value) ? (match.value as unknown[]) : [])
+    .filter((target) => typeof target === "string")
+    .map((target) => target.replace("*", () => match?.star ?? ""))
+    .map((target) => path.posix.join(baseUrl ?? paths?.folder ?? "", target));
+  return baseUrl === undefined ? targets : [...targets, path.posix.join(baseUrl, specifier)];
+}
+
+export function aliasesFor(registry: Registry, file: string): Aliases {
+  const folder = folderOf(file);
+  return remember(registry.saved.memo(table), folder, () => {
+    const config = ["tsconfig.json", "jsconfig.json"]
+      .map((name) => path.posix.join(folder, name))
+      .find((name) => registry.has(name));
+    if (config !== undefined) return readAliases(registry, config, new Set());
+    return folder === "" ? {} : aliasesFor(registry, folder);
+  });
+}
+
+function table(): Map<string, Aliases> {
+  return new Map();
+}
+
+function readAliases(registry: Registry, file: string, seen: Set<string>): Aliases {
+  const json = seen.has(file) ? undefined : jsonAt(registry, file);
+  if (!json) return {};
+  seen.add(file);
+  const folder = folderOf(file);
+  const read = (other: unknown): Aliases => {
+    const found = typeof other === "string" ? locate(registry, folder, other) : undefined;
+    return found === undefined ? {} : readAliases(registry, found, seen);
+  };
+  const aliases = [json.extends]
+    .flat()
+    .reduce<Aliases>((all, base) => ({ ...all, ...read(base) }), {});
+  const { baseUrl, paths } = isRecord(json.compilerOptions) ? json.compilerOptions : {};
+  if (typeof baseUrl === "string") aliases.baseUrl = path.posix.join(folder, baseUrl);
+  if (isRecord(paths)) aliases.paths = { table: paths, folder };
+  if (aliases.paths || !Array.isArray(json.references)) return aliases;
+  // A solution file leaves its settings to the configurations beside it.
+  const beside = json.references
+    .map((reference: unknown) => (isRecord(reference) ? reference.path : undefined))
+    .filter((other) => typeof other === "string" && /^(?:\.\/)?[^/]+\.json$/.test(other));
+  return beside.map(read).find((other) => other.paths) ?? aliases;
+}
+
+function locate(registry: Registry, folder: string, specifier: string): string | undefined {
+  const [, name = "", subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
+  const places = [
+    path.posix.join(folder, specifier),
+    ...packagesNamed(registry, name).map((found) => path.posix.join(found.folder, `.${subpath}`)),
+  ];
+  return places
+    .flatMap((place) => [place, `${place}.json`, path.posix.join(place, "tsconfig.json")])
+    .find((file) => registry.has(file));
+}

@@ -1,0 +1,23 @@
+import { Project } from "#registry/project";
+import { Lines } from "#support/lines";
+import { createProject, type Files } from "./project.js";
+
+/** The registry of a project that lasts until the test ends. */
+export function registryOf(files: Files | string) {
+  const project = new Project(createProject(files).root, { cache: false });
+  const { registry } = project;
+  if (project.configError) throw project.configError;
+  return registry;
+}
+
+/** Runs a check on every file. Each finding gains its `file`, `line` and the `text` that it covers. */
+export function findingsOf(check, files: Files | string) {
+  const registry = registryOf(files);
+  return registry.files.flatMap((file) =>
+    check(registry, file).map((finding) => {
+      const lines = new Lines(registry.text(file));
+      const text = lines.text.slice(finding.start, finding.end);
+      return { ...finding, file, line: lines.lineAt(finding.start), text };
+    }),
+  );
+}
