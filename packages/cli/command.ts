@@ -1,3 +1,4 @@
+import type { Project } from "#registry/project";
 import type { Registry } from "#registry/types";
 
 /** 0: holds. 1: a finding. 2: something could not be checked, which outranks 1. */
@@ -28,6 +29,7 @@ export interface Invocation {
   existingPath(given: string): string;
   /** The positionals as a test on project paths. With none, all pass. */
   pathFilter(): (file: string) => boolean;
+  project: Project;
   /** Scans the project, honouring `--no-cache` and showing progress. */
   registry(): Promise<Registry>;
   /** Writes a line to stdout. */

@@ -2,8 +2,9 @@ import type { Severity } from "./types.js";
 
 /** Every rule, with its severity in `recommended`. `strict` makes the ones that are off errors. */
 export const RECOMMENDED = {
-  "no-retyped-env-key": "warn",
+  // An error comes first, since the first rule to run is the one that reports a bad configuration.
   "no-drifted-env-key": "error",
+  "no-retyped-env-key": "warn",
   "no-host-env-gate": "error",
   "guard-decorator-shape": "error",
   "backend-parity": "error",

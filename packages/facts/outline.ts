@@ -29,7 +29,7 @@ export interface Outline {
 
 const PROSE = /\.(?:mdx?|mdc|markdown|rst|adoc|txt)$|(?:^|\/)(?:README|CHANGELOG)$/i;
 const TEST_RUNNER = /["'](?:vitest|node:test|bun:test|@playwright\/test|@jest\/globals|mocha)["']/;
-const GUARDS = /\bguards\s*(?:[(<,}]|as\s)/;
+const GUARDS = /\bguards\s*(?:[(<,}]|as\s)|eslint-plugin-livegate\/test/;
 const ENV_ACCESS = new RegExp(
   [
     /(?:process|meta|Bun|Deno|Netlify)\b[^\n;=]{0,40}?\.\s*env\b/,

@@ -3,8 +3,19 @@ import { lazyModule } from "./lazy.js";
 
 const picomatch = lazyModule<typeof picomatchModule>("picomatch");
 
-/** Matches root-relative paths. A pattern that names a folder matches all that is in it. */
+/**
+ * Matches root-relative paths. A pattern that names a folder matches all that is in it, and one
+ * that starts with `!` takes its matches out.
+ */
 export function pathMatcher(patterns: readonly string[]): (file: string) => boolean {
+  const excepted = patterns.filter((pattern) => /^!(?!\()/.test(pattern));
+  const wanted = patterns.filter((pattern) => !excepted.includes(pattern));
+  const isWanted = anyOf(wanted.length === 0 && excepted.length > 0 ? ["**"] : wanted);
+  const isExcepted = anyOf(excepted.map((pattern) => pattern.slice(1)));
+  return (file) => isWanted(file) && !isExcepted(file);
+}
+
+function anyOf(patterns: readonly string[]): (file: string) => boolean {
   if (patterns.length === 0) return () => false;
   if (patterns.includes("**")) return () => true;
   const bare = patterns.map((pattern) => pattern.replace(/^\.\//, "").replace(/\/$/, ""));
@@ -12,7 +23,8 @@ export function pathMatcher(patterns: readonly string[]): (file: string) => bool
     bare.flatMap((pattern) => [pattern, `${pattern}/**`]),
     { dot: true },
   );
-  return (file) => matches(file);
+  // `app/[id]` is more likely a folder's name than a character class.
+  return (file) => matches(file) || bare.some((name) => `${file}/`.startsWith(`${name}/`));
 }
 
 /** Matches names such as env keys, where `*` stands for any text. */

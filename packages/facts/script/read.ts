@@ -9,7 +9,7 @@ import { readGateFacts } from "./gates/read.js";
 import { collectLiterals } from "./literals.js";
 import { readModule } from "./modules.js";
 import { collectSchemas } from "./schemas.js";
-import type { ScriptTree } from "./tree.js";
+import type { Node, ScriptTree } from "./tree.js";
 
 export function readScript(tree: ScriptTree): FileFacts {
   // Each step leaves alone what the ones before it took.
@@ -38,4 +38,16 @@ export function readScript(tree: ScriptTree): FileFacts {
       ...(gates && { gates }),
     },
   };
+}
+
+/** Whether an expression is given to, or compared with, an env variable. It must not be shown. */
+export function isEnvValue(tree: ScriptTree, node: Node): boolean {
+  return tree.memo(collectValues).isValue(node);
+}
+
+function collectValues(tree: ScriptTree): KeyCollector {
+  const keys = new KeyCollector(tree);
+  collectAccesses(keys);
+  collectEnvObjects(keys);
+  return keys;
 }

@@ -1,0 +1,78 @@
+import { keysOf } from "#registry/keys";
+import type { Place, Registry } from "#registry/types";
+import { at, type Check, type Finding } from "../types.js";
+import { tokenRunsIn } from "./token-run.js";
+import { externalEntryFor, verdictOn, type Drift } from "./verdict.js";
+
+export interface DriftFinding extends Finding<"neverRead" | "neverSet" | "lookalike" | "tokenRun"> {
+  key: string;
+  /** The right key. */
+  twin: string;
+}
+
+const MESSAGE_IDS = { set: "neverRead", read: "neverSet", literal: "lookalike" } as const;
+const VERBS = {
+  read: "read",
+  set: "set",
+  supply: "supplied",
+  document: "listed",
+  declare: "declared",
+};
+
+export const findDriftedKeys: Check<DriftFinding> = (registry, file) =>
+  driftsIn(registry, file).filter(({ key }) => !externalEntryFor(registry, key));
+
+/** With those that `keys.external` excuses. */
+export function driftsIn(registry: Registry, file: string): DriftFinding[] {
+  if (!registry.hasMark(file, "script") && !registry.hasMark(file, "format")) return [];
+  const keys = keysOf(registry);
+  const found = new Map<number, DriftFinding>();
+  const add = ({ key, start, end }: { key: string; start: number; end: number }): void => {
+    const { drift } = verdictOn(registry, key);
+    if (drift) found.set(start, findingOf(registry, { key, start, end }, drift));
+  };
+  for (const place of keys.inFile(file)) if (place.through === undefined) add(place);
+  const hasLookalike =
+    registry.hasMark(file, "script") &&
+    registry.words(file).some((word) => !keys.has(word) && verdictOn(registry, word).drift);
+  if (hasLookalike)
+    keys
+      .literalsIn(file)
+      .filter(({ key, kind }) => kind !== "type" && !keys.has(key))
+      .forEach(add);
+
+  for (const { text, constant, ...span } of tokenRunsIn(registry, file)) {
+    const finding = findingOf(
+      registry,
+      { ...span, key: text },
+      { side: "literal", twin: constant.key, twinPlace: constant, evidence: "" },
+    );
+    if (!found.has(span.start)) found.set(span.start, { ...finding, messageId: "tokenRun" });
+  }
+  return [...found.values()];
+}
+
+function findingOf(
+  registry: Registry,
+  site: { key: string; start: number; end: number },
+  { side, twin, twinPlace }: Drift,
+): DriftFinding {
+  const constant = keysOf(registry).constantsOf(twin)[0];
+  const verb = verbOf(twinPlace);
+  return {
+    ...site,
+    twin,
+    messageId: MESSAGE_IDS[side],
+    data: {
+      key: site.key,
+      twin,
+      where: `${verb}${constant ? ` as ${constant.name}` : ""} at ${at(twinPlace)}`,
+      cure: constant ? `Use ${constant.name}` : `Write ${twin}`,
+    },
+    related: [{ ...twinPlace, label: `${twin} is ${verb} here` }],
+  };
+}
+
+function verbOf({ role }: Place): string {
+  return VERBS[role];
+}

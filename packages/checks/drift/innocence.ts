@@ -1,0 +1,83 @@
+// Everything innocent that can explain an orphan. Each explanation is shown by `livegate explain`.
+import { receiversOf } from "#registry/services";
+import type { Place, Registry } from "#registry/types";
+import { at } from "../types.js";
+import { PUBLIC_PREFIX, type Resemblance } from "./resemblance.js";
+import { familyOf, type Standing } from "./standing.js";
+import { hasOwnPrefix, projectWords } from "./vocabulary.js";
+import { wellKnownOwner } from "./well-known.js";
+
+export interface Pair {
+  orphan: Standing;
+  twin: Standing;
+  resemblance: Resemblance;
+}
+
+/** Why something outside the repository's code may use a key, whatever it resembles. */
+export function outsideUse(
+  registry: Registry,
+  standing: Standing,
+  isSlip = false,
+): string | undefined {
+  const { key, gives, listings } = standing;
+  const known = wellKnownOwner(key);
+  if (known && (known.isExact || !isSlip)) return `${known.owner} reads or sets it`;
+  const local = [...gives, ...listings].find((place) => place.local);
+  if (local) return `the script or workflow that gives it uses it, at ${at(local)}`;
+  const family = standing.reads.length === 0 ? familyOf(registry, key) : undefined;
+  if (family) return `the computed key ${family.pattern} in ${family.file} covers it`;
+  for (const place of gives) {
+    const image = foreignImageOf(registry, place);
+    if (image !== undefined) return `it goes to another maker's ${image}, at ${at(place)}`;
+  }
+  return undefined;
+}
+
+export function innocentExplanation(registry: Registry, pair: Pair): string | undefined {
+  const { orphan, twin, resemblance } = pair;
+  if (resemblance.kind === "number") return "the two differ in a number";
+  return (
+    outsideUse(registry, orphan, resemblance.kind === "slip") ??
+    publicCopy(pair) ??
+    sameFile(orphan.reads, twin.reads) ??
+    sameMap([...orphan.gives, ...orphan.listings], [...twin.gives, ...twin.listings])
+  );
+}
+
+function publicCopy({ orphan, twin }: Pair): string | undefined {
+  const isCopy = orphan.key.replace(PUBLIC_PREFIX, "") === twin.key.replace(PUBLIC_PREFIX, "");
+  const areBothRead = orphan.reads.length > 0 && twin.reads.length > 0;
+  return isCopy && areBothRead
+    ? "one is a bundler's public copy of the other, and both are read"
+    : undefined;
+}
+
+function sameFile(reads: readonly Place[], twinReads: readonly Place[]): string | undefined {
+  const shared = reads.find(({ file }) => twinReads.some((read) => read.file === file));
+  return shared && `${shared.file} reads both, as a fallback or as two settings`;
+}
+
+function sameMap(gives: readonly Place[], twinGives: readonly Place[]): string | undefined {
+  const shared = gives.find(
+    ({ file, group }) =>
+      group !== undefined && twinGives.some((give) => give.file === file && give.group === group),
+  );
+  return shared && `both are set together, at ${at(shared)}`;
+}
+
+/** An image is ours if it is built here, has the project's name, or is given a key with our prefix. */
+export function foreignImageOf(registry: Registry, place: Place): string | undefined {
+  if (place.role !== "supply" || hasOwnPrefix(registry, place.key)) return undefined;
+  return receiversOf(registry, place).find(
+    ({ image }) => image !== undefined && !isOurImage(registry, image),
+  )?.image;
+}
+
+function isOurImage(registry: Registry, image: string): boolean {
+  const name = image.toUpperCase().replace(/[:@][^/]*$/, "");
+  const parts = name.split(/[^A-Z\d]+/);
+  const isNamed = [...projectWords(registry)].some((word) =>
+    word.length > 4 ? name.includes(word) : parts.includes(word),
+  );
+  return isNamed;
+}

@@ -1,0 +1,109 @@
+// How one key's name differs from another's. This knows nothing of the project.
+import { editDistance, wordSlip, type WordSlip } from "./word-slips.js";
+
+export type Slip = WordSlip | "case" | "separator" | "word order";
+
+export type Resemblance =
+  | { kind: "slip"; slip: Slip }
+  /** `own` are the first key's words that the other lacks, `other` the reverse. */
+  | {
+      kind: "words";
+      own: string[];
+      other: string[];
+      remainder: string[];
+      isAtStart: boolean;
+      isAtEnd: boolean;
+    }
+  | { kind: "number" };
+
+/** Bundlers hand keys with these prefixes to the browser, and inline them by their spelling. */
+export const PUBLIC_PREFIX =
+  /^(?:(?:NEXT|NUXT|EXPO|PLASMO|RSBUILD|WAKU)_PUBLIC|REACT_APP|VUE_APP|NG_APP|REDWOOD_ENV|VITE|GATSBY|STORYBOOK|PUBLIC|WXT)_/;
+
+export function wordsOf(key: string): string[] {
+  return key
+    .toUpperCase()
+    .split("_")
+    .filter((word) => word !== "");
+}
+
+export function resemblanceOf(key: string, twin: string): Resemblance | undefined {
+  const [a, b] = [wordsOf(key), wordsOf(twin)];
+  if (key.toUpperCase() === twin.toUpperCase()) return { kind: "slip", slip: "case" };
+  if (differInANumber(key, twin)) return { kind: "number" };
+  if (a.join("") === b.join("")) return { kind: "slip", slip: "separator" };
+  if (a.toSorted().join() === b.toSorted().join()) return { kind: "slip", slip: "word order" };
+
+  let head = 0;
+  while (head < a.length && a[head] === b[head]) head++;
+  let tail = 0;
+  while (tail < Math.min(a.length, b.length) - head && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
+  const [own, other] = [a.slice(head, a.length - tail), b.slice(head, b.length - tail)];
+  const remainder = [...a.slice(0, head), ...a.slice(a.length - tail)];
+  const slip = slipBetween(own, other, remainder.length === 0);
+  if (slip) return { kind: "slip", slip };
+  if (remainder.length === 0) return undefined;
+  const change = asOneChange(own, other, head === 0);
+  return (
+    change && {
+      kind: "words",
+      ...change,
+      remainder: [...remainder, ...change.kept],
+      isAtStart: head === 0,
+      isAtEnd: tail === 0,
+    }
+  );
+}
+
+function differInANumber(key: string, twin: string): boolean {
+  const numbers = (name: string): string => name.match(/\d+/g)?.join() ?? "";
+  const rest = (name: string): string => name.toUpperCase().replace(/(?:(?<=_)V)?\d+|_/g, "");
+  return numbers(key) !== numbers(twin) && rest(key) === rest(twin);
+}
+
+function slipBetween(
+  own: readonly string[],
+  other: readonly string[],
+  isWholeKey: boolean,
+): Slip | undefined {
+  const [a, b] = [own.join(""), other.join("")];
+  if (a === "" || b === "") return undefined;
+  if (own.length === 1 && other.length === 1) {
+    const slip = wordSlip(a, b);
+    // With no other word to agree, little speaks for two names being one.
+    return isWholeKey && (slip === "abbreviation" || Math.min(a.length, b.length) < 4)
+      ? undefined
+      : slip;
+  }
+  // A typo that also moves a separator.
+  const isJoined = own.length !== other.length && Math.min(a.length, b.length) >= 5;
+  return isJoined && [...own, ...other].every((word) => word.length > 1) && editDistance(a, b) === 1
+    ? "typo"
+    : undefined;
+}
+
+/** A word added, dropped or swapped. A public prefix counts as one word, and a slip beside it as none. */
+function asOneChange(
+  own: string[],
+  other: string[],
+  isAtStart: boolean,
+): { own: string[]; other: string[]; kept: string[] } | undefined {
+  const isOneWord = (words: readonly string[]): boolean =>
+    words.length <= 1 || (isAtStart && `${words.join("_")}_`.replace(PUBLIC_PREFIX, "") === "");
+  if (isOneWord(own) && isOneWord(other)) return { own, other, kept: [] };
+  if (own.length + other.length !== 3) return undefined;
+  for (const end of [0, -1]) {
+    if (wordSlip(own.at(end) ?? "", other.at(end) ?? "") !== "abbreviation") continue;
+    return { own: own.toSpliced(end, 1), other: other.toSpliced(end, 1), kept: [] };
+  }
+  return undefined;
+}
+
+/** Smaller is closer. */
+export function distanceOf(resemblance: Resemblance, key: string, twin: string): number {
+  const rank =
+    resemblance.kind === "words"
+      ? 1 + Math.min(resemblance.own.length, resemblance.other.length)
+      : 0;
+  return rank * 1000 + editDistance(key.toUpperCase(), twin.toUpperCase());
+}

@@ -1,0 +1,90 @@
+// Where a key stands: who takes it, who gives it, and who else speaks of it.
+import { keysOf } from "#registry/keys";
+import type { Place, Registry } from "#registry/types";
+import { remember } from "#support/collections";
+import { nameMatcher } from "#support/globs";
+
+export interface Standing {
+  key: string;
+  reads: Place[];
+  /** Set or supplied. */
+  gives: Place[];
+  /** Listed, in an example or `turbo.json`. */
+  listings: Place[];
+  /** A constant, a schema's field or an interface's. */
+  declarations: Place[];
+}
+
+export function standingOf(registry: Registry, key: string): Standing {
+  return remember(registry.memo(standings), key, () => {
+    const places = keysOf(registry).placesOf(key);
+    const gives = places.filter(({ role }) => role === "set" || role === "supply");
+    // A test that sets a key reads it only to put it back, or to see that it took.
+    const isRestoring = ({ file }: Place): boolean =>
+      registry.hasMark(file, "test") &&
+      gives.some((give) => give.file === file && give.role === "set" && give.group === undefined);
+    return {
+      key,
+      reads: places.filter((place) => place.role === "read" && !isRestoring(place)),
+      gives,
+      listings: places.filter(({ role }) => role === "document"),
+      declarations: places.filter(({ role, via }) => role === "declare" || via === "schema"),
+    };
+  });
+}
+
+function standings(): Map<string, Standing> {
+  return new Map();
+}
+
+/** A file that may use a key in a way that is not followed: another language, or a bare string. */
+export function mentionOf(registry: Registry, key: string): string | undefined {
+  return registry.filesWithWord(key).find((file) => {
+    if (registry.hasMark(file, "prose")) return false;
+    if (!registry.hasMark(file, "script") && !registry.hasMark(file, "format")) return true;
+    const keys = keysOf(registry);
+    const isTest = registry.hasMark(file, "test");
+    // A test that sets a key names it again to clear or expect it.
+    if (isTest && keys.inFile(file).some((place) => place.key === key)) return false;
+    return (
+      registry.facts(file).mentions.includes(key) ||
+      keys.literalsIn(file).some((literal) => literal.key === key)
+    );
+  });
+}
+
+/** A page of prose that names a key. */
+export function documentOf(registry: Registry, key: string): string | undefined {
+  return registry.filesWithWord(key).find((file) => registry.hasMark(file, "prose"));
+}
+
+/** The `turbo.json` whose wildcard takes a key in. */
+export function wildcardOf(registry: Registry, key: string): string | undefined {
+  return registry.memo(wildcards).find(({ matches }) => matches(key))?.file;
+}
+
+function wildcards(registry: Registry): { file: string; matches: (key: string) => boolean }[] {
+  return registry.filesMarked("format").flatMap((file) => {
+    const patterns = registry.facts(file).deployment?.wildcards;
+    return patterns ? [{ file, matches: nameMatcher(patterns) }] : [];
+  });
+}
+
+/** The computed key that may read this one. */
+export function familyOf(
+  registry: Registry,
+  key: string,
+): { pattern: string; file: string } | undefined {
+  return registry.memo(familyMatchers).find(({ matches }) => matches(key));
+}
+
+function familyMatchers(
+  registry: Registry,
+): { pattern: string; file: string; matches: (key: string) => boolean }[] {
+  return (
+    keysOf(registry)
+      // A test that goes through a family only clears it.
+      .families.filter(({ file }) => !registry.hasMark(file, "test"))
+      .map((family) => ({ ...family, matches: nameMatcher([family.pattern]) }))
+  );
+}

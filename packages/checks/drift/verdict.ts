@@ -1,0 +1,131 @@
+// Decides whether a key has drifted: it is an orphan, it has a twin, and nothing innocent explains it.
+import type { Exception } from "#config/types";
+import type { Place, Registry } from "#registry/types";
+import { compareText, remember } from "#support/collections";
+import { nameMatcher } from "#support/globs";
+import { evidenceFor } from "./evidence.js";
+import { foreignImageOf, innocentExplanation, type Pair } from "./innocence.js";
+import { lookalikesOf } from "./lookalikes.js";
+import { distanceOf, resemblanceOf } from "./resemblance.js";
+import { documentOf, mentionOf, standingOf, type Standing } from "./standing.js";
+
+/** `set`: nothing reads it. `read`: nothing gives it. `literal`: it is used as no key. */
+export type Side = "set" | "read" | "literal";
+
+export interface Drift {
+  side: Side;
+  twin: string;
+  /** Where the twin is read, set or declared. */
+  twinPlace: Place;
+  evidence: string;
+}
+
+export interface Verdict {
+  /** Present if the key is reported, or would be but for `external`. */
+  drift?: Drift;
+  /** The `keys.external` entry that excuses the drift. */
+  external?: Exception;
+  /** Why it is not reported, if there is no drift. */
+  reason?: string;
+}
+
+export function verdictOn(registry: Registry, key: string): Verdict {
+  return remember(registry.memo(verdicts), key, () => {
+    const verdict = judge(registry, standingOf(registry, key));
+    return { ...verdict, external: verdict.drift && externalEntryFor(registry, key) };
+  });
+}
+
+export function externalEntryFor(registry: Registry, key: string): Exception | undefined {
+  return registry.memo(externalMatchers).find(({ matches }) => matches(key))?.entry;
+}
+
+function externalMatchers({
+  config,
+}: Registry): { entry: Exception; matches: (key: string) => boolean }[] {
+  return config.keys.external.map((entry) => ({ entry, matches: nameMatcher([entry.name]) }));
+}
+
+function verdicts(): Map<string, Verdict> {
+  return new Map();
+}
+
+function judge(registry: Registry, orphan: Standing): Verdict {
+  const side = sideOf(orphan);
+  if (!side) return { reason: "it is no orphan: it is both read and given or declared" };
+  const closest = closestTwin(registry, orphan, side);
+  if (!closest) return { reason: "no key on the other side resembles it closely enough" };
+  const { pair, drift } = closest;
+  const reason =
+    innocentExplanation(registry, pair) ??
+    keptAlive(registry, orphan.key, side) ??
+    faultOfTwin(registry, pair, side);
+  return reason === undefined ? { drift } : { reason: `it resembles ${drift.twin}, but ${reason}` };
+}
+
+function sideOf({ reads, gives, listings, declarations }: Standing): Side | undefined {
+  const isGiven = gives.length + listings.length > 0;
+  if (reads.length > 0) return isGiven || declarations.length > 0 ? undefined : "read";
+  if (isGiven) return "set";
+  return declarations.length > 0 ? undefined : "literal";
+}
+
+function closestTwin(
+  registry: Registry,
+  orphan: Standing,
+  side: Side,
+): { pair: Pair; drift: Drift } | undefined {
+  const candidates = lookalikesOf(registry, orphan.key).flatMap((key) => {
+    const resemblance = resemblanceOf(orphan.key, key);
+    if (!resemblance) return [];
+    const pair = { orphan, twin: standingOf(registry, key), resemblance };
+    const twinPlace = placeAsTwin(registry, pair, side);
+    const evidence = twinPlace && evidenceFor(registry, pair);
+    if (!twinPlace || evidence === undefined) return [];
+    return [
+      {
+        pair,
+        drift: { side, twin: key, twinPlace, evidence },
+        distance: distanceOf(resemblance, orphan.key, key),
+      },
+    ];
+  });
+  return candidates.sort(
+    (a, b) => a.distance - b.distance || compareText(a.drift.twin, b.drift.twin),
+  )[0];
+}
+
+/** The place that puts a key on the other side, if it has one. Product code is named before tests. */
+function placeAsTwin(
+  registry: Registry,
+  { twin, resemblance }: Pair,
+  side: Side,
+): Place | undefined {
+  const constant = twin.declarations.find(({ via }) => via === "constant");
+  if (side === "literal" && resemblance.kind === "words") return undefined;
+  const others =
+    side === "read"
+      ? [...twin.gives, ...twin.listings].filter(
+          (place) => foreignImageOf(registry, place) === undefined,
+        )
+      : twin.reads;
+  const schemas = twin.declarations.filter(({ via }) => via === "schema");
+  const places = [...schemas, ...others, ...twin.declarations].filter(({ local }) => !local);
+  return constant ?? places.find(({ file }) => !registry.hasMark(file, "test")) ?? places[0];
+}
+
+function keptAlive(registry: Registry, key: string, side: Side): string | undefined {
+  const mention = side === "literal" ? undefined : mentionOf(registry, key);
+  if (mention !== undefined) return `${mention} mentions it, and may use it`;
+  const page = side === "set" ? undefined : documentOf(registry, key);
+  return page === undefined ? undefined : `${page} documents it`;
+}
+
+/** Of two orphans that are each other's twin, the one with no declaration is wrong, else the setter. */
+function faultOfTwin(registry: Registry, { orphan, twin }: Pair, side: Side): string | undefined {
+  const isTwins =
+    side === "read"
+      ? sideOf(twin) === "set" && verdictOn(registry, twin.key).drift?.twin === orphan.key
+      : side === "set" && orphan.declarations.length > 0 && sideOf(twin) === "read";
+  return isTwins ? "that name is the one at fault" : undefined;
+}

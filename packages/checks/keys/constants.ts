@@ -1,0 +1,39 @@
+// Which of a key's constants a file could use.
+import { dependsOn, packageOf } from "#registry/imports/packages";
+import { keysOf, type Constant } from "#registry/keys";
+import type { Registry } from "#registry/types";
+
+/** The constant that a file should use for a key: an exported one if there is one, and the nearest. */
+export function constantFor(registry: Registry, file: string, key: string): Constant | undefined {
+  const rank = (constant: Constant): number =>
+    (isExported(registry, constant) ? 1000 : 0) + sharedFolders(file, constant.file);
+  return keysOf(registry)
+    .constantsOf(key)
+    .filter((constant) => isInReach(registry, file, constant))
+    .toSorted((a, b) => rank(b) - rank(a))[0];
+}
+
+export function isExported(registry: Registry, { file, name, hidden }: Constant): boolean {
+  const exports = registry.facts(file).script?.exports ?? [];
+  return (
+    !hidden &&
+    exports.some(
+      ({ to }) => to.from === undefined && `${name}.`.startsWith(`${to.path.join(".")}.`),
+    )
+  );
+}
+
+function isInReach(registry: Registry, file: string, constant: Constant): boolean {
+  // Product code must not come to depend on a test, and nothing can import a test file.
+  if (registry.hasMark(constant.file, "test")) {
+    if (!registry.hasMark(file, "test") || /\.(?:test|spec)\.[^/]+$/.test(constant.file))
+      return false;
+  }
+  const [own, theirs] = [packageOf(registry, file), packageOf(registry, constant.file)];
+  return own === theirs || (own !== undefined && theirs !== undefined && dependsOn(own, theirs));
+}
+
+function sharedFolders(a: string, b: string): number {
+  const others = b.split("/");
+  return a.split("/").findIndex((part, index) => part !== others[index]);
+}

@@ -1,0 +1,31 @@
+import { keysOf } from "#registry/keys";
+import type { Registry } from "#registry/types";
+import { standingOf, wildcardOf } from "../drift/standing.js";
+import { externalEntryFor, verdictOn } from "../drift/verdict.js";
+import { wellKnownOwner } from "../drift/well-known.js";
+import type { Check, Finding } from "../types.js";
+
+export const findUndeclaredKeys: Check<Finding<"undeclared">> = (registry, file) =>
+  keysOf(registry)
+    .inFile(file)
+    .filter(({ role }) => role === "read")
+    // A drifted key has its own finding, which says more.
+    .filter(
+      ({ key }) =>
+        isUndeclared(registry, key) &&
+        !externalEntryFor(registry, key) &&
+        !verdictOn(registry, key).drift,
+    )
+    .map(({ key, start, end }) => ({ key, start, end, messageId: "undeclared", data: { key } }));
+
+/** A constant only names a key. It does not say that anyone is meant to set it. */
+export function isUndeclared(registry: Registry, key: string): boolean {
+  const { reads, gives, listings, declarations } = standingOf(registry, key);
+  const isOnlyRead = reads.length > 0 && gives.length + listings.length === 0;
+  return (
+    isOnlyRead &&
+    declarations.every(({ via }) => via === "constant") &&
+    !wellKnownOwner(key) &&
+    wildcardOf(registry, key) === undefined
+  );
+}

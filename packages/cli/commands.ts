@@ -1,0 +1,23 @@
+import type { Command } from "./command.js";
+
+interface Listed {
+  summary: string;
+  /** Only the command that runs is loaded. */
+  load: () => Promise<{ default: Command }>;
+}
+
+const listed = (name: string, summary: string): [string, Listed] => [
+  name,
+  { summary, load: () => import(`./commands/${name}.js`) as Promise<{ default: Command }> },
+];
+
+export const COMMANDS = new Map([
+  listed("check", "Report what the rules find (the default)"),
+  listed("keys", "List every env key and where it is declared, read and set"),
+  listed("explain", "Show a key's places, and why it was or was not reported"),
+  listed("parity", "Compare the keys and services of deployment backends"),
+  listed("skips", "Audit the skipped tests in test reports"),
+  listed("guards", "Break what each guard test guards, and see that it fails"),
+  listed("init", "Set livegate up in this repository"),
+  listed("lsp", "Start the language server"),
+]);

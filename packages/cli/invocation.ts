@@ -1,0 +1,124 @@
+import fs from "node:fs";
+import path from "node:path";
+import { findRoot, realPath } from "#registry/find-root";
+import { Project } from "#registry/project";
+import type { Registry } from "#registry/types";
+import { InputError } from "#support/errors";
+import { projectPath } from "#support/paths";
+import type { Parsed } from "./arguments.js";
+import type { Command, Invocation } from "./command.js";
+import { Progress } from "./progress.js";
+
+export class CommandLine implements Invocation {
+  readonly root: string;
+  readonly format: string;
+  readonly positionals: readonly string[];
+  readonly colour = takesColour();
+  readonly project: Project;
+  readonly #values: Parsed["values"];
+  readonly #progress = new Progress();
+
+  constructor({ formats }: Command, { values, positionals }: Parsed) {
+    this.#values = values;
+    this.positionals = positionals;
+    this.format = this.string("format") ?? formats[0] ?? "text";
+    if (values.format !== undefined && !formats.includes(this.format)) {
+      throw new InputError(`--format must be one of ${formats.join(", ")}, not "${this.format}".`);
+    }
+    const given = this.string("root");
+    this.root = realPath(given ?? findRoot(process.cwd()) ?? process.cwd());
+    if (!fs.existsSync(this.root) || !fs.statSync(this.root).isDirectory()) {
+      throw new InputError(`--root ${given ?? this.root}: there is no such folder.`);
+    }
+    this.project = new Project(this.root, { cache: !this.flag("no-cache") });
+  }
+
+  flag(name: string): boolean {
+    return this.#values[name] === true;
+  }
+
+  string(name: string): string | undefined {
+    return this.strings(name).at(-1);
+  }
+
+  strings(name: string): readonly string[] {
+    return [this.#values[name]].flat().filter((value) => typeof value === "string");
+  }
+
+  integer(name: string, minimum: number): number | undefined {
+    const text = this.string(name);
+    if (text === undefined) return undefined;
+    if (/^-?\d+$/.test(text) && Number(text) >= minimum) return Number(text);
+    throw new InputError(`--${name} must be a whole number of at least ${minimum}, not "${text}".`);
+  }
+
+  /** From the working folder if that is in the project; otherwise from the root first. */
+  existingPath(given: string): string {
+    const here = realPath(process.cwd());
+    const bases =
+      projectPath(this.root, here) === undefined ? [this.root, here] : [here, this.root];
+    const found = bases
+      .map((base) => path.resolve(base, given))
+      // A link that leads nowhere is still a path that a hook may pass.
+      .find(
+        (place) => fs.existsSync(place) || (fs.existsSync(path.dirname(place)) && isLink(place)),
+      );
+    if (found === undefined) throw new InputError(`${given}: there is no such file or folder.`);
+    return found;
+  }
+
+  pathFilter(): (file: string) => boolean {
+    const wanted = new Set(this.positionals.map((given) => this.#projectPath(given)));
+    if (wanted.size === 0 || wanted.has("")) return () => true;
+    return (file) => {
+      for (let end = file.length; end > 0; end = file.lastIndexOf("/", end - 1)) {
+        if (wanted.has(file.slice(0, end))) return true;
+      }
+      return false;
+    };
+  }
+
+  async registry(): Promise<Registry> {
+    const registry = await this.project.warm((done, total) => {
+      this.#progress.show(`Reading files: ${done} of ${total}`);
+    });
+    this.#progress.clear();
+    if (this.project.configError) throw this.project.configError;
+    return registry;
+  }
+
+  print(text: string): void {
+    process.stdout.write(`${text}\n`);
+  }
+
+  warn(text: string): void {
+    process.stderr.write(`${text}\n`);
+  }
+
+  finish(): void {
+    this.#progress.clear();
+    this.project.save();
+  }
+
+  #projectPath(given: string): string {
+    const absolute = this.existingPath(given);
+    const named = path.join(realPath(path.dirname(absolute)), path.basename(absolute));
+    const inside = projectPath(this.root, realPath(absolute)) ?? projectPath(this.root, named);
+    if (inside === undefined)
+      throw new InputError(`${given}: it is outside the root, ${this.root}.`);
+    return inside;
+  }
+}
+
+function isLink(place: string): boolean {
+  return (
+    fs.statSync(path.dirname(place)).isDirectory() &&
+    fs.lstatSync(place, { throwIfNoEntry: false }) !== undefined
+  );
+}
+
+function takesColour(): boolean {
+  const { NO_COLOR: off, FORCE_COLOR: forced, TERM: terminal } = process.env;
+  if (off) return false;
+  return forced ? forced !== "0" : process.stdout.isTTY && terminal !== "dumb";
+}

@@ -1,0 +1,30 @@
+import pico from "picocolors";
+import type { Problem } from "#lint/report";
+import type { Registry, Unchecked } from "#registry/types";
+import { forTerminal } from "#support/plain-text";
+import { codeFrame } from "./code-frame.js";
+
+/** Findings with their code frames, then what could not be checked: one block of text for each. */
+export function describeProblems(
+  registry: Registry,
+  problems: readonly Problem[],
+  unchecked: readonly Unchecked[],
+  colour: boolean,
+): string[] {
+  const { red, yellow, dim, bold } = pico.createColors(colour);
+  const findings = problems.map((problem) => {
+    const { file, line, column, severity, rule, message } = problem;
+    const marker = severity === "error" ? red : yellow;
+    return [
+      `${bold(`${forTerminal(file)}:${line}:${column}`)} ${marker(severity)} ${dim(rule)}`,
+      `  ${forTerminal(message)}`,
+      codeFrame(registry, problem, { dim, marker }),
+      "",
+    ].join("\n");
+  });
+  const gaps = unchecked.map(
+    ({ file, reason }) =>
+      `${bold(forTerminal(file))} ${red("unchecked")}\n  ${forTerminal(reason)}\n`,
+  );
+  return [...findings, ...gaps];
+}

@@ -1,0 +1,58 @@
+import type { ESLint, Linter } from "eslint";
+import { RECOMMENDED, RULE_NAMES, type RuleName } from "#config/rules";
+import type { Severity } from "#config/types";
+import { VERSION } from "#support/product";
+import { RULES } from "./support/all-rules.js";
+import { cacheKeySettings } from "./support/cache-key.js";
+import {
+  DEPLOYMENT_FILES,
+  deploymentProcessor,
+  NOT_DEPLOYMENT_FILES,
+} from "./support/deployment-processor.js";
+
+interface Plugin extends ESLint.Plugin {
+  meta: { name: string; namespace: string; version: string };
+  configs: Readonly<Record<"recommended" | "strict" | "deployment", Linter.Config>>;
+}
+
+const RECOMMENDED_RULES = RULE_NAMES.filter((rule) => RECOMMENDED[rule] !== "off");
+
+// The presets are getters, so that each knows the configuration file that asks for it.
+const plugin: Plugin = {
+  meta: { name: "livegate", namespace: "livegate", version: VERSION },
+  rules: RULES as unknown as ESLint.Plugin["rules"],
+  processors: { deployment: deploymentProcessor },
+  configs: {
+    get recommended() {
+      return preset("recommended", RECOMMENDED_RULES);
+    },
+    get strict() {
+      return preset("strict", RULE_NAMES);
+    },
+    get deployment() {
+      return {
+        name: "livegate/deployment",
+        files: DEPLOYMENT_FILES,
+        ignores: NOT_DEPLOYMENT_FILES,
+        plugins: { livegate: plugin },
+        processor: "livegate/deployment",
+        settings: { livegate: cacheKeySettings(RECOMMENDED_RULES) },
+      };
+    },
+  },
+};
+
+function preset(name: string, rules: readonly RuleName[]): Linter.Config {
+  const severityOf = (rule: RuleName): Severity =>
+    RECOMMENDED[rule] === "off" ? "error" : RECOMMENDED[rule];
+  return {
+    name: `livegate/${name}`,
+    plugins: { livegate: plugin },
+    settings: { livegate: cacheKeySettings(rules) },
+    rules: Object.fromEntries(rules.map((rule) => [`livegate/${rule}`, severityOf(rule)])),
+  };
+}
+
+export default plugin;
+// What `require` returns, for CommonJS configurations.
+export { plugin as "module.exports" };

@@ -1,0 +1,79 @@
+// Lets `eslint .` report in files that are not JavaScript. A parser or a language would do that
+// too, but then every block of a user's configuration that has no `files` would run on them.
+import type { Linter } from "eslint";
+import { parseScript } from "#facts/script/parse";
+import { lintFile, severitiesOf } from "#lint/lint-file";
+import { problemOf } from "#registry/unchecked";
+import { stripBom } from "#support/lines";
+import { VERSION } from "#support/product";
+import { openFile } from "./projects.js";
+
+export const DEPLOYMENT_FILES = [
+  "**/*.{yaml,yml}",
+  "**/{.env,.env.*,*.env,env.example,.dev.vars,.dev.vars.*}",
+  "**/{Dockerfile,Containerfile,Dockerfile.*,*.Dockerfile,*.dockerfile}",
+  "**/*.{service,sh,bash}",
+  "**/{package.json,turbo.json,turbo.jsonc,fly.toml}",
+  "**/livegate.config.{json,jsonc}",
+];
+export const NOT_DEPLOYMENT_FILES = ["**/*.{js,cjs,mjs,jsx,ts,cts,mts,tsx}", "**/pnpm-lock.yaml"];
+
+/** Texts that are sound in a format and no JavaScript. They show whether the user lints that format. */
+const PROBES: [RegExp, string][] = [
+  [/\.ya?ml$/, "# probe\nkey: value\n"],
+  [/\.toml$/, "# probe\nkey = 1\n"],
+  [/\.jsonc?$/, '{ "key": 1 }\n'],
+];
+
+const texts = new Map<string, string>();
+
+export const deploymentProcessor: Linter.Processor = {
+  meta: { name: "livegate/deployment", version: VERSION },
+  supportsAutofix: true,
+
+  /** Passes the text on, since a processor takes the file away from the user's own YAML or JSON rules. */
+  preprocess(text, filename) {
+    texts.set(filename, stripBom(text));
+    const probe = PROBES.find(([name]) => name.test(filename))?.[1];
+    if (probe === undefined) return [];
+    if (!parseScript("text.ts", stripBom(text)).tree) return [probe, text];
+    // Rules for JavaScript may crash on it, so a comment that is no JavaScript stops them.
+    return probe.startsWith("#") ? [probe, `${text}${text.endsWith("\n") ? "" : "\n"}# end\n`] : [];
+  },
+
+  postprocess([ofProbe = [], ofText = []], filename) {
+    const text = texts.get(filename) ?? "";
+    texts.delete(filename);
+    const theirs = ofProbe.some(({ fatal }) => fatal)
+      ? []
+      : ofText.filter((message) => isTheirs(message, text));
+    return [...theirs, ...ourMessages(filename, text)].sort(
+      (a, b) => a.line - b.line || a.column - b.column,
+    );
+  },
+};
+
+function isTheirs({ ruleId, message, line, fix }: Linter.LintMessage, text: string): boolean {
+  const isWithinText =
+    line <= text.trimEnd().split("\n").length && (fix?.range[1] ?? 0) <= text.length;
+  return isWithinText && !(ruleId ?? message).includes("livegate/");
+}
+
+function ourMessages(filename: string, text: string): Linter.LintMessage[] {
+  const { target, problem } = openFile(filename, text, { cwd: process.cwd() });
+  const reason = problem ?? (target && problemOf(target.registry, target.file));
+  const messages = target
+    ? lintFile(target.registry, target.file, {
+        severities: severitiesOf(target.registry.config),
+        cures: true,
+      })
+    : [];
+  const notChecked: Linter.LintMessage = {
+    ruleId: null,
+    severity: 2,
+    line: 1,
+    column: 1,
+    message: `livegate could not check this file: ${reason ?? ""}`,
+  };
+  return [...(reason === undefined ? [] : [notChecked]), ...messages.map(({ eslint }) => eslint)];
+}

@@ -1,0 +1,103 @@
+// The projects that this ESLint process has met, kept fresh without slowing a long run down.
+import fs from "node:fs";
+import path from "node:path";
+import { findRoot, realPath } from "#registry/find-root";
+import { Project } from "#registry/project";
+import type { Registry } from "#registry/types";
+import { remember } from "#support/collections";
+import { InputError } from "#support/errors";
+import { projectPath } from "#support/paths";
+
+const FRESH_MS = 1000;
+/** While ESLint goes through new files without a pause, looking at the disk takes this share. */
+const BATCH_SHARE = 1 / 100;
+
+export interface Opened {
+  target?: { registry: Registry; file: string };
+  problem?: string;
+}
+
+class WatchedProject {
+  readonly project: Project;
+  readonly #linted = new Set<string>();
+  #refreshedAt = 0;
+  #refreshCost = 0;
+  #usedAt = 0;
+
+  constructor(root: string) {
+    this.project = new Project(root);
+  }
+
+  /** Refreshes if it is due. With no file, the caller is no batch. */
+  catchUp(file?: string): void {
+    const now = Date.now();
+    const age = now - this.#refreshedAt;
+    const isBatch = file !== undefined && !this.#linted.has(file) && now - this.#usedAt < FRESH_MS;
+    const isDue = age >= FRESH_MS && (!isBatch || age * BATCH_SHARE >= this.#refreshCost);
+    if (isDue || (file !== undefined && this.#isNew(file))) {
+      const isFirst = this.#refreshedAt === 0;
+      this.project.refresh();
+      this.#refreshedAt = now;
+      this.#refreshCost = Date.now() - now;
+      // An editor is ended by a signal, and never reaches the save on exit.
+      if (isFirst) this.project.save();
+    }
+    if (file !== undefined) this.#linted.add(file);
+    this.#usedAt = Date.now();
+  }
+
+  #isNew(file: string): boolean {
+    if (this.project.registry.has(file)) return false;
+    const stats = fs.statSync(path.join(this.project.root, file), { throwIfNoEntry: false });
+    // File times come from a coarser clock than ours.
+    return stats !== undefined && stats.ctimeMs >= this.#refreshedAt - 50;
+  }
+}
+
+const projects = new Map<string, WatchedProject>();
+
+function watched(root: string): WatchedProject {
+  if (projects.size === 0) {
+    process.once("exit", () => {
+      for (const { project } of projects.values()) project.save();
+    });
+  }
+  return remember(projects, root, () => new WatchedProject(root));
+}
+
+export function freshProject(root: string): Project {
+  const held = watched(root);
+  held.catchUp();
+  return held.project;
+}
+
+/** The registry in which a file has the text that ESLint holds. */
+export function openFile(
+  absolute: string,
+  text: string,
+  { cwd, root: given }: { cwd: string; root?: string },
+): Opened {
+  const real = realPath(absolute);
+  const root = realPath(
+    given === undefined ? (findRoot(path.dirname(real)) ?? cwd) : path.resolve(cwd, given),
+  );
+  if (!fs.existsSync(root))
+    return { problem: `settings.livegate.root names ${root}, which does not exist` };
+  const file = projectPath(root, real);
+  if (file === undefined) return {};
+  const held = watched(root);
+  held.catchUp(file);
+  try {
+    const registry = held.project.withTexts(new Map([[file, text]]));
+    if (held.project.configError) throw held.project.configError;
+    return registry.has(file) ? { target: { registry, file } } : {};
+  } catch (error) {
+    if (error instanceof InputError) return { problem: error.message };
+    throw error;
+  }
+}
+
+export function rootSetting(settings: unknown): string | undefined {
+  const { root } = (settings ?? {}) as { root?: unknown };
+  return typeof root === "string" ? root : undefined;
+}

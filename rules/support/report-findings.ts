@@ -1,0 +1,57 @@
+import type { TSESLint } from "@typescript-eslint/utils";
+import type { Check, Finding } from "#checks/types";
+import type { Edit, Suggestion } from "#fixes/types";
+import type { Registry } from "#registry/types";
+import { NOT_CHECKED, type Context } from "./create-rule.js";
+import { subjectOf } from "./subject.js";
+
+export interface Cures<Found extends Finding, MessageId extends string> {
+  /** An edit that is safe to make unasked. */
+  fix?: (registry: Registry, file: string, finding: Found) => Edit[] | undefined;
+  suggest?: (registry: Registry, file: string, finding: Found) => Suggestion<MessageId>[];
+}
+
+/** The whole of a rule: reports what its check finds in the file that ESLint holds. */
+export function reportFindings<MessageId extends string, Found extends Finding<NoInfer<MessageId>>>(
+  context: Context<MessageId>,
+  check: Check<Found>,
+  cures: Cures<Found, NoInfer<MessageId>> = {},
+): TSESLint.RuleListener {
+  const { sourceCode } = context;
+  const locOf = ({ start, end }: { start: number; end: number }): TSESLint.AST.SourceLocation => ({
+    start: sourceCode.getLocFromIndex(Math.min(start, sourceCode.text.length)),
+    end: sourceCode.getLocFromIndex(Math.min(end, sourceCode.text.length)),
+  });
+  return {
+    Program() {
+      const subject = subjectOf(context);
+      const reason = subject.takeProblem();
+      if (reason !== undefined) {
+        context.report({
+          loc: locOf({ start: 0, end: 0 }),
+          messageId: NOT_CHECKED as MessageId,
+          data: { reason },
+        });
+      }
+      if (!subject.target) return;
+      const { registry, file } = subject.target;
+      for (const finding of subject.findings(context.id, check)) {
+        const edits = subject.wantsCures ? cures.fix?.(registry, file, finding) : undefined;
+        const suggestions = subject.wantsCures
+          ? (cures.suggest?.(registry, file, finding) ?? [])
+          : [];
+        context.report({
+          loc: locOf(finding),
+          messageId: finding.messageId,
+          data: finding.data,
+          fix: edits && fixWith(edits),
+          suggest: suggestions.map(({ edits, ...rest }) => ({ ...rest, fix: fixWith(edits) })),
+        });
+      }
+    },
+  };
+}
+
+function fixWith(edits: readonly Edit[]): TSESLint.ReportFixFunction {
+  return (fixer) => edits.map(({ start, end, text }) => fixer.replaceTextRange([start, end], text));
+}
