@@ -48,7 +48,8 @@ export class Excerpt {
     const { outer, start, raw } = this.#origin;
     if (raw === this.value) return outer.locate(name, start + offset);
     // Decoding leaves names alone, so the nth here is the nth there.
-    const places = remember((this.#places ??= new Map()), name, () => {
+    this.#places ??= new Map();
+    const places = remember(this.#places, name, () => {
       const written = occurrences(raw, name);
       return new Map(occurrences(this.value, name).map((at, nth) => [at, written[nth]]));
     });

@@ -3,6 +3,7 @@ import type { Collector } from "../collector.js";
 import { imageFields } from "../deployment/image.js";
 import type { Excerpt } from "../excerpt.js";
 import { collectShell } from "../shell/collect.js";
+import { CI_EXPRESSION } from "../shell/commands.js";
 import { collectEnv } from "../yaml/env.js";
 import { scalarsLeft } from "../yaml/mentions.js";
 import type { Taken } from "../yaml/mentions.js";
@@ -12,7 +13,6 @@ import { parseYamlOrTemplate } from "../yaml/templated.js";
 
 const WORKFLOW = /(?:^|\/)\.(?:github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/;
 const MAY_TOUCH_ENV = /\benv\b|\$(?!\{\{)|\b[A-Z][A-Z0-9_]*=|-e [A-Z]|docker build/;
-const EXPRESSION = /\$\{\{[^]{0,2000}?\}\}/g;
 const ENV_CONTEXT = /(?<![\w.-])env(?:\.|\[\s*')([A-Za-z_]\w*)/g;
 /** `$env:KEY = ...` in PowerShell, and `core.exportVariable("KEY", ...)` in inline JavaScript. */
 const OTHER_SETTERS =
@@ -24,7 +24,7 @@ export const githubActions = defineFormat({
     WORKFLOW.test(file) || (/(?:^|\/)action\.ya?ml$/.test(file) && /^runs:/m.test(text)),
   collect(out) {
     if (!MAY_TOUCH_ENV.test(out.source.value)) {
-      out.mentionWordsIn(out.source.value.replace(EXPRESSION, ""));
+      out.mentionWordsIn(out.source.value.replace(CI_EXPRESSION, ""));
       return;
     }
     for (const root of parseYamlOrTemplate(out.source.value)) new WorkflowReader(out).read(root);
@@ -96,14 +96,14 @@ class WorkflowReader {
     const excerpt = this.out.source.part(scalar);
     readExpressions(this.out, excerpt);
     readOtherSetters(this.out, excerpt);
-    const rest = scalar.value.replace(EXPRESSION, " ").replace(OTHER_SETTERS, " ");
+    const rest = scalar.value.replace(CI_EXPRESSION, " ").replace(OTHER_SETTERS, " ");
     this.out.mentionWordsIn(rest);
   }
 }
 
 function readExpressions(out: Collector, excerpt: Excerpt, key?: string): boolean {
   let passedOn = false;
-  for (const { 0: expression, index } of excerpt.value.matchAll(EXPRESSION)) {
+  for (const { 0: expression, index } of excerpt.value.matchAll(CI_EXPRESSION)) {
     // `echo "KEY=${{ env.KEY }}"` passes it on as well.
     const assigned = /(\w+)=["']?$/.exec(excerpt.value.slice(Math.max(0, index - 200), index))?.[1];
     const isSupplied =

@@ -2,7 +2,7 @@ import { defineFormat } from "../collector.js";
 import { fixedImage } from "../deployment/image.js";
 import type { Bundle } from "../deployment/types.js";
 import { ManifestReader } from "../kubernetes/manifest.js";
-import { isKeyShaped, isKeyWord, isVariableName } from "../words.js";
+import { isKeyShaped, isKeyWord, isVariableName, keyWordsOutsideValues } from "../words.js";
 import { entriesOf, get, itemsOf, textAt } from "../yaml/nodes.js";
 import type { YamlNode } from "../yaml/nodes.js";
 import { parseYamlOrTemplate } from "../yaml/templated.js";
@@ -11,6 +11,8 @@ const NAME =
   /(?:^|\/)(?:[\w.-]+[._-])?values(?:[._-][\w.-]+)?\.ya?ml$|(?:^|\/)values\/[^/]+\.ya?ml$/;
 const MAY_HOLD_KEYS =
   /^[^#\n]*(?:\b[A-Z][A-Z0-9_]+["']?:|\bname: +["']?[A-Z][A-Z0-9_]+\b|(?:configMap|secret)Ref:)/m;
+/** A template may put any one-word setting into the environment, so that is a value. */
+const SETTING = /: +["']?[\w-]+["']?(?=[ \t]*(?:#|\r?$))/gm;
 const ENV_HOLDER = /env|vars|variables/i;
 
 export const helmValues = defineFormat({
@@ -20,7 +22,8 @@ export const helmValues = defineFormat({
     const bundles: Bundle[] = [];
     out.deployment = { format: "helm-values", bundles };
     if (!MAY_HOLD_KEYS.test(out.source.value)) {
-      out.mentionWordsIn(out.source.value);
+      for (const word of keyWordsOutsideValues(out.source.value.replace(SETTING, "")))
+        out.mention(word);
       return;
     }
     const reader = new ManifestReader(out);
@@ -49,6 +52,7 @@ export const helmValues = defineFormat({
       if (node.kind === "list" && !isList)
         for (const item of node.items) visit(item, [...path, "*"], image);
       for (const { key, value } of entriesOf(node)) {
+        if (value.kind === "scalar" && !/[\s$]/.test(value.value)) reader.taken.add(value);
         // The chart's own image is not that of a component which has none here.
         if (!reader.taken.has(value))
           visit(

@@ -2,10 +2,11 @@ import type { Collector } from "../collector.js";
 import { fixedImage, imageFields } from "../deployment/image.js";
 import type { Excerpt } from "../excerpt.js";
 import { isKeyShaped, isVariableName } from "../words.js";
-import { asAssignment, parseShell } from "./commands.js";
-import type { ShellCommand, ShellScript, ShellUse, ShellWord } from "./commands.js";
+import { asAssignment, CI_EXPRESSION, parseShell } from "./commands.js";
+import type { ShellCommand, ShellUse, ShellWord } from "./commands.js";
 import { containerRunOf, imagesBuiltBy } from "./docker.js";
 import { launchOf, programOf } from "./launch.js";
+import { mentionIndirectNames, mentionLiterals } from "./mentions.js";
 import { variablesOf } from "./variables.js";
 import type { Binding } from "./variables.js";
 import { keysWritten } from "./written.js";
@@ -14,8 +15,6 @@ const DECLARERS = /^(?:export|declare|typeset|local|readonly)$/;
 /** These assign to the variables that their arguments name. */
 const ASSIGNERS = /^(?:read|mapfile|readarray|getopts)$/;
 const SHELLS = /^(?:ba|da|a|k|z)?sh$/;
-/** `${{ secrets.API_KEY }}` names no env key. */
-const CI_EXPRESSIONS = /\$\{\{[^]{0,2000}?\}\}/g;
 const MAX_NESTED_SCRIPTS = 4;
 
 export interface ShellFacts {
@@ -68,9 +67,11 @@ class ScriptReader {
           { excerpt: script, offset: use.start },
         );
     }
-    this.#indirection(script, parsed);
+    for (const { variable } of parsed.lists)
+      if (variable) this.#bind({}, variable.value, variable, "own");
+    mentionIndirectNames(this.out, script.value, parsed);
     if (parsed.errorAt !== undefined) {
-      this.out.mentionWordsIn(script.value.slice(parsed.errorAt).replace(CI_EXPRESSIONS, ""));
+      this.out.mentionWordsIn(script.value.slice(parsed.errorAt).replace(CI_EXPRESSION, ""));
       const [token = ""] = /^\S+/.exec(script.value.slice(parsed.errorAt)) ?? [];
       this.#result.errorAt ??= token ? script.locate(token, parsed.errorAt) : written.value.length;
     }
@@ -88,11 +89,11 @@ class ScriptReader {
           const { excerpt, offset } = this.#uses.get(use) ?? {};
           if (excerpt) this.out.site("read", name, excerpt, offset);
         }
-      } else if (variable.inherited) {
-        // In lower case, it is more often another script's variable than the environment's.
-        if (uses.length > 0) this.out.mention(name);
-      } else if (isKeyShaped(name) && uses.length > 0 && bindings.every((at) => at.conditional)) {
-        // Where no assignment runs, the environment's value shows through.
+      } else if (
+        uses.length > 0 &&
+        (variable.inherited || (variable.showsThrough && isKeyShaped(name)))
+      ) {
+        // It may come from the environment, but is more often this or another script's variable.
         this.out.mention(name);
       }
     }
@@ -130,7 +131,7 @@ class ScriptReader {
       if (taken.has(word)) continue;
       const isOutput = printed.includes(word) || command.inputs.includes(word);
       const rest = isOutput ? this.#output(script, command, word) : word.value;
-      this.#mentionLiterals(rest, word.fixed);
+      mentionLiterals(this.out, { ...word, value: rest });
     }
   }
 
@@ -201,13 +202,12 @@ class ScriptReader {
     for (const word of inline) {
       const reader = new ScriptReader(this.out, this.depth + 1);
       reader.add(script.part(word));
-      // The outer shell expands these, and knows which of them are its own.
-      if (!word.fixed) reader.#uses.clear();
-      if (!word.fixed)
-        for (const [, name = ""] of script.value
-          .slice(word.start, word.end)
-          .matchAll(/\\\$\{?(\w+)/g))
-          this.out.mention(name);
+      if (!word.fixed) {
+        // The outer shell expands all but the escaped ones, and knows which are its own.
+        reader.#uses.clear();
+        const escaped = script.value.slice(word.start, word.end).match(/(?<=\\\$\{?)\w+/g) ?? [];
+        for (const name of escaped) this.out.mention(name);
+      }
       this.#result.supplies.push(...reader.finish().supplies);
     }
     return inline;
@@ -229,38 +229,6 @@ class ScriptReader {
     return rest + word.value.slice(from);
   }
 
-  /** Names that are only text to the shell: `for key in A_B; do echo "${!key}"; done`. */
-  #indirection(script: Excerpt, { lists, commands }: ShellScript): void {
-    const isIndirect = /\$\{!\w|\beval\b|\bprintenv\b|\[\[? -v /.test(script.value);
-    for (const { variable, words } of lists) {
-      if (variable) this.#bind({ conditional: false }, variable.value, variable, "own");
-      for (const word of words) this.#mentionLiterals(word.value, word.fixed);
-    }
-    if (!isIndirect) return;
-    const followed = new Set(script.value.match(/(?<=\$\{!|\bin \$\{?|printenv "?\$\{?)\w+/g));
-    for (const command of commands) {
-      const declared = command.words.flatMap((word) => asAssignment(word, script.value) ?? []);
-      for (const { name, value, fixed } of [...command.assignments, ...declared]) {
-        if (!followed.has(name)) continue;
-        const pattern = value.replace(/\$\{[^}]*\}|\$\w+/g, "*");
-        if (fixed) this.out.mentionWordsIn(value);
-        else if (/^[A-Z0-9_*]+$/.test(pattern)) this.out.family(pattern);
-      }
-    }
-  }
-
-  #mentionLiterals(text: string, fixed: boolean): void {
-    if (fixed) {
-      this.out.mentionWordsIn(text);
-      return;
-    }
-    // Expansions are uses, and commands in substitutions come by themselves.
-    const literal = text
-      .replace(CI_EXPRESSIONS, " ")
-      .replace(/(?<!\\)\$(?:\{[^{}]*\}|\w+|\([^()]*\))/g, " ");
-    this.out.mentionWordsIn(literal);
-  }
-
   #supplyIn(script: Excerpt, word: ShellWord, key: string, group?: object, into?: number[]): void {
     const written = script.value.slice(word.start, word.end);
     const option = /^["']?(?:--env=|-[dit]*e)/.exec(written)?.[0] ?? "";
@@ -269,12 +237,19 @@ class ScriptReader {
   }
 
   #bind(
-    { conditional, inFunction }: Pick<Binding, "conditional" | "inFunction">,
+    { holdsUntil, inFunction }: Pick<Binding, "holdsUntil" | "inFunction">,
     name: string,
     range: { start: number; end: number },
     reach: Binding["reach"],
   ): void {
     const [start, end] = [this.#base + range.start, this.#base + range.end];
-    this.#bindings.push({ name, start, end, reach, conditional, inFunction });
+    this.#bindings.push({
+      name,
+      start,
+      end,
+      reach,
+      inFunction,
+      holdsUntil: holdsUntil && this.#base + holdsUntil,
+    });
   }
 }

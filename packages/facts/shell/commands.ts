@@ -23,6 +23,8 @@ export interface ShellAssignment extends ShellWord {
 export interface ShellContext {
   /** Under an `if`, `case`, loop or `||`, or in a function: it may not run. */
   conditional: boolean;
+  /** The end of the innermost branch or body. What is assigned here holds at least until then. */
+  holdsUntil?: number;
   /** The start of the enclosing function. */
   inFunction?: number;
   /** The files that standard output is written to, by a redirection or `tee`. */
@@ -58,7 +60,7 @@ export interface ShellScript {
 
 const MAX_DEPTH = 1000;
 const NAME = /^[A-Za-z_]\w*$/;
-const CI_EXPRESSION = /\$\{\{[^]{0,2000}?\}\}/g;
+export const CI_EXPRESSION = /\$\{\{[^]{0,2000}?\}\}/g;
 const BRANCHES = new Set(["If", "Case", "While", "For", "ArithmeticFor", "Select", "Function"]);
 
 /**
@@ -101,8 +103,10 @@ class Walker {
   #enter(node: Unbash.SyntaxNode, outer: ShellContext): ShellContext {
     if (node.type === "Function") return { conditional: true, inFunction: node.pos, outputs: [] };
     if (BRANCHES.has(node.type) || (node.type === "AndOr" && node.operators.includes("||"))) {
-      return { ...outer, conditional: true };
+      return { ...outer, conditional: true, holdsUntil: node.end };
     }
+    if (node.type === "CompoundList" && outer.conditional)
+      return { ...outer, holdsUntil: node.end };
     if (node.type === "CommandExpansion") return { ...outer, outputs: [] };
     const outputs = outputsOf(node);
     return outputs.length > 0 ? { ...outer, outputs } : outer;
@@ -175,17 +179,19 @@ function isFixed(parts: readonly Unbash.WordPart[] = []): boolean {
 }
 
 function outputsOf(node: Unbash.SyntaxNode): string[] {
-  if (node.type === "Pipeline") {
-    const last = node.commands.at(-1);
-    const words =
-      last?.type === "Command" ? [last.name, ...last.args].map((word) => word?.text) : [];
-    const tee = words.indexOf("tee");
-    return tee < 0 ? [] : words.slice(tee + 1).map((word = "") => word.replace(/["']/g, ""));
-  }
+  if (node.type === "Pipeline") return teeTargets(node.commands.at(-1));
   if (node.type !== "Command" && node.type !== "Redirected") return [];
-  return node.redirects.flatMap((redirect) =>
+  const redirected = node.redirects.flatMap((redirect) =>
     redirect.type === "Redirect" && /^&?>[>|]?$/.test(redirect.operator) && redirect.target
       ? [redirect.target.value]
       : [],
   );
+  return [...teeTargets(node), ...redirected];
+}
+
+function teeTargets(node: Unbash.SyntaxNode | undefined): string[] {
+  const words =
+    node?.type === "Command" ? [node.name, ...node.args].map((word) => word?.text ?? "") : [];
+  const tee = words.indexOf("tee");
+  return tee < 0 ? [] : words.slice(tee + 1).map((word) => word.replace(/["']/g, ""));
 }

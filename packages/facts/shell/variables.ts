@@ -2,12 +2,12 @@ import { groupBy } from "#support/collections";
 import type { ShellContext, ShellUse } from "./commands.js";
 
 /** A place where a script gives a variable a value. */
-export interface Binding extends Pick<ShellContext, "conditional" | "inFunction"> {
+export interface Binding extends Pick<ShellContext, "holdsUntil" | "inFunction"> {
   name: string;
   /** The range of `NAME=value`. */
   start: number;
   end: number;
-  /** - `own`: for this shell alone. `exported`: for its children too. `child`: for one command. */
+  /** `own`: for this shell alone. `exported`: for its children too. `child`: for one command. */
   reach: "own" | "exported" | "child";
 }
 
@@ -22,6 +22,8 @@ export interface Variable {
   bindings: Binding[];
   /** Whether a use may see the value that the script was started with. */
   inherited: boolean;
+  /** Whether it may all the same, because the assignment before it need not have run. */
+  showsThrough: boolean;
 }
 
 /** Tells the variables that a script takes from its environment from those that are its own. */
@@ -44,6 +46,13 @@ export function variablesOf(uses: readonly ShellUse[], bindings: readonly Bindin
         ),
         bindings: own,
         inherited: all.some((use) => !first || comesBefore(use, first)),
+        showsThrough: all.some(
+          (use) =>
+            !own.some(
+              ({ holdsUntil = Infinity, end }) =>
+                use.start < holdsUntil && (end <= use.start || holdsUntil === Infinity),
+            ),
+        ),
       };
     });
 }

@@ -12,7 +12,7 @@ export interface WrittenKey {
 
 /** The keys that `text` supplies once it is in `files`: env files, profiles and systemd units. */
 export function keysWritten(text: string, files: readonly string[]): WrittenKey[] {
-  if (files.length === 0) return [];
+  if (files.every((file) => file.startsWith("/dev/"))) return [];
   const isEnvFile = files.some((file) => ENV_FILE.test(file));
   const found: WrittenKey[] = [];
   // `printf` spells its line breaks `\n`.

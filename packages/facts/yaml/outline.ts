@@ -91,7 +91,7 @@ class OutlineParser {
     const start = from + lead.length;
     const body = rest.slice(lead.length);
     const [written = ""] = /^"(?:[^"\\]|\\.)*"|^'[^']*'/.exec(body) ?? body.split(/(?:^|\s)#/, 1);
-    const value = written.trimEnd();
+    const value = written.slice(0, written.replaceAll(SILENT, " ").trimEnd().length);
     if (value === "") return lineEnd;
 
     const isBlock = /^[|>][-+\d]*[\s\uE000\uE001]*$/.test(value);

@@ -2,6 +2,7 @@ import type * as Yaml from "yaml";
 import { lazyModule } from "#support/lazy";
 import { Lines } from "#support/lines";
 import { Unreadable } from "../unreadable.js";
+import { joinValueAt } from "./lenient.js";
 import { entriesOf, itemsOf } from "./nodes.js";
 import type { YamlEntry, YamlNode, YamlScalar } from "./nodes.js";
 
@@ -10,23 +11,31 @@ const yaml = lazyModule<typeof Yaml>("yaml");
 export const MAX_DEPTH = 200;
 /** With aliases written out. Readers may therefore walk a tree without fear of an alias bomb. */
 const MAX_NODES = 2_000_000;
+/** Each costs another parse. */
+const MAX_REPAIRS = 30;
+/** Checking that keys are unique is quadratic, and most tools let the last one win. */
+const OPTIONS = { schema: "failsafe", uniqueKeys: false, prettyErrors: false };
 const TOO_DEEP = `its YAML is nested more than ${MAX_DEPTH} levels deep`;
 
 /** The documents of a YAML text, or of a range in it. Throws `Unreadable`. */
 export function parseYaml(text: string, start = 0, end = text.length): YamlNode[] {
-  const documents = yaml().parseAllDocuments(text.slice(start, end), {
-    schema: "failsafe",
-    // Checking is quadratic, and most tools let the last key win.
-    uniqueKeys: false,
-    prettyErrors: false,
-  });
-  return documents.map((document) => {
-    const [error] = document.errors;
-    if (error?.code === "RESOURCE_EXHAUSTION") throw new Unreadable(TOO_DEEP);
-    if (error)
-      throw invalidAt(text, start + error.pos[0], error.code.toLowerCase().replaceAll("_", " "));
-    return new Converter(text, start).convert(document.contents, start, 0);
-  });
+  let fault: Yaml.YAMLError | undefined;
+  let source: string | undefined = text.slice(start, end);
+  for (let repairs = 0; source !== undefined && repairs <= MAX_REPAIRS; repairs++) {
+    const documents: Yaml.Document.Parsed[] = yaml().parseAllDocuments(source, OPTIONS);
+    const errors = documents.flatMap((document) => document.errors);
+    if (errors.some(({ code }) => code === "RESOURCE_EXHAUSTION")) throw new Unreadable(TOO_DEEP);
+    const error = errors.find(({ message }) => !message.startsWith("Comments must be separated"));
+    if (!error) {
+      return documents.map(({ contents }) =>
+        new Converter(text, start).convert(contents, start, 0),
+      );
+    }
+    fault = error;
+    source = joinValueAt(source, error.pos[0]);
+  }
+  const cause = fault?.code.toLowerCase().replaceAll("_", " ") ?? "";
+  throw invalidAt(text, start + (fault?.pos[0] ?? 0), cause);
 }
 
 function invalidAt(text: string, offset: number, cause: string): Unreadable {

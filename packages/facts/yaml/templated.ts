@@ -7,21 +7,25 @@ import { parseYaml } from "./parse.js";
 const TEMPLATE_ACTION =
   /(?<!\$)\{\{[^]{0,2000}?\}\}|\{%[^]{0,2000}?%\}|\{#[^]{0,2000}?#\}|<%[^]{0,2000}?%>|%\{[^}\n]*\}|(?<=^ *)(?:\$\{[^}\n]*\}|\$\w+|@\w+@|__\w+__)(?= *\r?$)|@[A-Z_]+@/gm;
 
+/** What may stand before an action on its line, if the action is not inside a string or comment. */
+const UNQUOTED = /^[ \t]*(?:- +)*(?:[^\s"'#]+: +)?[^\s"'#]*$/;
+
 /** Parses YAML; if it is a template for another tool and no YAML yet, by its indentation alone. */
 export function parseYamlOrTemplate(text: string, start = 0, end = text.length): YamlNode[] {
-  const part = text.slice(start, end);
-  const actions = [...part.matchAll(TEMPLATE_ACTION)].map(({ 0: action, index }) => ({
-    start: start + index,
-    end: start + index + action.length,
-    prints: !/^(?:\{[%#]|%\{|<%[^=]|\{\{-?\s*(?:if|else|end|range|with)\b)/.test(action),
-  }));
-  // `key: {{ name }}` is valid YAML, but not for what its author means.
-  if (!/(?:^|[:-]) *\{\{/m.test(part)) {
-    try {
-      return parseYaml(text, start, end);
-    } catch (error) {
-      if (!(error instanceof Unreadable) || actions.length === 0) throw error;
-    }
+  try {
+    return parseYaml(text, start, end);
+  } catch (error) {
+    const actions = [...text.slice(start, end).matchAll(TEMPLATE_ACTION)].map(
+      ({ 0: action, index }) => ({
+        start: start + index,
+        end: start + index + action.length,
+        prints: !/^(?:\{[%#]|%\{|<%[^=]|\{\{-?\s*(?:if|else|end|range|with)\b)/.test(action),
+      }),
+    );
+    const isTemplate = actions.some((action) =>
+      UNQUOTED.test(text.slice(text.lastIndexOf("\n", action.start) + 1, action.start)),
+    );
+    if (!(error instanceof Unreadable) || !isTemplate) throw error;
+    return parseOutline(text, maskActions(text, actions), start, end).roots;
   }
-  return parseOutline(text, maskActions(text, actions), start, end).roots;
 }
