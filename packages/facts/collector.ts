@@ -27,7 +27,8 @@ export class Collector {
     readonly via: string,
     text: string,
   ) {
-    this.source = new Excerpt(text);
+    // Parsers do not take a lone carriage return for a line end.
+    this.source = new Excerpt(text.replace(/\r(?!\n)/g, "\n"));
     this.lines = new Lines(text);
   }
 

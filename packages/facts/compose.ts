@@ -4,6 +4,7 @@ import type { Collector } from "./collector.js";
 import { imageFields } from "./deployment/image.js";
 import type { Receiver, ServiceFacts } from "./deployment/types.js";
 import { readInterpolations } from "./interpolation.js";
+import { Unreadable } from "./unreadable.js";
 import { collectEnv } from "./yaml/env.js";
 import { scalarsLeft } from "./yaml/mentions.js";
 import type { Taken } from "./yaml/mentions.js";
@@ -14,8 +15,7 @@ import { parseYamlOrTemplate } from "./yaml/templated.js";
 const YAML_FILE = /\.ya?ml(?:\.(?:j2|tpl|tmpl|template|example|sample|dist))?$/;
 const NAME = /^(?:(?:docker|podman)[-_.])?compose(?:[-_.]|$)|[-_.]compose\./i;
 /** A map of services at the top, as against the lists of GitLab, Travis and Render. */
-const SERVICES =
-  /^["']?services["']?:[ \t]*(?:#.*)?\r?\n(?:[ \t]*(?:#.*)?\r?\n)*[ \t]+["']?\w[\w.-]*["']?:/m;
+const SERVICES = /^["']?services["']?:(?:\s|#.*$)*^[ \t]+["']?\w[\w.-]*["']?:/m;
 const SERVICE_SETTING = /^[ \t]+(?:image|build|extends|env_file|environment):/m;
 const OTHER_TOOL = /^(?:apiVersion|openapi|swagger|kind|steps|pipeline|stages|parameters):/m;
 
@@ -49,6 +49,11 @@ export const compose = defineFormat({
 
 function serviceOf(out: Collector, { key, value: service }: YamlEntry, taken: Taken): ServiceFacts {
   const environment = get(service, "environment");
+  // A missing or non-breaking space after `KEY:` turns the map into text.
+  if (environment?.kind === "scalar" && /^\w+[:=]/.test(environment.value)) {
+    const line = out.lines.lineAt(environment.start);
+    throw new Unreadable(`the environment at line ${line} is text, not a map or a list`);
+  }
   const envFile = get(service, "env_file");
   const build = get(service, "build");
   const context = textAt(build) ?? textAt(build, "context") ?? ".";

@@ -102,7 +102,7 @@ test("Kustomize generators and inline patches", () => {
             spec: { template: { spec: { containers: [{ name: w, env: [{ name: «s:BY_MERGE» }] }] } } }
     `,
   );
-  expect(deployment.includes).toEqual(["../base", "more.yaml"]);
+  expect(deployment).toMatchObject({ includes: ["../base"], patches: ["more.yaml"] });
   expect(deployment.services.map(({ name, line }) => [name, line])).toEqual([
     ["api", 6],
     ["worker", 13],

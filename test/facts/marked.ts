@@ -19,12 +19,13 @@ export const factsOf = (file: string, content: string) =>
   formatOf(file, content).read(file, content);
 
 /**
- * Checks that a file's sites are exactly the marked ones, with either line end, and that no fact
+ * Checks that a file's sites are exactly the marked ones, with any line end, and that no fact
  * holds the value `HUNTER_2`. A mark is `«s:KEY»`: (r)ead, (s)upply, (d)ocument or (w)rite, and `l`
  * for local. Returns the facts.
  */
 export function expectSites(file: string, via: string, marked: string) {
-  const [facts] = [marked, marked.replaceAll("\n", "\r\n")].map((saved) => {
+  const [facts] = ["\n", "\r\n", "\r"].map((lineEnd) => {
+    const saved = marked.replaceAll("\n", lineEnd);
     const content = saved.replace(MARK, "$3");
     const lines = new Lines(content);
     const expected = [...saved.matchAll(MARK)].map(({ 1: role, 2: local, 3: key, index }) => {

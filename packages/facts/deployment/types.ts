@@ -34,7 +34,7 @@ export interface Receiver extends Env {
 }
 
 export interface ServiceFacts extends Span {
-  /** Empty where a Helm chart's own name is meant. */
+  /** Empty where a Helm chart's own name is meant, or a patch is for every service. */
   name: string;
   aliases: string[];
   receivers: Receiver[];
@@ -65,6 +65,8 @@ export interface DeploymentFacts {
   bundles?: Bundle[];
   /** Files and folders that this one brings in: Compose `include`, Kustomize `resources`. */
   includes?: string[];
+  /** Kustomize patch files. They are brought in too, but define no service. */
+  patches?: string[];
   /** Images that this file builds, or replaces by others. */
   ownImages?: string[];
   /** A chart's name, and the names by which its values reach other makers' charts. */

@@ -4,11 +4,11 @@ import { readPatchOperations } from "./kustomize.js";
 import { ManifestReader } from "./manifest.js";
 
 const YAML_FILE = /\.ya?ml(?:\.(?:j2|tpl|tmpl|template|example|sample))?$/;
-const KIND = /^(?:- |\{\s*| {1,4})?["']?kind["']?: /m;
+const KIND = /^(?:- |\{.*?| {1,4})?["']?\bkind["']?: /m;
 const HOLDS_KEYS =
   /\b(?:containers|env|envFrom)["']?:|\bkind["']?: +["']?(?:ConfigMap|(?:Sealed|External)?Secret)\b/;
 const SCHEMA = /^(?:kind: +["']?CustomResourceDefinition|openapi:|swagger:|lockfileVersion:)/m;
-const PATCH_OPERATIONS = /^[- ] path: +["']?\/spec\/\S*\/env/m;
+const PATCH_OPERATIONS = /^(?:- \{.*|[- ]) path: +["']?\/spec\/\S*\/env/m;
 
 export const kubernetes = defineFormat({
   name: "kubernetes",

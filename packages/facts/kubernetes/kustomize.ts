@@ -18,8 +18,9 @@ export const kustomize = defineFormat({
     const services: ServiceFacts[] = [];
     const bundles: Bundle[] = [];
     const includes: string[] = [];
+    const patches: string[] = [];
     const ownImages: string[] = [];
-    out.deployment = { format: "kubernetes", services, bundles, includes, ownImages };
+    out.deployment = { format: "kubernetes", services, bundles, includes, patches, ownImages };
     for (const root of parseYamlOrTemplate(out.source.value)) {
       const listed = (...fields: string[]): YamlNode[] =>
         fields.flatMap((field) => itemsOf(get(root, field)));
@@ -35,19 +36,13 @@ export const kustomize = defineFormat({
         bundles.push(...listed(field).map((generator) => generated(out, generator, kind)));
       }
       for (const patch of listed("patches", "patchesStrategicMerge", "patchesJson6902")) {
-        const receiver = readPatch(out, patch, includes);
-        const target = scalarAt(patch, "target", "name");
-        if (!target) out.receiver(receiver);
-        else {
-          const span = out.lines.span(target.start, target.end);
-          services.push({
-            name: target.value,
-            ...span,
-            aliases: [],
-            receivers: [receiver],
-            patch: true,
-          });
-        }
+        const receiver = readPatch(out, patch, patches);
+        if (!get(patch, "target") || receiver.supplies.length + receiver.references.length === 0)
+          continue;
+        // Labels and patterns are not evaluated: such a target is taken for every workload.
+        const name = /^[\w.-]+$/.exec(textAt(patch, "target", "name") ?? "")?.[0] ?? "";
+        const span = out.lines.span(patch.start, patch.start);
+        services.push({ name, ...span, aliases: [], receivers: [receiver], patch: true });
       }
       // `replacements` and `vars` may pick a key out of a ConfigMap.
       for (const { value } of listed("replacements", "vars").flatMap(scalarsIn))
@@ -72,20 +67,20 @@ function generated(out: Collector, generator: YamlNode, kind: string): Bundle {
 }
 
 /** Returns what the patch gives to its `target`. One that names a workload is read as that too. */
-function readPatch(out: Collector, patch: YamlNode, includes: string[]): Receiver {
+function readPatch(out: Collector, patch: YamlNode, paths: string[]): Receiver {
   const receiver: Receiver = { supplies: [], references: [] };
   const written =
     patch.kind === "scalar" ? patch : (scalarAt(patch, "patch") ?? scalarAt(patch, "path"));
   if (!written) return receiver;
   if (!/[\n{]/.test(written.value)) {
-    includes.push(written.value);
+    paths.push(written.value);
     if (get(patch, "target")) receiver.references.push({ kind: "file", path: written.value });
     return receiver;
   }
   const reader = new ManifestReader(out, out.source.part(written));
   for (const root of parseInline(out, written.value, written.start)) {
     if (root.kind === "list") return readPatchOperations(reader, root);
-    if (!textAt(patch, "target", "name") || get(root, "data")) reader.read(root);
+    if (!get(patch, "target") || get(root, "data")) reader.read(root);
     else {
       for (const node of nodesIn(root)) {
         receiver.supplies.push(...reader.envList(get(node, "env")));

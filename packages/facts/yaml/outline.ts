@@ -107,7 +107,8 @@ class OutlineParser {
         start: blockStart,
         end: blockEnd,
       });
-    } else if (isFlow) this.#fill?.(this.#flow(start, end));
+    } else if (isFlow)
+      this.#fill?.(this.#flow(start, start + this.masked.slice(start, end).trimEnd().length));
     else this.#fill?.(this.#scalar(start, start + value.length));
     // After `env: {{ toYaml ... }}`, more items may follow.
     if (!ONLY_ACTIONS.test(value)) this.#fill = undefined;

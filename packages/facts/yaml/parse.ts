@@ -97,8 +97,10 @@ class Converter {
       const key = this.convert(pair.key, start, depth + 1);
       const value = this.convert(pair.value, key.kind === "scalar" ? key.end : start, depth + 1);
       if (key.kind !== "scalar") continue;
-      if (key.value === "<<") merged.push(...itemsOf(value));
-      else own.push({ key, value });
+      if (key.value !== "<<") own.push({ key, value });
+      else if (itemsOf(value).every(({ kind }) => kind !== "scalar"))
+        merged.push(...itemsOf(value));
+      else throw invalidAt(this.text, key.start, "a merge of text, not of a map");
     }
     return { kind: "map", entries: withMerged(own, merged), start };
   }

@@ -1,14 +1,13 @@
 import { groupBy } from "#support/collections";
 import { baseName } from "#support/paths";
 import type { Place, Registry } from "../types.js";
-import { deploymentsOf } from "./deployments.js";
+import { besides, deploymentsOf } from "./deployments.js";
 import type { Definition } from "./deployments.js";
 import { suppliesIn } from "./env-files.js";
 import { dropInApplies, layersOf, suppliesThrough } from "./layers.js";
 import type { Layer } from "./layers.js";
 import { namesOf } from "./names.js";
 import { expand } from "./references.js";
-import { besides } from "./scope.js";
 
 /** The supplies of these reach a service only by running in it, which no reference shows. */
 const LAUNCHERS = new Set(["dockerfile", "shell", "package-script", "github-actions", "gitlab-ci"]);
@@ -51,7 +50,7 @@ export function suppliesTo(
     (each) =>
       aliased.includes(each) ||
       names.has(each.name) ||
-      (each.format === "systemd-drop-in" && dropInApplies(each.name, service)),
+      (each.patch && dropInApplies(each.name, service)),
   );
   const stacks = stacksOf(registry, picked, scope).filter((layers) => !layers[0]?.init);
   // Where a container has the service's name, the others are its sidecars.

@@ -1,6 +1,8 @@
+import path from "node:path";
 import type { Bundle, DeploymentFacts, ServiceFacts } from "#facts/deployment/types";
 import { withoutTag } from "#facts/deployment/image";
 import { append } from "#support/collections";
+import { folderOf } from "#support/paths";
 import type { Registry } from "../types.js";
 
 /** Something from a file's deployment facts, with that file. */
@@ -43,5 +45,17 @@ function indexDeployments(registry: Registry): Deployments {
       append(index.bundlesByName, bundle.name, { ...bundle, file });
     for (const image of deployment.ownImages ?? []) index.ownImages.add(withoutTag(image));
   }
+  const patches = new Set(
+    [...index.byFile].flatMap(([file, facts]) =>
+      (facts.patches ?? []).map((patch) => besides(file, patch)),
+    ),
+  );
+  for (const definition of index.definitions)
+    if (patches.has(definition.file)) definition.patch = true;
   return index;
+}
+
+/** The project path that `file` means by a relative one. */
+export function besides(file: string, relative: string): string {
+  return path.posix.join(folderOf(file), relative.replaceAll("\\", "/")).replace(/\/$/, "");
 }

@@ -4,8 +4,8 @@ import { groupBy, remember } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import { baseName } from "#support/paths";
 import type { Place, Registry } from "../types.js";
-import { deploymentsOf } from "./deployments.js";
-import { besides, meantBy } from "./scope.js";
+import { besides, deploymentsOf } from "./deployments.js";
+import { meantBy } from "./scope.js";
 import type { Scope } from "./scope.js";
 
 const TEMPLATE_SUFFIX = /\.(?:in|j2|erb|tpl|tmpl|template)$/;

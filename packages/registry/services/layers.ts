@@ -3,10 +3,9 @@ import type { Receiver } from "#facts/deployment/types";
 import { compareText } from "#support/collections";
 import { baseName, folderOf } from "#support/paths";
 import type { Place, Registry } from "../types.js";
-import { deploymentsOf } from "./deployments.js";
+import { besides, deploymentsOf } from "./deployments.js";
 import type { Definition, In } from "./deployments.js";
 import { expand } from "./references.js";
-import { besides } from "./scope.js";
 import type { Scope } from "./scope.js";
 
 export type Layer = In<Receiver>;

@@ -1,19 +1,14 @@
 import path from "node:path";
 import { pathMatcher } from "#support/globs";
-import { folderOf } from "#support/paths";
+
 import type { Registry } from "../types.js";
 import { chartsOf } from "./charts.js";
-import { deploymentsOf } from "./deployments.js";
+import { besides, deploymentsOf } from "./deployments.js";
 
 /** The files of one backend. With none, the whole project is meant. */
 export type Scope = ReadonlySet<string> | undefined;
 
 const KUSTOMIZATIONS = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
-
-/** The project path that `file` means by a relative one. */
-export function besides(file: string, relative: string): string {
-  return path.posix.join(folderOf(file), relative.replaceAll("\\", "/")).replace(/\/$/, "");
-}
 
 /** `files` and all that they bring in: includes, Kustomize resources, the chart for Helm values. */
 export function scopeOf(registry: Registry, files: readonly string[]): Set<string> {
@@ -21,7 +16,7 @@ export function scopeOf(registry: Registry, files: readonly string[]): Set<strin
   const scope = new Set(files);
   for (const file of scope) {
     const deployment = byFile.get(file);
-    for (const include of deployment?.includes ?? []) {
+    for (const include of [...(deployment?.includes ?? []), ...(deployment?.patches ?? [])]) {
       const target = besides(file, include);
       const candidates = [target, ...KUSTOMIZATIONS.map((name) => path.posix.join(target, name))];
       const found = candidates.find((candidate) => registry.has(candidate));
