@@ -1,5 +1,5 @@
 import { parseScript } from "#facts/script/parse";
-import { isVariable, lookUp } from "#facts/script/scope";
+import { bindingsNamed, isVariable, lookUp } from "#facts/script/scope";
 import { closest, isFunction } from "#facts/script/syntax";
 import type { Identifier, Node, ScriptTree } from "#facts/script/tree";
 import { escapeRegExp } from "#support/globs";
@@ -51,6 +51,9 @@ export function problemOfEdit(tree: ScriptTree, edit: Edit): EditProblem | undef
   if (!edited || misplacesKeyword(edited, edit)) return { kind: "syntax" };
   // The removed text counts too: it may have declared a name that the rest still uses.
   const added = { start: edit.start, end: edit.start + edit.text.length };
+  if (wordsIn(edited.text, added).some((word) => isDeclaredTwice(edited, word))) {
+    return { kind: "syntax" };
+  }
   const name = [...wordsIn(edited.text, added), ...wordsIn(tree.text, edit)].find(
     (word) => !GLOBALS.has(word) && isUndeclared(edited, word) && !isUndeclared(tree, word),
   );
@@ -75,6 +78,18 @@ function misplacesKeyword(edited: ScriptTree, edit: Edit): boolean {
     edited.nodes("AwaitExpression").some((it) => isNew(it) && !closest(it, isFunction)?.async) ||
     jumps.some((it) => isNew(it) && isFunction(closest(it, isLoop) ?? it))
   );
+}
+
+function isDeclaredTwice(tree: ScriptTree, name: string): boolean {
+  const bindings = bindingsNamed(tree, name);
+  return bindings.some((one) => {
+    const statement = one.declaration.parent;
+    const isLexical = statement?.type === "VariableDeclaration" && statement.kind !== "var";
+    // A function's parameters and the top of its body are one scope.
+    const clashes = ({ scope, parameter }: typeof one): boolean =>
+      scope === one.scope || (parameter !== undefined && scope === one.scope.parent);
+    return isLexical && bindings.some((other) => other !== one && clashes(other));
+  });
 }
 
 function isUndeclared(tree: ScriptTree, name: string): boolean {

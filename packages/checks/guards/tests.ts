@@ -25,7 +25,11 @@ export function testAt(tree: ScriptTree, node: Node): TestCall | undefined {
 export function testsWithBody(tree: ScriptTree, body: Node, steps = 0): TestCall[] {
   let helper: TestCall | undefined;
   let value = withWrappers(body);
-  for (let call: Node | null | undefined = value.parent; isArgumentOf(value, call); call = value.parent) {
+  for (
+    let call: Node | null | undefined = value.parent;
+    isArgumentOf(value, call);
+    call = value.parent
+  ) {
     const test = testAt(tree, call);
     if (test) return test.kind === "test" ? [test] : [];
     helper = asHelperTest(tree, call, value);
