@@ -1,0 +1,255 @@
+// Turns syntax into the expressions of ./types.ts. Whatever it cannot express is `unknown`.
+import { environmentOf } from "../environment.js";
+import { loadedSpecifier, referenceOf } from "../references.js";
+import { bindingOf, type Binding } from "../scope.js";
+import { calleeName, dottedName, isFunction, keyName, memberName, unwrap } from "../syntax.js";
+import type { Call, FunctionNode, Member } from "../syntax.js";
+import { isSkipped, testerOf } from "../test-calls.js";
+import type { Identifier, Node, NodeOf, ScriptTree } from "../tree.js";
+import { isChanged } from "./mutation.js";
+import { summariseResult } from "./results.js";
+import type { Expression } from "./types.js";
+
+export const UNKNOWN: Expression = { kind: "unknown" };
+
+const GLOBALS = /^(?:Boolean|String|Number|parseInt|parseFloat|Object|Cypress|process)$/;
+/** Modules that say whether this is CI, and the export that does. */
+const CI_FLAGS = /^(?:is-ci:(?:default)?|(?:ci-info|std-env):(?:default\.)?isCI)$/;
+const SCHEMA_PARSERS = /^(?:parse|parseSync|cleanEnv|validateSync|decodeUnknownSync)$/;
+/** For one gate or definition. More than this is not a condition but a program. */
+const MAX_NODES = 400;
+const MAX_DEPTH = 60;
+
+export class Summariser {
+  /** The module-level names that summaries refer to, whose definitions must be kept. */
+  readonly named = new Set<Binding>();
+  /** Every variable that a summary went through. */
+  readonly followed = new Set<Binding>();
+  #left = 0;
+  #depth = 0;
+
+  constructor(readonly tree: ScriptTree) {}
+
+  /** Starts a summary, with a new allowance of nodes. */
+  begin(): this {
+    this.#left = MAX_NODES;
+    return this;
+  }
+
+  expression(node: Node | null | undefined): Expression {
+    if (!node) return { kind: "constant" };
+    if (this.#left-- <= 0 || this.#depth >= MAX_DEPTH) return UNKNOWN;
+    this.#depth++;
+    const summary = this.#summarise(unwrap(node));
+    this.#depth--;
+    return summary;
+  }
+
+  /** What a variable or a function's name holds. */
+  valueOf(binding: Binding): Expression {
+    const { declaration, identifier, parameter } = binding;
+    if (parameter === undefined && isFunction(declaration)) return this.expression(declaration);
+    if (!binding.path || isChanged(this.tree, binding)) return UNKNOWN;
+    if (declaration.type === "TSEnumDeclaration") return this.#enum(declaration);
+    if (parameter !== undefined && isFunction(declaration)) {
+      const id = declaration.params[parameter]?.start ?? 0;
+      return this.#destructured(identifier, { kind: "parameter", id });
+    }
+    if (declaration.type !== "VariableDeclarator" || !declaration.init) return UNKNOWN;
+    return this.#destructured(identifier, this.expression(declaration.init));
+  }
+
+  #summarise(node: Node): Expression {
+    if (isFunction(node)) return this.#function(node);
+    const mayBeCopy = node.type === "ObjectExpression";
+    if (!mayBeCopy && environmentOf(this.tree).has(node)) return { kind: "environment" };
+    switch (node.type) {
+      case "Literal":
+        return literal(node);
+      case "TemplateLiteral":
+        return this.#template(node);
+      case "Identifier":
+        return this.#tester(node) ?? this.#identifier(node);
+      case "MemberExpression":
+        return this.#tester(node) ?? this.#member(node);
+      case "CallExpression":
+        return this.#call(node);
+      case "AwaitExpression":
+        return this.#imported(node) ?? this.expression(node.argument);
+      case "UnaryExpression":
+        return { kind: "unary", operator: node.operator, operand: this.expression(node.argument) };
+      case "BinaryExpression":
+      case "LogicalExpression":
+        return binary(node.operator, this.expression(node.left), this.expression(node.right));
+      case "ConditionalExpression":
+        return {
+          kind: "choice",
+          test: this.expression(node.test),
+          whenTrue: this.expression(node.consequent),
+          whenFalse: this.expression(node.alternate),
+        };
+      case "ArrayExpression":
+        return node.elements.some((item) => item?.type === "SpreadElement")
+          ? UNKNOWN
+          : { kind: "array", items: node.elements.map((item) => this.expression(item)) };
+      case "ObjectExpression":
+        return this.#object(node);
+      default:
+        return UNKNOWN;
+    }
+  }
+
+  #tester(node: Node): Expression | undefined {
+    const tester = testerOf(this.tree, node);
+    if (!tester || tester.choices.length > 0 || tester.factory) return undefined;
+    // A name that merely looks like a tester's, such as `isLiveTest`, may be a condition.
+    const isSure = !tester.guessed || /^(?:it|test|describe)\b/.test(this.tree.textOf(node));
+    return isSure || isSkipped(tester) ? { kind: "tester", skips: isSkipped(tester) } : undefined;
+  }
+
+  #identifier(node: Identifier): Expression {
+    const binding = bindingOf(this.tree, node);
+    if (!binding) {
+      if (node.name === "undefined") return { kind: "constant" };
+      return GLOBALS.test(node.name) ? { kind: "global", name: node.name } : UNKNOWN;
+    }
+    this.followed.add(binding);
+    if (binding.declaration.type.includes("Import")) return this.#imported(node) ?? UNKNOWN;
+    if (binding.scope.type !== "Program") return this.valueOf(binding);
+    this.named.add(binding);
+    return { kind: "name", name: node.name };
+  }
+
+  #imported(node: Node): Expression | undefined {
+    const isLoad = node.type === "Identifier" || loadedSpecifier(this.tree, node) !== undefined;
+    const reference = isLoad ? referenceOf(this.tree, node) : undefined;
+    if (reference?.from === undefined) return undefined;
+    return ciFlag(reference.from, reference.path, node) ?? importOf(reference.from, reference.path);
+  }
+
+  #member(node: Member): Expression {
+    const property = memberName(node) ?? this.expression(node.property);
+    return member(this.expression(node.object), property, node.property);
+  }
+
+  /** Applies the pattern around a declared name to the value that the whole pattern takes. */
+  #destructured(target: Node, whole: Expression): Expression {
+    const { parent } = target;
+    if (parent?.type === "AssignmentPattern" && parent.left === target) {
+      const value = this.#destructured(parent, whole);
+      return { kind: "default", value, otherwise: this.expression(parent.right) };
+    }
+    if (parent?.type !== "Property" || !parent.parent) return whole;
+    const owner = environmentOf(this.tree).has(parent.parent)
+      ? ({ kind: "environment" } as const)
+      : this.#destructured(parent.parent, whole);
+    return member(owner, keyName(parent) ?? UNKNOWN, parent.key);
+  }
+
+  #call(node: Call): Expression {
+    const loaded = this.#imported(node);
+    if (loaded) return loaded;
+    const name = calleeName(node);
+    if (dottedName(node.callee) === "Object.freeze") return this.expression(node.arguments[0]);
+    const takesEnvironment = node.arguments.some((value) =>
+      environmentOf(this.tree).has(unwrap(value)),
+    );
+    const isParsed = takesEnvironment && SCHEMA_PARSERS.test(name ?? "");
+    if (isParsed || name === "createEnv" || name === "envsafe") return { kind: "parsed" };
+    if (takesEnvironment && name === "safeParse") {
+      return { kind: "object", properties: [["data", { kind: "parsed" }]], spreads: [UNKNOWN] };
+    }
+    const callee = this.expression(node.callee);
+    if (callee.kind === "unknown") return UNKNOWN;
+    const values = node.arguments.map((value) => this.expression(value));
+    return { kind: "call", callee, arguments: values, name };
+  }
+
+  #function(node: FunctionNode): Expression {
+    if (node.generator) return UNKNOWN;
+    const parameters = node.params.map(({ start, type }) => ({
+      id: start,
+      ...(type === "RestElement" && { rest: true as const }),
+    }));
+    return { kind: "function", parameters, result: summariseResult(this, node) };
+  }
+
+  #template(node: NodeOf<"TemplateLiteral">): Expression {
+    let start = node.start + 1;
+    let joined: Expression | undefined;
+    for (const [index, { value }] of node.quasis.entries()) {
+      const end = start + value.raw.length;
+      const isExact = this.tree.text.slice(start, end) === value.cooked;
+      const text: Expression = isExact ? { kind: "string", start, end } : UNKNOWN;
+      joined = joined ? binary("+", joined, text) : text;
+      const inserted = node.expressions[index];
+      if (!inserted) break;
+      joined = binary("+", joined, this.expression(inserted));
+      start = this.tree.text.indexOf("}", inserted.end) + 1;
+    }
+    return joined ?? UNKNOWN;
+  }
+
+  #object(node: NodeOf<"ObjectExpression">): Expression {
+    let properties: [string, Expression][] = [];
+    const spreads: Expression[] = [];
+    for (const property of node.properties) {
+      if (property.type === "SpreadElement") {
+        // What came before may be replaced.
+        if (properties.length > 0) spreads.push({ kind: "object", properties, spreads: [] });
+        properties = [];
+        spreads.push(this.expression(property.argument));
+        continue;
+      }
+      const name = keyName(property);
+      if (name === undefined || this.#left <= 0) spreads.splice(0, Infinity, UNKNOWN);
+      else if (property.kind === "init") properties.push([name, this.expression(property.value)]);
+      else if (property.kind === "get") {
+        const callee = this.expression(property.value);
+        properties.push([name, { kind: "call", callee, arguments: [] }]);
+      }
+    }
+    return { kind: "object", properties, spreads };
+  }
+
+  #enum({ body }: NodeOf<"TSEnumDeclaration">): Expression {
+    const properties = body.members.map(({ id, initializer }): [string, Expression] => [
+      keyName({ key: id, computed: false }) ?? "",
+      initializer ? this.expression(initializer) : UNKNOWN,
+    ]);
+    return { kind: "object", properties, spreads: [] };
+  }
+}
+
+export function binary(operator: string, left: Expression, right: Expression): Expression {
+  return { kind: "binary", operator, left, right };
+}
+
+function member(object: Expression, property: string | Expression, at: Node): Expression {
+  if (object.kind === "unknown") return UNKNOWN;
+  if (object.kind === "import" && typeof property === "string") {
+    const { from = "", path } = object.reference;
+    return ciFlag(from, [...path, property], at) ?? importOf(from, [...path, property]);
+  }
+  return { kind: "member", object, property, at: at.start };
+}
+
+function importOf(from: string, path: string[]): Expression {
+  const isBuiltIn = /^(?:node:|(?:fs|os|path|child_process)(?:\/|$))/.test(from);
+  return isBuiltIn ? UNKNOWN : { kind: "import", reference: { from, path } };
+}
+
+function ciFlag(from: string, path: readonly string[], at: Node): Expression | undefined {
+  if (!CI_FLAGS.test(`${from}:${path.join(".")}`)) return undefined;
+  const callee: Expression = { kind: "global", name: "Boolean" };
+  return { kind: "call", callee, arguments: [member({ kind: "environment" }, "CI", at)] };
+}
+
+function literal(node: NodeOf<"Literal">): Expression {
+  const { start, end, value, raw } = node;
+  if ("regex" in node) return { kind: "regexp", start, end };
+  if (typeof value === "number") return { kind: "number", start, end };
+  if (typeof value === "boolean" || value === null) return { kind: "constant", value };
+  const isExact = typeof value === "string" && raw?.slice(1, -1) === value;
+  return isExact ? { kind: "string", start: start + 1, end: end - 1 } : UNKNOWN;
+}
