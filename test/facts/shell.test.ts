@@ -48,7 +48,7 @@ test("a use is a read only if it may see the environment", () => {
 });
 
 test("passing a key on is only a supply; giving and using one makes it local", () => {
-  expectSites(
+  const { sites, deployment } = expectSites(
     ".envrc",
     "shell",
     text`
@@ -61,6 +61,8 @@ test("passing a key on is only a supply; giving and using one makes it local", (
       echo §«r:DEFAULTED»
     `,
   );
+  const passedOn = sites.filter(({ start }) => deployment.passedOn.includes(start));
+  expect(passedOn.map(({ key }) => key)).toEqual(["PASSED", "TO_CHILD", "TWO_STEPS", "DEFAULTED"]);
 });
 
 test("docker run gives its keys to an image", () => {
@@ -78,6 +80,7 @@ test("docker run gives its keys to an image", () => {
   expect(deployment).toEqual({
     format: "other",
     ownImages: ["shop:dev"],
+    passedOn: [starts[2]],
     receivers: [
       {
         image: "postgres",

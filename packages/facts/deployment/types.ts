@@ -71,6 +71,8 @@ export interface DeploymentFacts {
   ownImages?: string[];
   /** A chart's name, and the names by which its values reach other makers' charts. */
   chart?: { name: string; dependencies: { key: string; chart: string }[] };
+  /** The `start` of shell supplies that take their value from the same key: `export K=${K:-x}`. */
+  passedOn?: number[];
   /** Keys that `turbo.json` documents by pattern, such as `API_*`. */
   wildcards?: string[];
 }

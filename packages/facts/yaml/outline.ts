@@ -107,9 +107,11 @@ class OutlineParser {
         start: blockStart,
         end: blockEnd,
       });
-    } else if (isFlow)
-      this.#fill?.(this.#flow(start, start + this.masked.slice(start, end).trimEnd().length));
-    else this.#fill?.(this.#scalar(start, start + value.length));
+    } else if (isFlow) {
+      const flow = this.#flow(start, start + this.masked.slice(start, end).trimEnd().length);
+      if (this.#open.length === 0) this.#outline.roots.push(flow);
+      else this.#fill?.(flow);
+    } else this.#fill?.(this.#scalar(start, start + value.length));
     // After `env: {{ toYaml ... }}`, more items may follow.
     if (!ONLY_ACTIONS.test(value)) this.#fill = undefined;
     return end;

@@ -1,0 +1,78 @@
+import { expect, test } from "vitest";
+import { setUp, sorted } from "./compare.js";
+
+const PROJECT = `
+  -- compose.yaml --
+  include: [mail/compose.yaml]
+  x-a: &a { MERGED_A: 1, BOTH: a }
+  x-b: &b { MERGED_B: 1, BOTH: b }
+  x-service: &service
+    image: shop
+    env_file: common.env
+  services:
+    api:
+      <<: *service
+      environment:
+        <<: [*a, *b]
+        "QUOTED": §{QUOTED:-x}
+        DROPPED: 1
+        dotted.name: 1
+    worker:
+      extends: { file: base/common.yml, service: node }
+      env_file: [{ path: missing.env, required: false }, settings.vars]
+      environment:
+        - LISTED=a=b
+        - FROM_HOST
+      command: [
+      "under-indented", # as Compose allows
+      ]
+    twin:
+      extends: api
+      environment: [OF_TWIN=1]
+  -- compose.prod.yaml --
+  services:
+    api:
+      environment: { DROPPED: !reset null, ADDED: 1 }
+    worker:
+      environment: !override [INSTEAD=1]
+  -- common.env --
+  export EXPORTED=1
+  # COMMENTED=1
+  MULTI="one
+  NOT_A_KEY=two"
+  SINGLE='a # b' # note
+  SPACED = 1
+  COLON: 1
+  -- settings.vars --
+  ODD_NAME=1
+  -- base/common.yml --
+  services:
+    node:
+      image: node
+      env_file: node.env
+      environment: [EXTENDED=1]
+  -- base/node.env --
+  BESIDE_BASE=1
+  -- mail/compose.yaml --
+  services:
+    mail: { image: mail, env_file: mail.env }
+  -- mail/mail.env --
+  INCLUDED=1
+`;
+
+test.each([[["compose.yaml"]], [["compose.yaml", "compose.prod.yaml"]]])(
+  "docker-compose config agrees on %j",
+  (files) => {
+    const { run, ours } = setUp(PROJECT);
+    const options = files.flatMap((file) => ["-f", file]);
+    const { services } = JSON.parse(
+      run("docker-compose", "-p", "shop", ...options, "config", "--format", "json"),
+    );
+    const theirs = Object.entries(services).map(([name, { environment }]) => [
+      name,
+      sorted(Object.keys(environment)),
+    ]);
+    expect(theirs).toHaveLength(4);
+    expect(ours(files)).toEqual(Object.fromEntries(theirs));
+  },
+);
