@@ -1,4 +1,5 @@
 import { findAmbiguousExceptions } from "#checks/exceptions/ambiguous";
+import { suggestKeepingOne } from "#fixes/config/exceptions";
 import { createRule } from "./support/create-rule.js";
 import { reportFindings } from "./support/report-findings.js";
 
@@ -6,9 +7,15 @@ export default createRule({
   name: "no-ambiguous-exception",
   meta: {
     type: "problem",
-    docs: { description: "" },
+    docs: { description: "Disallow an exception in two tables, or twice in one" },
+    hasSuggestions: true,
     schema: [],
-    messages: { found: "" },
+    messages: {
+      twoTables: "{{name}} is in {{table}} and also in {{otherTable}} ({{other}}). Keep it in one.",
+      repeated: "{{name}} is in {{table}} more than once (also at {{other}}). Keep one entry.",
+      keep: "Keep {{name}} only in {{table}}, on line {{line}}.",
+    },
   },
-  create: (context) => reportFindings(context, findAmbiguousExceptions),
+  create: (context) =>
+    reportFindings(context, findAmbiguousExceptions, { suggest: suggestKeepingOne }),
 });

@@ -1,14 +1,29 @@
 import { findStaleExceptions } from "#checks/exceptions/stale";
+import { suggestDeletion } from "#fixes/config/exceptions";
 import { createRule } from "./support/create-rule.js";
 import { reportFindings } from "./support/report-findings.js";
+
+const because = (cause: string): string =>
+  `{{name}} in {{table}} excuses nothing: ${cause}. Delete the entry.`;
 
 export default createRule({
   name: "no-stale-exception",
   meta: {
     type: "problem",
-    docs: { description: "" },
+    docs: { description: "Disallow an exception that excuses nothing" },
+    hasSuggestions: true,
     schema: [],
-    messages: { found: "" },
+    messages: {
+      external: because("no key needs it"),
+      optIn: because("no test's gate needs it"),
+      notRead: because("the payload does not read it"),
+      notMatched: because("the group's match leaves it out"),
+      suppliedByAll: because("every backend supplies it"),
+      suppliedByNone: because("no backend supplies it"),
+      serviceInAll: because("every backend runs that service"),
+      serviceInNone: because("no backend runs that service"),
+      delete: "Delete {{name}} from {{table}}.",
+    },
   },
-  create: (context) => reportFindings(context, findStaleExceptions),
+  create: (context) => reportFindings(context, findStaleExceptions, { suggest: suggestDeletion }),
 });

@@ -6,9 +6,12 @@ export default createRule({
   name: "no-unbound-placeholder",
   meta: {
     type: "problem",
-    docs: { description: "" },
+    docs: { description: "Disallow template tokens in a deployment backend's files" },
     schema: [],
-    messages: { found: "" },
+    messages: {
+      unbound:
+        "{{placeholder}} was never bound, so {{backends}} would ship it as it is. Bind it or remove it.",
+    },
   },
   create: (context) => reportFindings(context, findUnboundPlaceholders),
 });

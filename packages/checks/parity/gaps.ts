@@ -1,3 +1,93 @@
-import type { Check, Finding } from "../types.js";
+import { memberAt, parseTree, settingName } from "#config/tree";
+import type { ParityGroup } from "#config/types";
+import type { Registry } from "#registry/types";
+import { append, groupBy } from "#support/collections";
+import { escapeRegExp } from "#support/globs";
+import type { DifferenceKind } from "../exceptions/tables.js";
+import { at, type Check, type Finding } from "../types.js";
+import { comparisonsOf } from "./compare.js";
+import { ownersOf } from "./files.js";
+import { isUndeclared, type Row } from "./rows.js";
+import { listOf } from "./wording.js";
 
-export const findParityGaps: Check<Finding<"found">> = () => [];
+export interface ParityGap extends Finding<"key" | "service" | "forbidden" | "unchecked"> {
+  /** An entry of this name in either table declares the difference. */
+  declaration?: { name: string; byDesign: readonly string[]; knownGaps: readonly string[] };
+}
+
+export const findParityGaps: Check<ParityGap> = (registry, file) => {
+  if (registry.config.parity.length === 0) return [];
+  return [
+    ...(registry.memo(gapsByFile).get(file) ?? []),
+    ...forbiddenTexts(registry, file),
+    ...(file === registry.config.file ? uncheckedGroups(registry, file) : []),
+  ];
+};
+
+function gapsByFile(registry: Registry): Map<string, ParityGap[]> {
+  const gaps = new Map<string, ParityGap[]>();
+  for (const comparison of comparisonsOf(registry)) {
+    for (const kind of ["keys", "services"] as const) {
+      for (const row of comparison[kind].filter(isUndeclared)) {
+        append(gaps, row.site.file, gapOf(comparison.group, kind, row));
+      }
+    }
+  }
+  return gaps;
+}
+
+function gapOf(group: ParityGroup, kind: DifferenceKind, { name, site, cells }: Row): ParityGap {
+  const having = cells.flatMap(({ backend, place }) => (place ? [{ backend, place }] : []));
+  const tables = ["parity", group.name, kind];
+  return {
+    start: site.start,
+    end: site.end,
+    messageId: kind === "keys" ? "key" : "service",
+    data: {
+      name,
+      having: listOf(having.map(({ backend, place }) => `${backend} (${at(place)})`)),
+      lacking: listOf(cells.filter(({ lacks }) => lacks).map(({ backend }) => backend)),
+      tables: settingName(tables),
+    },
+    key: kind === "keys" ? name : undefined,
+    related: having
+      .filter(({ place }) => place !== site)
+      .map(({ backend, place: { file, start, end, line } }) => ({
+        file,
+        start,
+        end,
+        line,
+        label: `${backend} has it here`,
+      })),
+    declaration: { name, byDesign: [...tables, "byDesign"], knownGaps: [...tables, "knownGaps"] },
+  };
+}
+
+function forbiddenTexts(registry: Registry, file: string): ParityGap[] {
+  const bans = (registry.memo(ownersOf).get(file) ?? []).flatMap(({ backend }) =>
+    backend.mustNotContain.map((text) => ({ text, backend: backend.name })),
+  );
+  if (bans.length === 0) return [];
+  const content = registry.text(file) ?? "";
+  return [...groupBy(bans, ({ text }) => text)].flatMap(([text, owners]) => {
+    const pattern = new RegExp(escapeRegExp(text).replace(/\r?\n/g, "\\r?\\n"), "g");
+    const backends = listOf(new Set(owners.map(({ backend }) => backend)));
+    return Array.from(content.matchAll(pattern), ({ index, 0: match }) => ({
+      start: index,
+      end: index + match.length,
+      messageId: "forbidden" as const,
+      data: { text, backends },
+    }));
+  });
+}
+
+/** ESLint and editors have no list of what was not checked, so there it is a finding. */
+function uncheckedGroups(registry: Registry, file: string): ParityGap[] {
+  const problems = comparisonsOf(registry).flatMap((comparison) => comparison.problems);
+  if (problems.length === 0) return [];
+  const root = parseTree(registry.text(file) ?? "");
+  return problems.map(({ setting, reason }) => {
+    const { offset = 0, length = 0 } = memberAt(root, setting)?.key ?? {};
+    return { start: offset, end: offset + length, messageId: "unchecked", data: { reason } };
+  });
+}

@@ -1,0 +1,58 @@
+import type { Backend } from "#config/types";
+import { keysOf } from "#registry/keys";
+import { servicesIn, suppliesOf, type Service } from "#registry/services";
+import type { Registry } from "#registry/types";
+import { nearestName } from "#support/nearest";
+import { unreadable } from "./unreadable.js";
+import type { Site } from "./rows.js";
+import { listOf } from "./wording.js";
+
+/** What one backend gives the payload. */
+export interface Provision {
+  name: string;
+  keys: Map<string, Site>;
+  services: Map<string, Site>;
+  /** Why the two maps may be incomplete. Each continues "Backend NAME". */
+  faults: string[];
+}
+
+export function provisionOf(
+  registry: Registry,
+  backend: Backend,
+  own: readonly string[],
+  shared: readonly string[],
+): Provision {
+  const files = [...new Set([...own, ...shared])];
+  const services = servicesIn(registry, files);
+  const supplies = [
+    ...suppliesOf(registry, files, backend.service),
+    // A launcher script supplies a key by setting it.
+    ...files
+      .filter((file) => registry.hasMark(file, "script") && !registry.hasMark(file, "test"))
+      .flatMap((file) => keysOf(registry).inFile(file))
+      .filter(({ role }) => role === "set"),
+  ];
+  return {
+    name: backend.name,
+    keys: firstOfEach(supplies, ({ key }) => key),
+    services: firstOfEach(services, ({ name }) => name),
+    faults:
+      own.length === 0
+        ? [`matches no file: ${backend.files.join(", ")}.`]
+        : [...unreadable(registry, files), ...missingService(backend, services)],
+  };
+}
+
+function missingService({ service }: Backend, services: readonly Service[]): string[] {
+  const names = new Set(services.flatMap(({ name, aliases }) => [name, ...aliases]));
+  if (service === undefined || names.has(service)) return [];
+  const nearest = nearestName(service, names);
+  const has = services.length > 0 ? listOf(new Set(services.map(({ name }) => name))) : "none";
+  return [
+    `has no service "${service}". ${nearest ? `Did you mean "${nearest}"?` : `It has ${has}.`}`,
+  ];
+}
+
+function firstOfEach<T>(items: readonly T[], nameOf: (item: T) => string): Map<string, T> {
+  return new Map(items.toReversed().map((item) => [nameOf(item), item]));
+}

@@ -1,0 +1,63 @@
+import { keysOf } from "#registry/keys";
+import type { Place, Registry } from "#registry/types";
+import { lazy } from "#support/lazy";
+import { Lines } from "#support/lines";
+import type { GroupFiles } from "./files.js";
+import type { Site } from "./rows.js";
+
+/** Languages with no reader. There, a quoted name that a backend supplies is taken for a read. */
+const OTHER_CODE =
+  /\.(?:go|rs|rb|php|java|kts?|scala|groovy|clj|cs|fs|c|cc|cpp|h|swift|exs?|erl|lua|pl|dart|zig|hs)$/;
+
+/** The payload's files, with tests last, and without the backends' own deployment files. */
+export function payloadFiles(registry: Registry, { payload, backends }: GroupFiles): string[] {
+  // What a Compose file or a wrapper reads is the host's, and only one backend runs it.
+  const owned = backends.map(({ files }) => new Set(files));
+  const isOneBackends = (file: string): boolean =>
+    registry.hasMark(file, "format") &&
+    owned.some((files) => files.has(file)) &&
+    !owned.every((files) => files.has(file));
+  const rank = (file: string): number => Number(registry.hasMark(file, "test"));
+  return payload.filter((file) => !isOneBackends(file)).sort((a, b) => rank(a) - rank(b));
+}
+
+/** The first read of each key in `files`. `supplied` are the keys that some backend supplies. */
+export function firstReads(
+  registry: Registry,
+  files: readonly string[],
+  supplied: ReadonlySet<string>,
+): Map<string, Site> {
+  const reads = new Map<string, Site>();
+  for (const file of files) {
+    const places = OTHER_CODE.test(file)
+      ? quotedKeys(registry, file, supplied)
+      : readsIn(registry, file);
+    for (const place of places) {
+      if (!reads.has(place.key)) reads.set(place.key, place);
+    }
+  }
+  return reads;
+}
+
+function readsIn(registry: Registry, file: string): Place[] {
+  // `export KEY="${KEY:-default}"` is only a supply elsewhere, but a backend can change its value.
+  const { passedOn = [] } =
+    (registry.hasMark(file, "format") && registry.facts(file).deployment) || {};
+  return keysOf(registry)
+    .inFile(file)
+    .filter(({ role, local, via, start }) =>
+      role === "read" ? !local : via === "shell" && passedOn.includes(start),
+    );
+}
+
+function quotedKeys(
+  registry: Registry,
+  file: string,
+  keys: ReadonlySet<string>,
+): (Site & { key: string })[] {
+  const text = registry.text(file) ?? "";
+  const lines = lazy(() => new Lines(text));
+  return [...text.matchAll(/(?<=["'])\w+(?=["'])/g)]
+    .filter(([key]) => keys.has(key))
+    .map(({ index, 0: key }) => ({ file, key, ...lines().span(index, index + key.length) }));
+}

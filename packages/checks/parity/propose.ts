@@ -1,0 +1,157 @@
+import { keysOf } from "#registry/keys";
+import { servicesOf, type Service } from "#registry/services";
+import type { Registry } from "#registry/types";
+import { groupBy } from "#support/collections";
+import { baseName, folderOf } from "#support/paths";
+
+/** A parity group, as it is written in the configuration. */
+export interface ProposedGroup {
+  payload: string[];
+  backends: Record<string, { files: string[]; service?: string }>;
+  services?: false;
+}
+
+/** The code of one package, and the keys that it reads. */
+interface Code {
+  folder: string;
+  files: string[];
+  keys: Set<string>;
+}
+
+/** The services that one folder defines in one format. */
+interface Deployment {
+  folder: string;
+  format: string;
+  services: Service[];
+}
+
+const MANIFESTS = ["package.json", "pyproject.toml", "requirements.txt"];
+const NOT_DEPLOYED = /(?:^|\/)(?:examples?|samples?|docs?|e2e|tests?|\.devcontainer)\//;
+/** One key in common is most often `PORT` or `NODE_ENV`. */
+const FEWEST_SHARED_KEYS = 2;
+
+/** Groups for the packages to which two deployments or more supply keys. */
+export function proposeParityGroups(registry: Registry): Map<string, ProposedGroup> {
+  const deployments = deploymentsOf(registry);
+  if (deployments.length < 2) return new Map();
+  const codes = codeOf(registry);
+  const runs = new Map(
+    deployments.flatMap(({ services }) =>
+      services.map((service) => [service, codeRunBy(service, codes)]),
+    ),
+  );
+
+  const groups = new Map<string, ProposedGroup>();
+  for (const code of codes) {
+    const backends = deployments
+      .map((deployment) => ({
+        deployment,
+        running: deployment.services.filter((service) => runs.get(service) === code),
+      }))
+      .filter(({ running }) => running.length > 0);
+    if (backends.length < 2) continue;
+
+    const group: ProposedGroup = { payload: payloadOf(code), backends: {} };
+    for (const { deployment, running } of backends) {
+      const names = new Set(running.map(({ name }) => name));
+      const isWhole = deployment.services.every(({ name }) => names.has(name));
+      const service = !isWhole && names.size === 1 ? running[0]?.name : undefined;
+      const rivals = backends.map((backend) => backend.deployment);
+      group.backends[nameOf(deployment, rivals)] = { files: filesOf(deployment, running), service };
+    }
+    // Service names differ between formats too often to be worth proposing.
+    if (new Set(backends.map(({ deployment }) => deployment.format)).size > 1)
+      group.services = false;
+    if (Object.values(group.backends).some(({ service }) => service)) group.services = false;
+    const short = baseName(code.folder) || "app";
+    groups.set(groups.has(short) ? code.folder : short, group);
+  }
+  return groups;
+}
+
+function deploymentsOf(registry: Registry): Deployment[] {
+  const placed = servicesOf(registry)
+    .filter(({ file }) => !NOT_DEPLOYED.test(file))
+    .map((service) => ({
+      service,
+      folder: enclosing(registry, service.file, ["Chart.yaml"]) ?? folderOf(service.file),
+      format: formatOf(registry, service.file),
+    }));
+  return [...groupBy(placed, ({ folder, format }) => `${format} ${folder}`).values()].map(
+    (members) => ({
+      folder: members[0]?.folder ?? "",
+      format: members[0]?.format ?? "",
+      services: members.map(({ service }) => service),
+    }),
+  );
+}
+
+function formatOf(registry: Registry, file: string): string {
+  const { format = "other" } = registry.facts(file).deployment ?? {};
+  // Such as fly.toml and render.yaml, which are named after their platform.
+  return format === "other" ? baseName(file).replace(/\..*/, "") : format;
+}
+
+function codeOf(registry: Registry): Code[] {
+  const reads = registry.files
+    .filter(
+      (file) =>
+        (registry.hasMark(file, "script") || file.endsWith(".py")) &&
+        !registry.hasMark(file, "test"),
+    )
+    .flatMap((file) => keysOf(registry).inFile(file))
+    .filter(({ role }) => role === "read");
+  const byPackage = groupBy(reads, ({ file }) => enclosing(registry, file, MANIFESTS) ?? "");
+  return [...byPackage].map(([folder, places]) => ({
+    folder,
+    files: [...new Set(places.map(({ file }) => file))],
+    keys: new Set(places.map(({ key }) => key)),
+  }));
+}
+
+/** The package that reads the most of what a service is given, if that is a fair part of it. */
+function codeRunBy({ supplies }: Service, codes: readonly Code[]): Code | undefined {
+  const given = [...new Set(supplies.map(({ place }) => place.key))];
+  let best: Code | undefined;
+  let most = Math.max(FEWEST_SHARED_KEYS, Math.ceil(given.length / 2)) - 1;
+  for (const code of codes) {
+    const shared = given.filter((key) => code.keys.has(key)).length;
+    if (shared > most) [best, most] = [code, shared];
+  }
+  return best;
+}
+
+function payloadOf({ folder, files }: Code): string[] {
+  const source = folder === "" ? "src" : `${folder}/src`;
+  if (files.some((file) => file.startsWith(`${source}/`))) return [`${literally(source)}/**`];
+  if (folder !== "") return [`${literally(folder)}/**`];
+  return [...new Set(files.map((file) => literally(file).replace(/\/.*/, "/**")))];
+}
+
+function filesOf({ folder, format }: Deployment, running: readonly Service[]): string[] {
+  if (folder !== "" && /^(?:kubernetes|systemd)$/.test(format)) return [`${literally(folder)}/**`];
+  return [...new Set(running.map(({ file }) => literally(file)))];
+}
+
+/** The shortest name that tells a deployment from the others. */
+function nameOf(deployment: Deployment, all: readonly Deployment[]): string {
+  const namings = [
+    ({ format }: Deployment) => format,
+    ({ folder, format }: Deployment) => baseName(folder) || format,
+  ];
+  const naming = namings.find((name) => new Set(all.map(name)).size === all.length);
+  return naming?.(deployment) ?? `${deployment.folder}/${deployment.format}`;
+}
+
+/** The nearest folder above a file that holds one of `names`. */
+function enclosing(registry: Registry, file: string, names: readonly string[]): string | undefined {
+  for (let folder = folderOf(file); ; folder = folderOf(folder)) {
+    const prefix = folder === "" ? "" : `${folder}/`;
+    if (names.some((name) => registry.has(prefix + name))) return folder;
+    if (folder === "") return undefined;
+  }
+}
+
+function literally(path: string): string {
+  return path.replace(/[()[\]{}!?]/g, "\\$&");
+}

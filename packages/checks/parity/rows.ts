@@ -1,0 +1,55 @@
+import type { Exception } from "#config/types";
+import type { Span } from "#facts/types";
+import { nameMatcher } from "#support/globs";
+
+export interface Site extends Span {
+  file: string;
+  /** A service's other names, such as `web.service`. An entry may use any of them. */
+  aliases?: readonly string[];
+}
+
+/** What one backend has of a key or a service. */
+export interface Cell {
+  backend: string;
+  /** Where it supplies the key or defines the service. */
+  place?: Site;
+  /** It has no place, and all of its files could be read. Otherwise nothing is known. */
+  lacks: boolean;
+}
+
+/** One key or service across the backends of a group. */
+export interface Row {
+  name: string;
+  /** Where a difference is reported: the payload's first read, or the service's definition. */
+  site: Site;
+  cells: Cell[];
+  differs: boolean;
+  /** The entry that names it, whether or not it differs. */
+  entry?: Exception;
+}
+
+export function rowOf(name: string, site: Site, cells: Cell[], entry?: Exception): Row {
+  const differs = cells.some(({ place }) => place) && cells.some(({ lacks }) => lacks);
+  return { name, site, cells, differs, entry };
+}
+
+export function isUndeclared({ differs, entry }: Row): boolean {
+  return differs && !entry;
+}
+
+/** Finds the entry for a key's or a service's names. One that spells it out wins over a pattern. */
+export function entryFinder(
+  entries: readonly Exception[],
+): (names: readonly string[]) => Exception | undefined {
+  const exact = new Map(entries.map((entry) => [entry.name, entry]));
+  const patterns = entries
+    .filter(({ name }) => name.includes("*"))
+    .map((entry) => ({ entry, matches: nameMatcher([entry.name]) }));
+  return (names) =>
+    names.map((name) => exact.get(name)).find(Boolean) ??
+    patterns.find(({ matches }) => names.some(matches))?.entry;
+}
+
+export function namesOf({ name, site }: Pick<Row, "name" | "site">): string[] {
+  return [name, ...(site.aliases ?? [])];
+}

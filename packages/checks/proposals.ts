@@ -1,0 +1,17 @@
+import type { Registry } from "#registry/types";
+import { proposeOptIns } from "./gates/opt-in.js";
+import { proposeParityGroups, type ProposedGroup } from "./parity/propose.js";
+
+/** Settings that a project may want. They are guesses, so a person has to accept each. */
+export interface Proposals {
+  optIns: string[];
+  parity: Map<string, ProposedGroup>;
+}
+
+export function proposalsFor(registry: Registry): Proposals {
+  const { gates, parity } = registry.config;
+  return {
+    optIns: proposeOptIns(registry).filter((key) => !gates.optIn.some(({ name }) => name === key)),
+    parity: parity.length > 0 ? new Map<string, ProposedGroup>() : proposeParityGroups(registry),
+  };
+}

@@ -1,0 +1,81 @@
+import { comparisonsOf } from "#checks/parity/compare";
+import { CONFIG_FILES } from "#config/defaults";
+import { severitiesOf } from "#lint/lint-file";
+import { lintProject } from "#lint/lint-project";
+import type { Problem } from "#lint/report";
+import { applySuppressions, readSuppressions } from "#lint/suppressions";
+import type { Registry, Unchecked } from "#registry/types";
+import { InputError } from "#support/errors";
+import type { Command, Invocation } from "../command.js";
+import { formatForCi } from "../output/machine.js";
+import { describeProblems } from "../output/problems.js";
+import { declareGaps } from "../parity/declare.js";
+import { reportAsMarkdown } from "../parity/markdown.js";
+import { matrixOf } from "../parity/matrix.js";
+import { matrixAsText } from "../parity/text.js";
+
+const parity: Command = {
+  usage: "[--declare ISSUE]",
+  formats: ["text", "json", "markdown", "sarif", "github"],
+  options: {
+    declare: {
+      type: "string",
+      value: "ISSUE",
+      help: "Add today's differences to knownGaps under this issue",
+    },
+  },
+
+  async run(invocation) {
+    const issue = invocation.string("declare")?.trim();
+    if (issue === "") throw new InputError("--declare needs the issue that tracks the gaps.");
+    // Paths narrow nothing here, but one that does not exist is still a mistake.
+    invocation.pathFilter();
+    let registry = await invocation.registry();
+    const { file, parity: groups } = registry.config;
+    if (file === undefined || groups.length === 0) {
+      throw new InputError(
+        `There is no parity group in ${file ?? CONFIG_FILES[0]}, so nothing was compared. livegate init proposes some.`,
+      );
+    }
+    if (issue !== undefined) {
+      const count = declareGaps(registry, file, issue);
+      invocation.warn(
+        count === 0 ? "There is nothing to declare." : `Added ${count} to knownGaps in ${file}.`,
+      );
+      registry = await invocation.registry();
+    }
+
+    const severities = severitiesOf(registry.config);
+    // Whoever runs this command wants the comparison, even if `check` is told to leave it out.
+    if (severities["backend-parity"] === "off") severities["backend-parity"] = "error";
+    const { linted, unchecked } = lintProject(registry, { severities, isWanted: () => false });
+    const found = linted.map(({ problem }) => problem);
+    const { problems } = applySuppressions(readSuppressions(registry.root), found);
+
+    const report = formatReport(invocation, registry, problems, unchecked);
+    if (report !== "") invocation.print(report);
+    if (unchecked.length > 0) return 2;
+    return problems.some(({ severity }) => severity === "error") ? 1 : 0;
+  },
+};
+
+function formatReport(
+  { format, colour, root }: Invocation,
+  registry: Registry,
+  findings: readonly Problem[],
+  unchecked: readonly Unchecked[],
+): string {
+  if (format === "sarif" || format === "github")
+    return formatForCi(format, findings, unchecked, root);
+  const groups = comparisonsOf(registry).map(matrixOf);
+  if (format === "json") return JSON.stringify({ findings, unchecked, groups }, null, 2);
+  if (format === "markdown") return reportAsMarkdown(groups, findings, unchecked);
+  return [
+    ...groups.map((group) => `${matrixAsText(group, colour)}\n`),
+    ...describeProblems(registry, findings, unchecked, colour),
+  ]
+    .join("\n")
+    .trimEnd();
+}
+
+export default parity;

@@ -1,0 +1,135 @@
+import fs from "node:fs";
+import path from "node:path";
+import { proposalsFor } from "#checks/proposals";
+import { CONFIG_FILES } from "#config/defaults";
+import { addPresets } from "#fixes/setup/eslint-config";
+import {
+  dependsOn,
+  OXLINT_SETTINGS,
+  withCheckScript,
+  withOxlintPlugin,
+} from "#fixes/setup/json-files";
+import { applyEdits } from "#fixes/types";
+import type { Registry } from "#registry/types";
+import { PACKAGE_NAME } from "#support/product";
+import { configWithProposals, proposalLines } from "./proposals.js";
+
+export interface Change {
+  file: string;
+  /** Undefined for a new file. */
+  before: string | undefined;
+  after: string;
+}
+
+export interface Plan {
+  changes: Change[];
+  /** What is left for the user to do, each as a paragraph's lines. */
+  notes: string[][];
+}
+
+/** In the order in which ESLint looks for them. */
+const ESLINT_CONFIGS = ["js", "mjs", "cjs", "ts", "mts", "cts"].map(
+  (end) => `eslint.config.${end}`,
+);
+const OXLINT_CONFIGS = [
+  ".oxlintrc.json",
+  ".oxlintrc.jsonc",
+  "oxlint.config.ts",
+  "oxlint.config.mts",
+];
+const INSTALLERS = [
+  ["pnpm-workspace.yaml", "pnpm add -D -w"],
+  ["pnpm-lock.yaml", "pnpm add -D"],
+  ["yarn.lock", "yarn add -D"],
+  ["bun.lock", "bun add -d"],
+  ["bun.lockb", "bun add -d"],
+] as const;
+
+const BY_HAND = [
+  "",
+  `  import livegate from "${PACKAGE_NAME}";`,
+  "",
+  "  export default [/* your configuration */, livegate.configs.recommended, livegate.configs.deployment];",
+];
+
+/** Works out what `init` would change, and touches nothing. */
+export function planSetup(registry: Registry): Plan {
+  const plan: Plan = { changes: [], notes: [] };
+  const exists = (file: string): boolean => fs.existsSync(path.join(registry.root, file));
+  const manifest = registry.text("package.json");
+  const change = (file: string, before: string | undefined, after: string): void => {
+    if (after !== before) plan.changes.push({ file, before, after });
+  };
+
+  if (manifest !== undefined && !dependsOn(manifest, PACKAGE_NAME)) {
+    const installer = INSTALLERS.find(([file]) => exists(file))?.[1] ?? "npm install -D";
+    plan.notes.push([`Install the package: ${installer} ${PACKAGE_NAME}`]);
+  }
+
+  const eslint = ESLINT_CONFIGS.find(exists);
+  const oxlint = OXLINT_CONFIGS.find(exists);
+  if (eslint) {
+    const tree = registry.tree(eslint);
+    const edits = tree && addPresets(tree);
+    if (edits) change(eslint, tree.text, applyEdits(tree.text, edits));
+    else
+      plan.notes.push([
+        `${eslint} cannot be extended safely. Add both presets by hand:`,
+        ...BY_HAND,
+      ]);
+  } else if (oxlint ?? dependsOn(manifest ?? "{}", "oxlint")) {
+    const file = oxlint ?? ".oxlintrc.json";
+    const before = oxlint && registry.text(oxlint);
+    const after = withOxlintPlugin(oxlint ? (before ?? "") : "{}\n");
+    if (after !== undefined) change(file, before, after);
+    else {
+      const settings = JSON.stringify(OXLINT_SETTINGS, undefined, 2).split("\n");
+      plan.notes.push([
+        `${file} cannot be extended safely. Add these by hand:`,
+        "",
+        ...settings.map((line) => `  ${line}`),
+      ]);
+    }
+  } else {
+    plan.notes.push(...otherEslintConfigs(registry));
+  }
+
+  // Only ESLint can be given every file, so without it the command has to run too.
+  if (!eslint && manifest !== undefined) {
+    change("package.json", manifest, withCheckScript(manifest) ?? manifest);
+  }
+
+  const proposals = proposalLines(proposalsFor(registry));
+  const { file } = registry.config;
+  if (proposals.length > 0 && file === undefined) {
+    change(CONFIG_FILES[0], undefined, configWithProposals(proposals));
+    plan.notes.push([
+      `The proposals in ${CONFIG_FILES[0]} are comments. Uncomment those that are right.`,
+    ]);
+  } else if (proposals.length > 0) {
+    plan.notes.push([
+      `You may want these in ${file}:`,
+      "",
+      ...proposals.map((line) => `  ${line}`),
+    ]);
+  }
+  return plan;
+}
+
+function otherEslintConfigs(registry: Registry): string[][] {
+  const nested = registry.files.filter((file) =>
+    ESLINT_CONFIGS.some((name) => file.endsWith(`/${name}`)),
+  );
+  if (nested.length > 0) {
+    const heading = `ESLint is configured below the root, as in ${nested[0]}. The command covers every package. To see findings in ESLint too, add to each configuration:`;
+    return [[heading, ...BY_HAND]];
+  }
+  const legacy = registry.files.find((file) => /^\.eslintrc(?:\.\w+)?$/.test(file));
+  return legacy
+    ? [
+        [
+          `${legacy} is not a flat configuration, which the plugin needs. The command works without one.`,
+        ],
+      ]
+    : [];
+}
