@@ -17,7 +17,7 @@ const PROJECT = `
       spec:
         containers:
           - name: app
-            env: [{ name: DIRECT, value: "1" }]
+            env: [{ name: DIRECT, value: "1" }, { name: DELETED, value: "1" }]
             envFrom: [{ configMapRef: { name: env } }, { secretRef: { name: env } }]
   -- prod/kustomization.yaml --
   resources: [../base]
@@ -33,7 +33,7 @@ const PROJECT = `
   apiVersion: apps/v1
   kind: Deployment
   metadata: { name: api }
-  spec: { template: { spec: { containers: [{ name: app, env: [{ name: BY_MERGE, value: "1" }] }] } } }
+  spec: { template: { spec: { containers: [{ name: app, env: [{ name: BY_MERGE, value: "1" }, { name: DELETED, §patch: delete }] }] } } }
 `;
 
 test.each(["base", "prod"])("kustomize build agrees on %s", (folder) => {

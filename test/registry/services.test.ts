@@ -137,9 +137,13 @@ describe("Kubernetes", () => {
         value: { name: PATCHED }
       -- staging/kustomization.yaml --
       resources: [../base]
+      patches: [{ path: less.yaml }]
+      -- staging/less.yaml --
+      ${workload("api", "containers: [{ name: app, env: [{ name: IN_BASE, $patch: delete }, { name: INSTEAD }] }]")}
     `);
     expect(keys(["prod/kustomization.yaml"], "api")).toBe("FROM_FILE IN_BASE LITERAL PATCHED");
-    expect(keys(["staging/kustomization.yaml"], "api")).toBe("IN_BASE");
+    expect(keys(["staging/kustomization.yaml"], "api")).toBe("INSTEAD");
+    expect(keys(["staging/kustomization.yaml"])).toBe("INSTEAD");
     expect(names(["prod/kustomization.yaml"])).toEqual(["api"]);
     expect(images("IN_BASE")).toEqual(["ours"]);
   });

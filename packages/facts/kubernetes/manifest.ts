@@ -92,6 +92,9 @@ export class ManifestReader {
 
   container(node: YamlNode): Receiver {
     const name = textAt(node, "name");
+    const deleted = itemsOf(get(node, "env")).flatMap((item) =>
+      textAt(item, "$patch") === "delete" ? (textAt(item, "name") ?? []) : [],
+    );
     return {
       ...(name && !name.includes("{{") && { name }),
       supplies: this.envList(get(node, "env")),
@@ -100,6 +103,7 @@ export class ManifestReader {
         ...(this.templating?.referencesIn(node) ?? []),
       ],
       ...imageFields(textAt(node, "image")),
+      ...(deleted.length > 0 && { resets: { keys: deleted } }),
     };
   }
 

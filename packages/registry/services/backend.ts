@@ -22,13 +22,17 @@ export function everySupply(registry: Registry, scope: ReadonlySet<string>): Pla
     suppliesThrough(registry, layers, scope),
   );
   const others = [...scope].flatMap((file) => {
-    const { format = "", receivers = [], bundles = [] } = byFile.get(file) ?? {};
-    // These supply nothing but through a service, and there a later file may reset it.
-    if (/^(?:compose|systemd)/.test(format)) return [];
-    const referenced = [...receivers, ...bundles].flatMap((env) =>
-      expand(registry, file, env, scope),
+    const { format, services = [], receivers = [], bundles = [] } = byFile.get(file) ?? {};
+    // What goes to a service is counted above, where a later file may have reset it.
+    if (format?.startsWith("systemd")) return [];
+    const counted = new Set(
+      services.flatMap((each) => each.receivers.flatMap(({ supplies }) => supplies)),
     );
-    return [...suppliesIn(registry, file).values(), ...referenced];
+    const own = [...suppliesIn(registry, file).values()].filter(({ start }) => !counted.has(start));
+    return [
+      ...own,
+      ...[...receivers, ...bundles].flatMap((env) => expand(registry, file, env, scope)),
+    ];
   });
   return [...new Set([...ofServices, ...others])];
 }
@@ -75,25 +79,26 @@ export function suppliesTo(
   ];
 }
 
-/** The layers of each container or process, with a backend's Compose files laid over each other. */
+/** The layers of each container or process, with overlays and patches laid over their bases. */
 function stacksOf(
   registry: Registry,
   definitions: readonly Definition[],
   scope: ReadonlySet<string>,
 ): Layer[][] {
-  const compose = definitions.filter(({ format }) => format === "compose");
-  const overlaid = [...groupBy(compose, ({ name }) => name).values()].map((sameService) =>
-    sameService
-      .sort((a, b) => rank(a) - rank(b))
-      .flatMap((each) => layersOf(registry, each, scope).flat()),
-  );
   const units = definitions.filter(({ format }) => format === "systemd");
-  const others = definitions.filter(({ format, name }) =>
-    format === "systemd-drop-in"
-      ? !units.some((unit) => dropInApplies(name, unit.name))
-      : format !== "compose",
-  );
-  return [...overlaid, ...others.flatMap((each) => layersOf(registry, each, scope))];
+  const stacks = new Map<unknown, Layer[]>();
+  for (const definition of definitions.toSorted((a, b) => rank(a) - rank(b))) {
+    const { format, name } = definition;
+    // A unit's layers hold its drop-ins already.
+    if (format === "systemd-drop-in" && units.some((unit) => dropInApplies(name, unit.name)))
+      continue;
+    for (const layers of layersOf(registry, definition, scope)) {
+      const isOverlaid = name !== "" && (format === "compose" || format === "kubernetes");
+      const id = isOverlaid ? [format, name, layers[0]?.name, layers[0]?.init].join("\n") : layers;
+      stacks.set(id, [...(stacks.get(id) ?? []), ...layers]);
+    }
+  }
+  return [...stacks.values()];
 }
 
 /** The order of `-f` options is not committed, but a file that resets must come after its base. */

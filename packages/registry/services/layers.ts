@@ -31,7 +31,7 @@ export function suppliesThrough(
   for (const { file, supplies, references, resets } of layers) {
     if (resets?.supplies) direct = [];
     if (resets?.references) referenced = [];
-    // systemd unsets a key last of all; Compose only removes it from `environment`.
+    // Compose only removes a key from `environment`; elsewhere it is gone, whatever the order.
     if (deploymentsOf(registry).byFile.get(file)?.format !== "compose")
       resets?.keys?.forEach((key) => unset.add(key));
     direct = direct.filter(({ key }) => !resets?.keys?.includes(key));
