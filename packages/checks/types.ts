@@ -1,4 +1,4 @@
-import type { Span } from "#facts/types";
+import type { KeyRole, Span } from "#facts/types";
 import type { Registry } from "#registry/types";
 
 /** Another place that a finding is about: the constant, the twin, the other entry. */
@@ -28,3 +28,12 @@ export type Check<Found extends Finding = Finding> = (
 export function at(place: { file: string; line: number }): string {
   return `${place.file}:${place.line}`;
 }
+
+/** How a message says what happens to a key at a place. */
+export const ROLE_VERBS: Record<KeyRole, string> = {
+  declare: "declared",
+  read: "read",
+  set: "set",
+  supply: "supplied",
+  document: "listed",
+};

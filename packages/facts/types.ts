@@ -28,6 +28,8 @@ export interface KeySite extends Span {
   group?: number;
   /** The file both gives and uses the key, as a script or workflow does with its own variables. */
   local?: true;
+  /** A read that has a default, or that only asks whether the key is set. */
+  optional?: true;
 }
 
 export interface FileFacts {

@@ -1,6 +1,6 @@
 import { keysOf } from "#registry/keys";
-import type { Place, Registry } from "#registry/types";
-import { at, type Check, type Finding } from "../types.js";
+import type { Registry } from "#registry/types";
+import { at, ROLE_VERBS, type Check, type Finding } from "../types.js";
 import { tokenRunsIn } from "./token-run.js";
 import { externalEntryFor, verdictOn, type Drift } from "./verdict.js";
 
@@ -11,13 +11,6 @@ export interface DriftFinding extends Finding<"neverRead" | "neverSet" | "lookal
 }
 
 const MESSAGE_IDS = { set: "neverRead", read: "neverSet", literal: "lookalike" } as const;
-const VERBS = {
-  read: "read",
-  set: "set",
-  supply: "supplied",
-  document: "listed",
-  declare: "declared",
-};
 
 export const findDriftedKeys: Check<DriftFinding> = (registry, file) =>
   driftsIn(registry, file).filter(({ key }) => !externalEntryFor(registry, key));
@@ -58,7 +51,7 @@ function findingOf(
   { side, twin, twinPlace }: Drift,
 ): DriftFinding {
   const constant = keysOf(registry).constantsOf(twin)[0];
-  const verb = verbOf(twinPlace);
+  const verb = ROLE_VERBS[twinPlace.role];
   return {
     ...site,
     twin,
@@ -71,8 +64,4 @@ function findingOf(
     },
     related: [{ ...twinPlace, label: `${twin} is ${verb} here` }],
   };
-}
-
-function verbOf({ role }: Place): string {
-  return VERBS[role];
 }

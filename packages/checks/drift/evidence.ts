@@ -1,26 +1,136 @@
-// A slip is enough to call two names one. A word added, dropped or swapped needs what is here.
+// What it takes to call two names one key. Each condition here answers a kind of false finding
+// in public repositories: most keys that differ by a word are two settings.
 import type { Registry } from "#registry/types";
-import type { Pair } from "./innocence.js";
-import { areOpposites, hasOwnPrefix, isGeneric } from "./vocabulary.js";
+import { outsideUse, type Pair } from "./innocence.js";
+import { lookalikesOf } from "./lookalikes.js";
+import { PUBLIC_PREFIX, wordsOf, type Slip, type WordChange } from "./resemblance.js";
+import { mentionOf, type Side } from "./standing.js";
+import {
+  areInterchangeable,
+  areOpposites,
+  hasOwnPrefix,
+  isGeneric,
+  isOwnPrefix,
+  isPlaceholder,
+} from "./vocabulary.js";
+import { wellKnownOwner } from "./well-known.js";
 
 /** Why the pair is believed to be one key, or undefined if too little speaks for it. */
-export function evidenceFor(
-  registry: Registry,
-  { orphan, twin, resemblance }: Pair,
-): string | undefined {
-  if (resemblance.kind !== "words")
-    return resemblance.kind === "slip" ? `a slip (${resemblance.slip})` : "a number";
-  const { own, other, remainder } = resemblance;
+export function evidenceFor(registry: Registry, pair: Pair, side: Side): string | undefined {
+  const { resemblance } = pair;
+  if (resemblance.kind === "number") return "a number";
+  if (resemblance.kind === "slip") {
+    return slipCounts(registry, pair, side, resemblance.slip)
+      ? `a slip (${resemblance.slip})`
+      : undefined;
+  }
+  const { own, other } = resemblance;
   const isSwap = own.length > 0 && other.length > 0;
   const change = isSwap ? "a word swapped" : own.length > 0 ? "a word added" : "a word dropped";
-  const areOppositeOrphans =
-    orphan.reads.length === 0
-      ? twin.gives.length === 0 && twin.reads.length > 0
-      : twin.reads.length === 0;
-  const isDistinctive = remainder.length > 1 && remainder.some((word) => !isGeneric(word));
-  if (isSwap && areOpposites(own[0], other[0])) return `${change} for its opposite`;
-  if (areOppositeOrphans) return `${change}, and the two are opposite orphans`;
-  if (isDistinctive) return `${change}, and the rest is distinctive`;
-  const shareOwnPrefix = hasOwnPrefix(registry, orphan.key) && hasOwnPrefix(registry, twin.key);
-  return shareOwnPrefix ? `${change}, and both have the project's prefix` : undefined;
+  if (wordsOf(pair.orphan.key).some(isPlaceholder)) return undefined;
+  const support = (side === "literal" ? literalSupport : isSwap ? swapSupport : extraWordSupport)(
+    registry,
+    pair,
+    resemblance,
+  );
+  return support === undefined ? undefined : `${change}, and ${support}`;
+}
+
+function slipCounts(registry: Registry, { orphan, twin }: Pair, side: Side, slip: Slip): boolean {
+  if (side !== "literal" || twin.declarations.some(({ via }) => via === "constant")) return true;
+  // A bare string is as likely to be data or an enum's value, which are spelt on purpose.
+  return (
+    slip === "typo" || hasOwnPrefix(registry, orphan.key) || isDistinctive(wordsOf(orphan.key))
+  );
+}
+
+/** A bare string needs a constant for a twin, and a name that is the project's. */
+function literalSupport(registry: Registry, pair: Pair, change: WordChange): string | undefined {
+  const constant = pair.twin.declarations.find(({ via }) => via === "constant");
+  const isSwap = change.own.length > 0 && change.other.length > 0;
+  // A word at the end makes another thing of it, as in `..._ERROR` or the constant's own name.
+  if (!constant || change.isAtEnd || (isSwap && !change.isAtStart)) return undefined;
+  const isTelling = isDistinctive(change.remainder) && change.remainder.length > 1 + Number(isSwap);
+  return isTelling && isOnlyFit(registry, pair, change) ? "the rest is distinctive" : undefined;
+}
+
+function swapSupport(registry: Registry, pair: Pair, change: WordChange): string | undefined {
+  const { own, other, remainder } = change;
+  const hasSubject = remainder.some((word) => !isGeneric(word));
+  if (areOpposites(own[0], other[0])) return hasSubject ? "the two words are opposites" : undefined;
+  if (isPublicPrefix(own) && isPublicPrefix(other)) {
+    return areOppositeOrphans(registry, pair) ? "both are a bundler's prefix" : undefined;
+  }
+  if (!hasSubject || !areOppositeOrphans(registry, pair)) return undefined;
+  if (areInterchangeable(own[0], other[0])) return "the two words are near in meaning";
+  // The last word says what kind of value it is, so another one there is another setting.
+  const isTelling = isDistinctive(remainder) && !change.isAtEnd && !wellKnownOwner(pair.twin.key);
+  return isTelling && isOnlyFit(registry, pair, change)
+    ? "the two are opposite orphans"
+    : undefined;
+}
+
+function extraWordSupport(registry: Registry, pair: Pair, change: WordChange): string | undefined {
+  const { orphan, twin } = pair;
+  const { remainder, isAtStart } = change;
+  const extra = [...change.own, ...change.other];
+  const isOurPrefix = isAtStart && (isPublicPrefix(extra) || isOwnPrefix(registry, extra[0] ?? ""));
+  if (areOppositeOrphans(registry, pair)) {
+    const isTelling = remainder.length > 1 || !remainder.every(isGeneric);
+    const isSure = isOurPrefix
+      ? isTelling || isPublicPrefix(extra)
+      : isTelling && isOnlyFit(registry, pair, change);
+    return isSure ? "the two are opposite orphans" : undefined;
+  }
+  // The twin works, so the orphan is more likely a setting of its own: one that nobody needs to
+  // set, or one that is no longer read.
+  const isOptional = orphan.reads.some(
+    ({ file, optional }) =>
+      optional === true || registry.hasMark(file, "test") || !registry.hasMark(file, "script"),
+  );
+  const isInUse =
+    twin.reads.some(({ file }) => registry.hasMark(file, "script")) || twin.declarations.length > 0;
+  const isLeftOver = orphan.reads.length === 0 && wellKnownOwner(twin.key) !== undefined;
+  if (isOptional || isLeftOver || !isInUse || !isOnlyFit(registry, pair, change)) return undefined;
+  if (isDistinctive(remainder)) return "the rest is distinctive";
+  const shareOwnPrefix =
+    remainder.length > 1 && hasOwnPrefix(registry, orphan.key) && hasOwnPrefix(registry, twin.key);
+  return shareOwnPrefix ? "both have the project's prefix" : undefined;
+}
+
+/** One is given and nothing uses it, and the other is read by the project's code and never given. */
+function areOppositeOrphans(registry: Registry, { orphan, twin }: Pair): boolean {
+  const [given, read] = orphan.reads.length === 0 ? [orphan, twin] : [twin, orphan];
+  const isWanted = read.reads.length + read.declarations.length > 0 && read.gives.length === 0;
+  if (!isWanted || given.reads.length > 0) return false;
+  if (given === twin)
+    return outsideUse(registry, twin) === undefined && mentionOf(registry, twin.key) === undefined;
+  // A platform sets many well-known keys, so only code's own use of one shows that it is wanted.
+  return (
+    !wellKnownOwner(read.key) || read.reads.some(({ file }) => registry.hasMark(file, "script"))
+  );
+}
+
+/** No third key has the same words around another one, as it would in a family of settings. */
+function isOnlyFit(
+  registry: Registry,
+  { orphan, twin }: Pair,
+  { before, after }: WordChange,
+): boolean {
+  return !lookalikesOf(registry, [...before, "?", ...after].join("_")).some((key) => {
+    const words = wordsOf(key);
+    const fits =
+      words.length <= before.length + after.length + 1 &&
+      before.every((word, index) => words[index] === word) &&
+      after.every((word, index) => words.at(index - after.length) === word);
+    return fits && key !== orphan.key && key !== twin.key;
+  });
+}
+
+function isDistinctive(words: readonly string[]): boolean {
+  return words.length > 1 && words.some((word) => !isGeneric(word));
+}
+
+function isPublicPrefix(words: readonly string[]): boolean {
+  return `${words.join("_")}_`.replace(PUBLIC_PREFIX, "") === "";
 }

@@ -3,8 +3,8 @@ import { receiversOf } from "#registry/services";
 import type { Place, Registry } from "#registry/types";
 import { at } from "../types.js";
 import { PUBLIC_PREFIX, type Resemblance } from "./resemblance.js";
-import { familyOf, type Standing } from "./standing.js";
-import { hasOwnPrefix, projectWords } from "./vocabulary.js";
+import { familyOf, mentionOf, type Standing } from "./standing.js";
+import { hasOwnPrefix, isOwnPrefix, projectWords } from "./vocabulary.js";
 import { wellKnownOwner } from "./well-known.js";
 
 export interface Pair {
@@ -39,6 +39,7 @@ export function innocentExplanation(registry: Registry, pair: Pair): string | un
   return (
     outsideUse(registry, orphan, resemblance.kind === "slip") ??
     publicCopy(pair) ??
+    anotherProgram(registry, pair) ??
     sameFile(orphan.reads, twin.reads) ??
     sameMap([...orphan.gives, ...orphan.listings], [...twin.gives, ...twin.listings])
   );
@@ -49,6 +50,22 @@ function publicCopy({ orphan, twin }: Pair): string | undefined {
   const areBothRead = orphan.reads.length > 0 && twin.reads.length > 0;
   return isCopy && areBothRead
     ? "one is a bundler's public copy of the other, and both are read"
+    : undefined;
+}
+
+/** A typo is one in any language, but other programs may well have a setting of a like name. */
+function anotherProgram(
+  registry: Registry,
+  { orphan, twin, resemblance }: Pair,
+): string | undefined {
+  if (resemblance.kind === "slip" && resemblance.slip === "typo") return undefined;
+  const isScript = ({ file }: Place): boolean => registry.hasMark(file, "script");
+  const [read] = twin.reads;
+  const isTheirs =
+    orphan.reads.some(isScript) && ![...twin.reads, ...twin.declarations].some(isScript);
+  const user = read?.file ?? mentionOf(registry, twin.key);
+  return isTheirs && user !== undefined && !registry.hasMark(user, "script")
+    ? `that key is for ${user}, which is another program`
     : undefined;
 }
 
@@ -76,8 +93,8 @@ export function foreignImageOf(registry: Registry, place: Place): string | undef
 function isOurImage(registry: Registry, image: string): boolean {
   const name = image.toUpperCase().replace(/[:@][^/]*$/, "");
   const parts = name.split(/[^A-Z\d]+/);
-  const isNamed = [...projectWords(registry)].some((word) =>
-    word.length > 4 ? name.includes(word) : parts.includes(word),
+  return (
+    parts.some((part) => isOwnPrefix(registry, part)) ||
+    [...projectWords(registry)].some((word) => word.length > 4 && name.includes(word))
   );
-  return isNamed;
 }

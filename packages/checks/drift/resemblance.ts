@@ -3,18 +3,22 @@ import { editDistance, wordSlip, type WordSlip } from "./word-slips.js";
 
 export type Slip = WordSlip | "case" | "separator" | "word order";
 
-export type Resemblance =
-  | { kind: "slip"; slip: Slip }
-  /** `own` are the first key's words that the other lacks, `other` the reverse. */
-  | {
-      kind: "words";
-      own: string[];
-      other: string[];
-      remainder: string[];
-      isAtStart: boolean;
-      isAtEnd: boolean;
-    }
-  | { kind: "number" };
+/** A word added, dropped or swapped. */
+export interface WordChange {
+  kind: "words";
+  /** The first key's words that the other lacks. */
+  own: string[];
+  /** The other's words that the first lacks. */
+  other: string[];
+  /** The words that they share: those before the change, those after it, and both together. */
+  before: string[];
+  after: string[];
+  remainder: string[];
+  isAtStart: boolean;
+  isAtEnd: boolean;
+}
+
+export type Resemblance = { kind: "slip"; slip: Slip } | WordChange | { kind: "number" };
 
 /** Bundlers hand keys with these prefixes to the browser, and inline them by their spelling. */
 export const PUBLIC_PREFIX =
@@ -39,7 +43,8 @@ export function resemblanceOf(key: string, twin: string): Resemblance | undefine
   let tail = 0;
   while (tail < Math.min(a.length, b.length) - head && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
   const [own, other] = [a.slice(head, a.length - tail), b.slice(head, b.length - tail)];
-  const remainder = [...a.slice(0, head), ...a.slice(a.length - tail)];
+  const [before, after] = [a.slice(0, head), a.slice(a.length - tail)];
+  const remainder = [...before, ...after];
   const slip = slipBetween(own, other, remainder.length === 0);
   if (slip) return { kind: "slip", slip };
   if (remainder.length === 0) return undefined;
@@ -48,7 +53,9 @@ export function resemblanceOf(key: string, twin: string): Resemblance | undefine
     change && {
       kind: "words",
       ...change,
-      remainder: [...remainder, ...change.kept],
+      before,
+      after,
+      remainder,
       isAtStart: head === 0,
       isAtEnd: tail === 0,
     }
@@ -71,12 +78,13 @@ function slipBetween(
   if (own.length === 1 && other.length === 1) {
     const slip = wordSlip(a, b);
     // With no other word to agree, little speaks for two names being one.
-    return isWholeKey && (slip === "abbreviation" || Math.min(a.length, b.length) < 4)
-      ? undefined
-      : slip;
+    const isWeak =
+      slip === "abbreviation" || (slip === "plural" && !a.endsWith("S") && !b.endsWith("S"));
+    return isWholeKey && (isWeak || Math.min(a.length, b.length) < 4) ? undefined : slip;
   }
   // A typo that also moves a separator.
-  const isJoined = own.length !== other.length && Math.min(a.length, b.length) >= 5;
+  const isJoined =
+    own.length !== other.length && Math.min(a.length, b.length) >= 5 && a[0] === b[0];
   return isJoined && [...own, ...other].every((word) => word.length > 1) && editDistance(a, b) === 1
     ? "typo"
     : undefined;
@@ -87,14 +95,14 @@ function asOneChange(
   own: string[],
   other: string[],
   isAtStart: boolean,
-): { own: string[]; other: string[]; kept: string[] } | undefined {
+): { own: string[]; other: string[] } | undefined {
   const isOneWord = (words: readonly string[]): boolean =>
     words.length <= 1 || (isAtStart && `${words.join("_")}_`.replace(PUBLIC_PREFIX, "") === "");
-  if (isOneWord(own) && isOneWord(other)) return { own, other, kept: [] };
+  if (isOneWord(own) && isOneWord(other)) return { own, other };
   if (own.length + other.length !== 3) return undefined;
   for (const end of [0, -1]) {
     if (wordSlip(own.at(end) ?? "", other.at(end) ?? "") !== "abbreviation") continue;
-    return { own: own.toSpliced(end, 1), other: other.toSpliced(end, 1), kept: [] };
+    return { own: own.toSpliced(end, 1), other: other.toSpliced(end, 1) };
   }
   return undefined;
 }

@@ -33,6 +33,17 @@ export function standingOf(registry: Registry, key: string): Standing {
   });
 }
 
+/** `set`: nothing reads it. `read`: nothing gives it. `literal`: it is used as no key. */
+export type Side = "set" | "read" | "literal";
+
+/** Which kind of orphan a key is, if it is one. */
+export function sideOf({ reads, gives, listings, declarations }: Standing): Side | undefined {
+  const isGiven = gives.length + listings.length > 0;
+  if (reads.length > 0) return isGiven || declarations.length > 0 ? undefined : "read";
+  if (isGiven) return "set";
+  return declarations.length > 0 ? undefined : "literal";
+}
+
 function standings(): Map<string, Standing> {
   return new Map();
 }

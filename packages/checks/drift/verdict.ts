@@ -7,10 +7,7 @@ import { evidenceFor } from "./evidence.js";
 import { foreignImageOf, innocentExplanation, type Pair } from "./innocence.js";
 import { lookalikesOf } from "./lookalikes.js";
 import { distanceOf, resemblanceOf } from "./resemblance.js";
-import { documentOf, mentionOf, standingOf, type Standing } from "./standing.js";
-
-/** `set`: nothing reads it. `read`: nothing gives it. `literal`: it is used as no key. */
-export type Side = "set" | "read" | "literal";
+import { documentOf, mentionOf, sideOf, standingOf, type Side, type Standing } from "./standing.js";
 
 export interface Drift {
   side: Side;
@@ -63,13 +60,6 @@ function judge(registry: Registry, orphan: Standing): Verdict {
   return reason === undefined ? { drift } : { reason: `it resembles ${drift.twin}, but ${reason}` };
 }
 
-function sideOf({ reads, gives, listings, declarations }: Standing): Side | undefined {
-  const isGiven = gives.length + listings.length > 0;
-  if (reads.length > 0) return isGiven || declarations.length > 0 ? undefined : "read";
-  if (isGiven) return "set";
-  return declarations.length > 0 ? undefined : "literal";
-}
-
 function closestTwin(
   registry: Registry,
   orphan: Standing,
@@ -80,7 +70,7 @@ function closestTwin(
     if (!resemblance) return [];
     const pair = { orphan, twin: standingOf(registry, key), resemblance };
     const twinPlace = placeAsTwin(registry, pair, side);
-    const evidence = twinPlace && evidenceFor(registry, pair);
+    const evidence = twinPlace && evidenceFor(registry, pair, side);
     if (!twinPlace || evidence === undefined) return [];
     return [
       {
@@ -96,13 +86,8 @@ function closestTwin(
 }
 
 /** The place that puts a key on the other side, if it has one. Product code is named before tests. */
-function placeAsTwin(
-  registry: Registry,
-  { twin, resemblance }: Pair,
-  side: Side,
-): Place | undefined {
+function placeAsTwin(registry: Registry, { twin }: Pair, side: Side): Place | undefined {
   const constant = twin.declarations.find(({ via }) => via === "constant");
-  if (side === "literal" && resemblance.kind === "words") return undefined;
   const others =
     side === "read"
       ? [...twin.gives, ...twin.listings].filter(

@@ -18,8 +18,46 @@ const GENERIC = new Set(
 const OPPOSITES = [
   ["ENABLED", "DISABLED"],
   ["ENABLE", "DISABLE"],
+  ["ENABLE", "DISABLED"],
+  ["ENABLED", "DISABLE"],
   ["ALLOW", "DISALLOW"],
 ];
+
+/** Words that people use for one another. */
+const INTERCHANGEABLE = [
+  "KEY TOKEN SECRET PAT",
+  "SECRET ACCESS AUTH API",
+  "SECRET PASSWORD",
+  "URL URI ENDPOINT DSN",
+  "HOST SERVER",
+  "DIR PATH FOLDER ROOT",
+  "FILE PATH",
+  "TIMEOUT DEADLINE",
+  "TTL EXPIRY EXPIRATION LIFETIME",
+  "MAX LIMIT",
+  "SMTP MAIL EMAIL",
+  "FROM SENDER",
+  "SSL TLS",
+  "RETRIES ATTEMPTS",
+  "ALLOWLIST WHITELIST",
+  "BLOCKLIST DENYLIST BLACKLIST",
+].map((line) => line.split(" "));
+/** Other makers' servers, whose names start many projects' keys. */
+const INFRASTRUCTURE =
+  /^(?:REDIS|VALKEY|POSTGRES(?:QL)?|PG|MYSQL|MARIADB|MONGO(?:DB)?|KAFKA|RABBITMQ|CLICKHOUSE|MINIO|ELASTIC(?:SEARCH)?|OPENSEARCH|NGINX|KEYCLOAK|GRAFANA|DOCKER|SMTP|S3|AWS|AZURE|GOOGLE|GITHUB|OPENAI|STRIPE)$/;
+
+/** A word of the made-up names that tests give to sample variables. */
+export function isPlaceholder(word: string): boolean {
+  return /^(?:MY|VAR|FOO|BAR|BAZ|DUMMY|FAKE|SOME|OTHER|ANOTHER|UNRELATED|UNKNOWN)$/.test(word);
+}
+
+export function areInterchangeable(a = "", b = ""): boolean {
+  return INTERCHANGEABLE.some((words) => words.includes(a) && words.includes(b));
+}
+
+export function isOwnPrefix(registry: Registry, word: string): boolean {
+  return registry.saved.memo(ownPrefixes).has(word);
+}
 
 export function isGeneric(word: string): boolean {
   return GENERIC.has(word);
@@ -35,7 +73,7 @@ export function firstWordOf(key: string): string {
 
 /** Whether a key starts with a word that this project puts before its own keys. */
 export function hasOwnPrefix(registry: Registry, key: string): boolean {
-  return wordsOf(key).length > 1 && registry.saved.memo(ownPrefixes).has(firstWordOf(key));
+  return wordsOf(key).length > 1 && isOwnPrefix(registry, firstWordOf(key));
 }
 
 /** The words of the project's name and of its packages' scopes. */
@@ -65,7 +103,10 @@ function ownPrefixes(registry: Registry): Set<string> {
         .some(({ role, local }) => !local && (role === "read" || role === "declare")),
   );
   const common = [...groupBy(read, firstWordOf)]
-    .filter(([word, { length }]) => !isGeneric(word) && length >= 2 && length >= read.length / 4)
+    .filter(
+      ([word, { length }]) =>
+        !isGeneric(word) && !INFRASTRUCTURE.test(word) && length >= 2 && length >= read.length / 4,
+    )
     .map(([word]) => word);
   return new Set([...projectWords(registry), ...common]);
 }

@@ -47,8 +47,9 @@ export function collectAccesses(keys: KeyCollector): void {
 function collectPattern(keys: KeyCollector, properties: readonly Node[], via: string): void {
   for (const property of properties) {
     if (property.type !== "Property") continue;
-    keys.addProperty(property, { role: "read", via });
-    if (property.value.type === "AssignmentPattern") keys.addValue(property.value.right);
+    const fallback = property.value.type === "AssignmentPattern" ? property.value.right : undefined;
+    keys.addProperty(property, { role: "read", via, ...(fallback && { optional: true }) });
+    keys.addValue(fallback);
   }
 }
 
@@ -76,12 +77,28 @@ function collectMember(keys: KeyCollector, member: Member, via: string): void {
   const isAssigned = parent?.type === "AssignmentExpression" && parent.left === access;
   const isDeleted = parent?.type === "UnaryExpression" && parent.operator === "delete";
   const role = isAssigned || isDeleted ? "set" : "read";
-  keys.addProperty({ key: member.property, computed: member.computed }, { role, via });
+  keys.addProperty(
+    { key: member.property, computed: member.computed },
+    { role, via, ...(role === "read" && isOptional(access) && { optional: true }) },
+  );
   // What it is given, defaulted to or compared with is a value.
   if (parent && "left" in parent && "right" in parent) {
     const other = parent.left === access ? parent.right : parent.left;
     if (isAssigned || stringOf(other) !== undefined) keys.addValue(other);
   }
+}
+
+/** Whether the code around a read is ready for the key to be unset. */
+function isOptional(read: Node): boolean {
+  let node = read;
+  // Through conversions such as `Number(...)` and `?.trim()`.
+  while (node.parent && /^(?:Call|Member|Chain)Expression$/.test(node.parent.type)) {
+    if ("optional" in node.parent && node.parent.optional === true) return true;
+    node = node.parent;
+  }
+  return /^(?:(?:Logical|Conditional|Binary|Unary)Expression|IfStatement)$/.test(
+    node.parent?.type ?? "",
+  );
 }
 
 /** `Object.hasOwn(process.env, "K")`, `sinon.stub(process.env, "K")` and the like. */

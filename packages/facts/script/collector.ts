@@ -10,6 +10,7 @@ export interface Access {
   role: "read" | "set";
   via: string;
   group?: number;
+  optional?: true;
 }
 
 /** Gathers the keys of one script as the readers of each kind of access come upon them. */

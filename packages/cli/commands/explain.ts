@@ -1,0 +1,66 @@
+import pico from "picocolors";
+import { explainKey } from "#checks/explain";
+import { severitiesOf } from "#lint/lint-file";
+import { lintProject } from "#lint/lint-project";
+import { keysOf } from "#registry/keys";
+import { InputError } from "#support/errors";
+import { nearestName } from "#support/nearest";
+import { forTerminal } from "#support/plain-text";
+import type { Command } from "../command.js";
+import { describePlaces, placesAsJson } from "../output/places.js";
+import { describeProblems } from "../output/problems.js";
+
+const explain: Command = {
+  usage: "KEY",
+  formats: ["text", "json"],
+  options: {},
+
+  async run(invocation) {
+    const [key, ...extra] = invocation.positionals;
+    if (key === undefined || extra.length > 0)
+      throw new InputError("Name one key: livegate explain KEY");
+    const registry = await invocation.registry();
+    const keys = keysOf(registry);
+    const places = keys.placesOf(key);
+    const mentions = registry
+      .filesWithWord(key)
+      .filter((file) => !places.some((place) => place.file === file));
+    if (places.length + mentions.length === 0) {
+      const meant = nearestName(key, keys.keys);
+      throw new InputError(
+        `No file has the key ${key}.${meant === undefined ? "" : ` Did you mean ${meant}?`}`,
+      );
+    }
+    const { linted, unchecked } = lintProject(registry, {
+      severities: severitiesOf(registry.config),
+    });
+    const findings = linted.map(({ problem }) => problem).filter((problem) => problem.key === key);
+    const reasons = explainKey(registry, key);
+
+    if (invocation.format === "json") {
+      const report = {
+        key,
+        places: placesAsJson(registry, places),
+        mentions,
+        reasons,
+        findings,
+        unchecked,
+      };
+      invocation.print(JSON.stringify(report, null, 2));
+    } else {
+      const lines = [
+        pico.createColors(invocation.colour).bold(forTerminal(key)),
+        ...describePlaces(places),
+        ...mentions.map((file) => `  mentioned  ${forTerminal(file)}`),
+        "",
+        ...reasons.map(forTerminal),
+        "",
+        ...describeProblems(registry, findings, unchecked, invocation.colour),
+      ];
+      invocation.print(lines.join("\n").trimEnd());
+    }
+    return unchecked.length > 0 ? 2 : 0;
+  },
+};
+
+export default explain;

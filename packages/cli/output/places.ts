@@ -1,0 +1,29 @@
+import { at, ROLE_VERBS } from "#checks/types";
+import { linesOf } from "#lint/lint-file";
+import type { Place, Registry } from "#registry/types";
+import { forTerminal } from "#support/plain-text";
+
+const ORDER = Object.keys(ROLE_VERBS);
+
+export function describePlaces(places: readonly Place[]): string[] {
+  return places
+    .toSorted((a, b) => ORDER.indexOf(a.role) - ORDER.indexOf(b.role))
+    .map((place) => {
+      const how = [place.via, constantOf(place)].filter((part) => part !== undefined).join(" ");
+      return forTerminal(`  ${ROLE_VERBS[place.role].padEnd(9)}  ${at(place)}  ${how}`);
+    });
+}
+
+export function placesAsJson(registry: Registry, places: readonly Place[]): object[] {
+  return places.map((place) => ({
+    role: place.role,
+    file: place.file,
+    ...linesOf(registry, place.file).positionAt(place.start),
+    via: place.via,
+    constant: constantOf(place),
+  }));
+}
+
+function constantOf(place: Place & { name?: string }): string | undefined {
+  return place.through ?? place.name;
+}
