@@ -1,4 +1,5 @@
 // Facts are plain JSON, since they are cached, and never hold a variable's value.
+import type { CiFacts } from "./ci-jobs/types.js";
 import type { DeploymentFacts } from "./deployment/types.js";
 import type { ScriptFacts } from "./script/types.js";
 
@@ -42,6 +43,7 @@ export interface FileFacts {
   problem?: string;
   script?: ScriptFacts;
   deployment?: DeploymentFacts;
+  ci?: CiFacts;
 }
 
 /** The reader of one format other than JavaScript. */

@@ -34,9 +34,11 @@ export function testRule(name: string, rule, cases: { valid: object[]; invalid: 
       list.flatMap(({ typescript, ...rest }) =>
         typescript && parser !== typescriptParser ? [] : [rest],
       );
-    new RuleTester({ languageOptions: { parser } }).run(`${name}, under ${parserName}`, rule, {
-      valid: select(valid),
-      invalid: select(invalid),
+    describe(`under ${parserName}`, () => {
+      new RuleTester({ languageOptions: { parser } }).run(name, rule, {
+        valid: select(valid),
+        invalid: select(invalid),
+      });
     });
   }
 }

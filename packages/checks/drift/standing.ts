@@ -9,7 +9,7 @@ export interface Standing {
   reads: Place[];
   /** Set or supplied. */
   gives: Place[];
-  /** Listed, in an example or `turbo.json`. */
+  /** Listed, in an example, an env interface or `turbo.json`. */
   listings: Place[];
   /** A constant, a schema's field or an interface's. */
   declarations: Place[];
@@ -27,7 +27,7 @@ export function standingOf(registry: Registry, key: string): Standing {
       key,
       reads: places.filter((place) => place.role === "read" && !isRestoring(place)),
       gives,
-      listings: places.filter(({ role }) => role === "document"),
+      listings: places.filter(({ role, via }) => role === "document" || via === "interface"),
       declarations: places.filter(({ role, via }) => role === "declare" || via === "schema"),
     };
   });
@@ -98,4 +98,16 @@ function familyMatchers(
       .families.filter(({ file }) => !registry.hasMark(file, "test"))
       .map((family) => ({ ...family, matches: nameMatcher([family.pattern]) }))
   );
+}
+
+/** Where product code looks a key up in an `env` that it was handed. It is as good as a read for a twin. */
+export function lookupOf(registry: Registry, key: string): Place | undefined {
+  for (const file of registry.filesWithWord(key)) {
+    if (!registry.hasMark(file, "script") || registry.hasMark(file, "test")) continue;
+    const literal = registry
+      .facts(file)
+      .script?.literals.find((each) => each.lookup && each.key === key);
+    if (literal) return { ...literal, file, role: "read", via: "env" };
+  }
+  return undefined;
 }

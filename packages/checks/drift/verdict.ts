@@ -7,7 +7,15 @@ import { evidenceFor } from "./evidence.js";
 import { foreignImageOf, innocentExplanation, type Pair } from "./innocence.js";
 import { lookalikesOf } from "./lookalikes.js";
 import { distanceOf, resemblanceOf } from "./resemblance.js";
-import { documentOf, mentionOf, sideOf, standingOf, type Side, type Standing } from "./standing.js";
+import {
+  documentOf,
+  lookupOf,
+  mentionOf,
+  sideOf,
+  standingOf,
+  type Side,
+  type Standing,
+} from "./standing.js";
 
 export interface Drift {
   side: Side;
@@ -69,8 +77,8 @@ function closestTwin(
     const resemblance = resemblanceOf(orphan.key, key);
     if (!resemblance) return [];
     const pair = { orphan, twin: standingOf(registry, key), resemblance };
-    const twinPlace = placeAsTwin(registry, pair, side);
-    const evidence = twinPlace && evidenceFor(registry, pair, side);
+    const evidence = evidenceFor(registry, pair, side);
+    const twinPlace = evidence === undefined ? undefined : placeAsTwin(registry, pair, side);
     if (!twinPlace || evidence === undefined) return [];
     return [
       {
@@ -93,7 +101,9 @@ function placeAsTwin(registry: Registry, { twin }: Pair, side: Side): Place | un
       ? [...twin.gives, ...twin.listings].filter(
           (place) => foreignImageOf(registry, place) === undefined,
         )
-      : twin.reads;
+      : twin.reads.length > 0
+        ? twin.reads
+        : [lookupOf(registry, twin.key) ?? []].flat();
   const schemas = twin.declarations.filter(({ via }) => via === "schema");
   const places = [...schemas, ...others, ...twin.declarations].filter(({ local }) => !local);
   return constant ?? places.find(({ file }) => !registry.hasMark(file, "test")) ?? places[0];

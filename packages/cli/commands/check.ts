@@ -4,6 +4,7 @@ import { lintProject, PROJECT_WIDE_RULES } from "#lint/lint-project";
 import type { Problem } from "#lint/report";
 import { keysOf } from "#registry/keys";
 import type { Unchecked } from "#registry/types";
+import { counted } from "#support/plural";
 import { fixProject } from "../check/fix.js";
 import { settleSuppressions, SUPPRESSION_OPTIONS } from "../check/suppress.js";
 import type { Command, Invocation } from "../command.js";
@@ -103,10 +104,6 @@ function summaryLine(
     ...(unchecked > 0 ? [`${unchecked} unchecked`] : []),
   ];
   return `Checked ${counted(files, "file")} and ${counted(keys, "key")}: ${parts.join(", ")}.`;
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export default check;

@@ -2,6 +2,7 @@ import pico from "picocolors";
 import { keysOf } from "#registry/keys";
 import { uncheckedFiles } from "#registry/unchecked";
 import { InputError } from "#support/errors";
+import { counted } from "#support/plural";
 import type { Command } from "../command.js";
 import { describePlaces, placesAsJson } from "../output/places.js";
 import { describeProblems } from "../output/problems.js";
@@ -33,7 +34,7 @@ const keys: Command = {
         invocation.print([bold(key), ...describePlaces(index.placesOf(key))].join("\n"));
       for (const block of describeProblems(registry, [], unchecked, invocation.colour))
         invocation.print(block);
-      invocation.print(`${names.length} ${names.length === 1 ? "key" : "keys"}.`);
+      invocation.print(`${counted(names.length, "key")}.`);
     }
     return unchecked.length > 0 ? 2 : 0;
   },

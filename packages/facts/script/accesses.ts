@@ -129,7 +129,11 @@ function collectInterfaces(keys: KeyCollector): void {
     if (!ENV_INTERFACES.test(id.name) && !(id.name === "Env" && module === "bun")) continue;
     for (const member of body.body) {
       if (member.type !== "TSPropertySignature") continue;
-      keys.addName(member.key, keyName(member) ?? "", { role: "declare", via: "interface" });
+      keys.addName(member.key, keyName(member) ?? "", {
+        role: "declare",
+        via: "interface",
+        group: body.start,
+      });
       keys.addValue(member.typeAnnotation?.typeAnnotation);
     }
   }

@@ -3,7 +3,16 @@ import { isKeyShaped, isKeyWord, isVariableName, keyWordsOutsideValues } from ".
 import { nameSpan, type KeyCollector } from "./collector.js";
 import { environmentOf } from "./environment.js";
 import { declaredPath, isModuleLevel } from "./references.js";
-import { calleeName, closest, keyName, memberName, stringOf, withWrappers } from "./syntax.js";
+import {
+  calleeName,
+  closest,
+  keyName,
+  memberChain,
+  memberName,
+  nameOf,
+  stringOf,
+  withWrappers,
+} from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
 import type { KeyLiteral, StringDeclaration } from "./types.js";
 
@@ -39,7 +48,8 @@ export function collectLiterals(keys: KeyCollector): Literals {
     if (!isKeyWord(node.name) || keys.isSite(node)) continue;
     const { parent } = node;
     if (parent?.type === "MemberExpression" && memberName(parent) === node.name) {
-      mentions.add(node.name);
+      if (isLookup(node)) literals.push(literalAt(tree, node, node.name));
+      else mentions.add(node.name);
     } else if (
       parent &&
       "key" in parent &&
@@ -92,7 +102,20 @@ function literalAt(tree: ScriptTree, node: Node, key: string): KeyLiteral {
   }
   const group = parent?.type === "Property" ? parent.parent?.start : undefined;
   const kind = node.type === "Identifier" ? "property" : "string";
-  return { key, ...span, kind, ...(group !== undefined && { group }) };
+  return {
+    key,
+    ...span,
+    kind,
+    ...(group !== undefined && { group }),
+    ...(isLookup(node) && { lookup: true }),
+  };
+}
+
+function isLookup(node: Node): boolean {
+  const { parent } = node;
+  if (parent?.type !== "MemberExpression" || parent.property !== node) return false;
+  const { root, path } = memberChain(parent.object);
+  return /^env$|Env$|^environment$/.test(path.at(-1) ?? nameOf(root) ?? "");
 }
 
 function declarationOf(keys: KeyCollector, node: Node, key: string): StringDeclaration | undefined {

@@ -97,6 +97,8 @@ export interface Schema {
 /** A key-shaped string or property name that is not, by itself, an env access. */
 export interface KeyLiteral extends NamedKey {
   kind: "string" | "property" | "type";
+  /** It is looked up in something called `env`, which may be the environment handed in. */
+  lookup?: true;
   group?: number;
 }
 
