@@ -18,7 +18,7 @@ export function loadReport(root: string, file: string): Report {
   return { ...contents, file: projectPath(root, file) ?? file };
 }
 
-function readBytes(file: string): Uint8Array {
+function readBytes(file: string): Buffer {
   try {
     return fs.readFileSync(file);
   } catch (error) {

@@ -1,4 +1,5 @@
 import { isValiError, getDotPath } from "valibot";
+import { decode } from "#registry/disk/text-file";
 import { InputError } from "#support/errors";
 import { readJest } from "./formats/jest.js";
 import { readJunit } from "./formats/junit.js";
@@ -15,8 +16,8 @@ const JSON_FORMATS = [
 ];
 
 /** Tells the format by the content. Throws an `InputError` that says what is wrong with "it". */
-export function parseReport(bytes: Uint8Array): Contents {
-  const text = decode(bytes).trim();
+export function parseReport(bytes: Buffer): Contents {
+  const text = decode(bytes).text.trim();
   if (text === "") throw new InputError("it is empty");
   if (!/^[<{]/.test(text)) {
     throw new InputError(
@@ -26,17 +27,6 @@ export function parseReport(bytes: Uint8Array): Contents {
   const contents = text.startsWith("<") ? readJunit(text) : readJson(text);
   if (contents.tests.length === 0) throw new InputError(contents.gaps[0] ?? "it holds no test");
   return contents;
-}
-
-/** Windows PowerShell writes redirected output as UTF-16. */
-function decode(bytes: Uint8Array): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
 }
 
 function readJson(text: string): Contents {

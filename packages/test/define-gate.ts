@@ -50,8 +50,9 @@ export function defineGate<Subject = void>(options: GateOptions<Subject>): Gate<
       const verdict = await verdictOn(subject);
       if (verdict.kind === "open") return;
       if (verdict.kind === "shut") return skip(shutMessage(reason, subject, verdict));
-      const message = unreadableMessage(reason, subject, verdict);
-      if (onUnreadable === "skip") return skip(message);
+      const message = unreadableMessage(subject, verdict);
+      // With `reason` in it, the allow entry for a shut gate would excuse a broken instance too.
+      if (onUnreadable === "skip") return skip(message.replaceAll(reason, "..."));
       throw new Error(message, { cause: verdict.error });
     },
   };

@@ -10,14 +10,9 @@ export function shutMessage(reason: string, subject: unknown, verdict: Of<"shut"
   return `${reason} ${oneLine(`(${about(subject)}check "${verdict.check}" failed${detail})`)}`;
 }
 
-/** Never holds `reason`, or the allow entry for a shut gate would excuse a broken instance too. */
-export function unreadableMessage(
-  reason: string,
-  subject: unknown,
-  verdict: Of<"unreadable">,
-): string {
-  const facts = oneLine(`${about(subject)}check "${verdict.check}": ${causesOf(verdict.error)}`);
-  return `could not read the instance (${facts.replaceAll(reason, "...")})`;
+export function unreadableMessage(subject: unknown, verdict: Of<"unreadable">): string {
+  const facts = `${about(subject)}check "${verdict.check}": ${causesOf(verdict.error)}`;
+  return `could not read the instance (${oneLine(facts)})`;
 }
 
 function about(subject: unknown): string {

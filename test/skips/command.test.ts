@@ -77,7 +77,7 @@ test("a report that cannot be read outranks findings, and the others are still a
   );
   expect(status).toBe(2);
   expect(json().unchecked).toMatchObject([
-    { file: "gone.xml" },
+    { file: "gone.xml", reason: expect.stringMatching(/^there is no/) },
     { file: "test", reason: expect.stringContaining("folder") },
   ]);
   expect(json().findings).toMatchObject([{ rule: "unallowed-skip", file: "flaky.xml" }]);

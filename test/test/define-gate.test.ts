@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { defineGate } from "../../packages/test/define-gate.js";
+import { defineGate } from "#test/define-gate";
 
 afterEach(() => {
   vi.useRealTimers();

@@ -20,7 +20,7 @@ export async function startInstance() {
     const reply = (status, body) => response.writeHead(status).end(JSON.stringify(body));
     const mode = MODES[agent] ?? "api_key";
     if (agent === "hanging") return;
-    if (agent === "erroring") reply(500, {});
+    if (agent === "erroring" || agent === "excused") reply(500, {});
     else if (agent === "garbled") response.end("<html>");
     else if (agent === "fieldless") reply(200, { mode });
     else if (question === "mode") reply(200, { mode });

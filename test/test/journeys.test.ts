@@ -18,6 +18,7 @@ const gateModule = ({ url, closedUrl }) => `
   }
   const options = {
     reason: '${REASON}',
+    timeout: 60_000,
     checks: {
       routed: async (agent, { signal }) => {
         const { mode } = await get("mode", agent, signal);
@@ -26,14 +27,18 @@ const gateModule = ({ url, closedUrl }) => `
       credential: async (agent) => (await get("credential", agent)).present,
     },
   };
-  exports.strict = defineGate(options);
-  exports.lenient = defineGate({ ...options, onUnreadable: "skip" });
+  const usual = defineGate(options);
+  const special = {
+    hanging: defineGate({ ...options, timeout: 100 }),
+    excused: defineGate({ ...options, onUnreadable: "skip" }),
+  };
+  exports.gateFor = (agent) => special[agent] ?? usual;
   exports.log = (line) => fs.appendFileSync("log.txt", line + "\\n");
   exports.answer = (agent) => (exports.log("body " + agent), get("answer", agent));
 `;
 
 /** Runs one test for each agent, behind the gate. */
-async function runJourneys(runner, agents, { gate = "strict" } = {}) {
+async function runJourneys(runner, agents) {
   const instance = await startInstance();
   onTestFinished(instance.stop);
   const isCommonJs = runner.file.endsWith(".cjs");
@@ -49,7 +54,7 @@ async function runJourneys(runner, agents, { gate = "strict" } = {}) {
           for (const agent of ${JSON.stringify(agents)}) {
             test(agent, ${runner.opening} {
               try {
-                await gates.${gate}.skipUnless(${runner.context}, agent);
+                await gates.gateFor(agent).skipUnless(${runner.context}, agent);
                 await gates.answer(agent);
               } finally {
                 gates.log("clean-up " + agent);
@@ -95,35 +100,25 @@ describe.each(Object.entries(RUNNERS))("in %s", (_, runner) => {
     }
   });
 
-  test("an invalid credential and an unreadable instance fail the test", async () => {
+  test("an invalid credential or an unreadable instance fails the test, or else the audit", async () => {
     const agents = ["revoked", "refusing", "erroring", "garbled", "fieldless", "hanging"];
-    const { project, statuses, logged, audit } = await runJourneys(runner, agents);
+    const { project, statuses, logged, audit } = await runJourneys(runner, [...agents, "excused"]);
 
     expect(statuses).not.toContain(0);
     expect(logged("body")).toEqual(["revoked"]);
     const report = runner.reports.at(-1);
-    expect(await audit(report)).toEqual({ status: 0, reasons: {} });
+    expect(await audit(report)).toEqual({
+      status: 1,
+      reasons: {
+        "journey > excused": 'could not read the instance (excused: check "routed": HTTP 500)',
+      },
+    });
     const text = project.read(report).replace(/\\"|&(amp;)?quot;/g, '"');
     expect(text).toContain("HTTP 401");
     expect(text).toContain('refusing: check "routed": fetch failed: connect ECONNREFUSED');
     expect(text).toContain('erroring: check "routed": HTTP 500');
     expect(text).toContain('garbled: check "routed": Unexpected token');
     expect(text).toContain('fieldless: check "credential": it returned undefined');
-    expect(text).toContain('hanging: check "routed": timed out after 4000 ms');
-  });
-
-  test("the audit does not excuse a skip for an unreadable instance", async () => {
-    const { statuses, logged, audit } = await runJourneys(runner, ["erroring"], {
-      gate: "lenient",
-    });
-
-    expect(statuses).toEqual([0]);
-    expect(logged("body")).toEqual([]);
-    expect(await audit(runner.reports[0])).toEqual({
-      status: 1,
-      reasons: {
-        "journey > erroring": 'could not read the instance (erroring: check "routed": HTTP 500)',
-      },
-    });
+    expect(text).toContain('hanging: check "routed": timed out after 100 ms');
   });
 });

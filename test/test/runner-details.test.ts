@@ -184,6 +184,15 @@ test("Mocha skips from hooks, and gives no reason to a test that was off already
   });
 });
 
+test("Mocha's short limit does not keep a gate from naming the check that hangs", async () => {
+  const { project } = await runFile(
+    "mocha",
+    `const gate = defineGate({ reason: "a", timeout: 1000, checks: { slow: () => new Promise(() => {}) } });
+    test("a", function () { return gate.skipUnless(this); }).timeout(800);`,
+  );
+  expect(project.read("report.xml")).toContain("timed out after 1000 ms");
+});
+
 describe("node:test", () => {
   test("skips from a hook, a subtest and a test with a time limit, and the parents pass", async () => {
     const { status, outcomes } = await runFile(

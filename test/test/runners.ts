@@ -2,7 +2,8 @@ import path from "node:path";
 import { CHECKOUT } from "../support/project.js";
 
 const bin = (file) => path.join(CHECKOUT, "node_modules", file);
-const JEST = [bin("jest/bin/jest.js"), "--runInBand"];
+const JEST = [bin("jest/bin/jest.js"), "--runInBand", "--testTimeout=60000"];
+const MOCHA = [bin("mocha/bin/mocha.js"), "*.test.cjs", "--timeout=120000"];
 
 export const LINKS = ["eslint-plugin-livegate", "vitest", "@playwright/test"];
 export const JEST_ENVIRONMENT = "eslint-plugin-livegate/jest-environment";
@@ -20,7 +21,13 @@ export const RUNNERS = {
     config: {},
     commands: [
       [
-        ...[bin("vitest/vitest.mjs"), "run", "--reporter=junit", "--reporter=json"],
+        ...[
+          bin("vitest/vitest.mjs"),
+          "run",
+          "--testTimeout=60000",
+          "--reporter=junit",
+          "--reporter=json",
+        ],
         ...["--outputFile.junit=report.xml", "--outputFile.json=report.json"],
       ],
     ],
@@ -48,8 +55,8 @@ export const RUNNERS = {
     context: "this",
     config: {},
     commands: [
-      [bin("mocha/bin/mocha.js"), "*.test.cjs", "-R", "xunit", "-O", "output=report.xml"],
-      [bin("mocha/bin/mocha.js"), "*.test.cjs", "-R", "json", "-O", "output=report.json"],
+      [...MOCHA, "-R", "xunit", "-O", "output=report.xml"],
+      [...MOCHA, "-R", "json", "-O", "output=report.json"],
     ],
     reports: ["report.xml", "report.json"],
   },

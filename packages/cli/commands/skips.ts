@@ -1,4 +1,3 @@
-import path from "node:path";
 import { loadConfig } from "#registry/load-config";
 import type { Unchecked } from "#registry/types";
 import { auditSkips } from "#skips/audit";
@@ -12,7 +11,7 @@ import { judge } from "../skips/outcome.js";
 import { formatText } from "../skips/text.js";
 
 const command: Command = {
-  usage: "[options] REPORT...",
+  usage: "REPORT...",
   formats: ["text", "json", "sarif", "github"],
   options: {
     "must-run": {
@@ -49,14 +48,14 @@ function loadReports(invocation: Invocation): { reports: Report[]; unchecked: Un
   const unchecked: Unchecked[] = [];
   for (const given of invocation.positionals) {
     try {
-      const file = path.resolve(invocation.root, invocation.existingPath(given));
+      const file = invocation.existingPath(given);
       if (reports.has(file)) continue;
       const report = loadReport(invocation.root, file);
       reports.set(file, report);
       unchecked.push(...report.gaps.map((reason) => ({ file: report.file, reason })));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      unchecked.push({ file: given, reason: error.message });
+      unchecked.push({ file: given, reason: error.message.replace(`${given}: `, "") });
     }
   }
   return { reports: [...reports.values()], unchecked };

@@ -14,7 +14,7 @@ const NO_REASON_ADVICE =
 
 export function formatText(outcome: Outcome, colour: boolean): string {
   const colours = picocolors.createColors(colour);
-  const { red, yellow } = colours;
+  const { red } = colours;
   // What fails comes last, where the reader of a log looks first.
   const ordered = outcome.skips.toSorted(
     (a, b) =>
@@ -32,7 +32,7 @@ export function formatText(outcome: Outcome, colour: boolean): string {
         ({ file, line, message }) => `${red("stale")}  ${file}:${line}  ${forTerminal(message)}`,
       ),
     outcome.unchecked.map(
-      ({ file, reason }) => `${yellow("not checked")}  ${forTerminal(`${file}: ${reason}`)}`,
+      ({ file, reason }) => `${red("unchecked")}  ${forTerminal(`${file}: ${reason}`)}`,
     ),
     [summaryOf(outcome, unallowed.length)],
   ];

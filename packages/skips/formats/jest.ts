@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { REASON_FIELD, splitTitle } from "../../test/skip-reason.js";
+import { REASON_FIELD, splitTitle } from "#test/skip-reason";
 import type { Contents, TestResult } from "../types.js";
 
 const assertion = v.object({

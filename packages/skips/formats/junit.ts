@@ -1,6 +1,6 @@
 import { parseXml, XmlElement, XmlError } from "@rgrove/parse-xml";
 import { InputError } from "#support/errors";
-import { REASON_ANNOTATION, splitTitle } from "../../test/skip-reason.js";
+import { REASON_ANNOTATION, splitTitle } from "#test/skip-reason";
 import type { Contents, TestResult } from "../types.js";
 
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte|feature)$/;

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { groupBy } from "#support/collections";
-import { splitTitle } from "../../test/skip-reason.js";
+import { splitTitle } from "#test/skip-reason";
 import type { Contents, TestResult } from "../types.js";
 
 const entry = v.object({
