@@ -216,9 +216,10 @@ describe("what cannot be compared", () => {
     expect(parityProblems(registryOf(project(group, files)))).toEqual([
       { file: CONFIG, reason: expect.stringContaining(reason) },
     ]);
-    expect(findingsOf(findParityGaps, project(group, files))).toMatchObject([
-      { file: CONFIG, messageId: "unchecked", text: setting },
-    ]);
+    const found = findingsOf(findParityGaps, project(group, { "eslint.config.js": "", ...files }));
+    expect(found.map(({ messageId }) => messageId)).toEqual(["unchecked", "unchecked"]);
+    expect(found.find(({ file }) => file === CONFIG).text).toBe(setting);
+    expect(found.filter(({ file }) => file.endsWith(".js"))).toHaveLength(1);
   });
 
   test("does not stop the other backends from being compared", () => {
@@ -227,7 +228,8 @@ describe("what cannot be compared", () => {
       project({ backends: { ...BACKENDS, oil: { files: ["oil"] } } }, VALVE),
     );
     expect(found).toMatchObject([
-      { messageId: "unchecked" },
+      { file: CONFIG, messageId: "unchecked" },
+      { file: "src/kiln.js", messageId: "unchecked" },
       { key: "KILN_VALVE", data: { lacking: "wood" } },
     ]);
   });

@@ -77,6 +77,12 @@ describe("an oxlint configuration", () => {
     expect(withOxlintPlugin(text)).toBe(text);
   });
 
+  test("keeps one plugin a line", () => {
+    expect(withOxlintPlugin(`{ "jsPlugins": [\n  "a",\n] }`)).toContain(
+      `"a",\n  "eslint-plugin-livegate",\n]`,
+    );
+  });
+
   test.each([`export default {}`, `{ "rules": [] }`, `{ "jsPlugins": null }`, `{`])(
     "%j is left alone",
     (text) => {

@@ -5,9 +5,9 @@ import { append, groupBy } from "#support/collections";
 import { escapeRegExp } from "#support/globs";
 import type { DifferenceKind } from "../exceptions/tables.js";
 import { at, type Check, type Finding } from "../types.js";
-import { comparisonsOf } from "./compare.js";
+import { comparisonsOf, type Comparison } from "./compare.js";
 import { ownersOf } from "./files.js";
-import { isUndeclared, type Row } from "./rows.js";
+import { isUndeclared, type Row, type Site } from "./rows.js";
 import { listOf } from "./wording.js";
 
 export interface ParityGap extends Finding<"key" | "service" | "forbidden" | "unchecked"> {
@@ -27,6 +27,10 @@ export const findParityGaps: Check<ParityGap> = (registry, file) => {
 function gapsByFile(registry: Registry): Map<string, ParityGap[]> {
   const gaps = new Map<string, ParityGap[]>();
   for (const comparison of comparisonsOf(registry)) {
+    const echo = comparison.problems.length > 0 ? placeInScript(registry, comparison) : undefined;
+    for (const { reason } of comparison.problems) {
+      if (echo) append(gaps, echo.file, unchecked(echo.start, echo.end, reason));
+    }
     for (const kind of ["keys", "services"] as const) {
       for (const row of comparison[kind].filter(isUndeclared)) {
         append(gaps, row.site.file, gapOf(comparison.group, kind, row));
@@ -88,6 +92,17 @@ function uncheckedGroups(registry: Registry, file: string): ParityGap[] {
   const root = parseTree(registry.text(file) ?? "");
   return problems.map(({ setting, reason }) => {
     const { offset = 0, length = 0 } = memberAt(root, setting)?.key ?? {};
-    return { start: offset, end: offset + length, messageId: "unchecked", data: { reason } };
+    return unchecked(offset, offset + length, reason);
   });
+}
+
+/** A linter that is given only scripts never opens the configuration, so it is told in one of them. */
+function placeInScript(registry: Registry, { keys }: Comparison): Site | undefined {
+  const read = keys.find(({ site }) => registry.hasMark(site.file, "script"))?.site;
+  const file = registry.files.find((name) => name.startsWith("eslint.config."));
+  return read ?? (file === undefined ? undefined : { file, start: 0, end: 0, line: 1 });
+}
+
+function unchecked(start: number, end: number, reason: string): ParityGap {
+  return { start, end, messageId: "unchecked", data: { reason } };
 }

@@ -3,6 +3,7 @@ import { RECOMMENDED, type RuleName } from "#config/rules";
 import { endOf, memberAt, parseTree, type Node } from "#config/tree";
 import { PACKAGE_NAME } from "#support/product";
 import { addMembers } from "../config/add.js";
+import { indentAt, lineBreakOf, startsLine } from "../config/layout.js";
 import { applyEdits } from "../types.js";
 
 /** oxlint gives a plugin only scripts, so the rules about other files are left to the command. */
@@ -29,10 +30,12 @@ export function withOxlintPlugin(text: string): string | undefined {
 
   const last = plugins?.children?.at(-1);
   const offset = last ? endOf(last) : (plugins?.offset ?? 0) + 1;
+  const gap =
+    last && startsLine(text, last.offset) ? lineBreakOf(text) + indentAt(text, last.offset) : " ";
   const result = applyEdits(
     text,
     plugins
-      ? [{ start: offset, end: offset, text: `${last ? ", " : ""}"${PACKAGE_NAME}"` }]
+      ? [{ start: offset, end: offset, text: `${last ? `,${gap}` : ""}"${PACKAGE_NAME}"` }]
       : addMembers(text, [], [["jsPlugins", OXLINT_SETTINGS.jsPlugins]]),
   );
   const rules = Object.entries(OXLINT_SETTINGS.rules).filter(
