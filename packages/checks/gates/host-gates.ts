@@ -1,3 +1,90 @@
-import type { Check, Finding } from "../types.js";
+import { nameMatcher } from "#support/globs";
+import { at, type Check, type Finding, type Related } from "../types.js";
+import type { Spot } from "./environment.js";
+import { gateFaultsIn, type GateFault } from "./faults.js";
+import { isHostFact } from "./host-facts.js";
+import type { Closure } from "./never-runs.js";
+import type { OtherProcess } from "./wrong-process.js";
 
-export const findHostGates: Check<Finding<"found">> = () => [];
+type MessageId = "wrongProcess" | "neverRuns" | "neverRunsInCi" | "both" | "hostGate";
+
+interface Evidence {
+  text: string;
+  related: Related[];
+}
+
+export const findHostGates: Check<Finding<MessageId>> = (registry, file) => {
+  const faults = gateFaultsIn(registry, file);
+  if (faults.length === 0) return [];
+  const isOptIn = nameMatcher(registry.config.gates.optIn.map(({ name }) => name));
+  return faults.filter(({ key }) => !isOptIn(key)).map(findingOf);
+};
+
+function findingOf(fault: GateFault): Finding<MessageId> {
+  const { key, condition, closure, otherProcess } = fault;
+  const shut = closure && whyShut(key, closure);
+  const elsewhere = otherProcess && whyElsewhere(otherProcess);
+  return {
+    start: condition.start,
+    end: condition.end,
+    messageId: messageIdOf(fault),
+    data: {
+      key,
+      ...(shut && { shut: shut.text }),
+      ...(elsewhere && { elsewhere: elsewhere.text }),
+    },
+    key,
+    related: [...(elsewhere?.related ?? []), ...(shut?.related ?? [])],
+  };
+}
+
+function messageIdOf({ key, closure, otherProcess }: GateFault): MessageId {
+  if (otherProcess) return closure ? "both" : "wrongProcess";
+  if (!closure) return "hostGate";
+  return isHostFact(key) ? "neverRunsInCi" : "neverRuns";
+}
+
+function whyElsewhere({ read, kind }: OtherProcess): Evidence {
+  const how =
+    kind === "driven" ? "which this test drives from outside" : "which this test does not import";
+  return evidence(`the product reads it at ${at(read)}, ${how}`, read, "The product reads it here");
+}
+
+function whyShut(key: string, closure: Closure): Evidence {
+  if (closure.kind !== "ci") {
+    const start = closure.kind === "noJob" ? "no CI job is seen to run it, and " : "";
+    return {
+      text: `${start}nothing in the repository sets ${key} so as to open the gate`,
+      related: [],
+    };
+  }
+  const { supply, job, everywhere } = closure;
+  const because = (reason: string, place: Spot, label: string): Evidence =>
+    evidence(`CI always shuts the gate, since ${reason}`, place, label);
+  if (supply.state === "removed") {
+    const reason = `Turborepo's strict mode removes ${key}, which ${at(supply.at)} does not list`;
+    return because(reason, supply.at, "The task that does not list it");
+  }
+  if (supply.state !== "set") {
+    const reason = everywhere
+      ? `no job that may run it sets ${key} (see ${at(job)})`
+      : `${at(job)} does not set ${key} and no other job opens it`;
+    return because(reason, job, "CI runs the test here");
+  }
+  if (supply.provider !== undefined) {
+    return because(
+      `${supply.provider} sets ${key} in every job (see ${at(job)})`,
+      job,
+      "CI runs the test here",
+    );
+  }
+  return because(
+    `${at(supply.at)} sets ${key} to a value that skips it`,
+    supply.at,
+    "It is set here",
+  );
+}
+
+function evidence(text: string, { file, start, end, line }: Spot, label: string): Evidence {
+  return { text, related: [{ file, start, end, line, label }] };
+}

@@ -2,6 +2,7 @@
 // names are ruled out by their text alone.
 import { isTestPath } from "../../test-paths.js";
 import { isKeyShaped } from "../../words.js";
+import { environmentOf } from "../environment.js";
 import { commonJsExport } from "../references.js";
 import { bindingOf, type Binding } from "../scope.js";
 import { isClass, isFunction, keyName, unwrap } from "../syntax.js";
@@ -9,10 +10,14 @@ import type { Node, ScriptTree } from "../tree.js";
 import type { Summariser } from "./summarise.js";
 import { partsOf, type Expression } from "./types.js";
 
-/** So short that it can only pass something on: `() => !hasKey()`. */
-const SHORT = 120;
-const LONGEST_HELPER = 2500;
-const SPEAKS_OF_ENV = /env(?![a-z])|Env(?![a-z])|ENV|["'`][A-Z][A-Z0-9]*_[A-Z0-9_]+["'`]/;
+const LONGEST_HELPER = 1500;
+const LONGEST_RELAY = 300;
+const READS_KEY =
+  /[eE]nv\w*(?:\??\.[A-Z]|\??\.?\[|\(\s*["'`A-Z])|(?:process|meta|Deno|Bun)\??\.env/;
+const NAMES_KEY = /["'`][A-Z][A-Z0-9]*_[A-Z0-9_]+["'`]/;
+/** How something that answers a question, or holds settings, is usually declared. */
+const NAMED_AS_ANSWER =
+  /^(?:async )?(?:function )?(?:(?:is|has|can|should|IS_|HAS_|CAN_|SHOULD_)[A-Z]|\w*(?:[eE]nabled|ENABLED|[aA]vailable|[cC]onfigured|[kK]ey|KEY|[tT]oken|TOKEN|[cC]onfig|[sS]ettings|[eE]nv|ENV)\b)/;
 
 /** The definitions that other files may use, and those that the summaries so far refer to. */
 export function readDefinitions(summariser: Summariser): Map<string, Expression> {
@@ -75,8 +80,14 @@ function mayFeedGate(tree: ScriptTree, node: Node, isSupport: boolean): boolean 
   const value = unwrap(node.type === "VariableDeclarator" ? (node.init ?? node) : node);
   const length = node.end - node.start;
   if (isClass(value) || (isFunction(value) && length > LONGEST_HELPER)) return false;
-  if (length <= SHORT || (isSupport && length <= LONGEST_HELPER)) return true;
-  return SPEAKS_OF_ENV.test(tree.textOf(node));
+  const text = tree.textOf(node);
+  if (READS_KEY.test(text) || text.includes("createEnv(")) return true;
+  if (length > LONGEST_HELPER) return false;
+  // What does not read the environment itself may pass on the answer of something that does.
+  if (isSupport) return length <= LONGEST_RELAY || NAMED_AS_ANSWER.test(text);
+  const holdsNames = !isFunction(value) && value.type !== "CallExpression" && NAMES_KEY.test(text);
+  const isRelay = NAMED_AS_ANSWER.test(text) || environmentOf(tree).size > 0;
+  return holdsNames || (length <= LONGEST_RELAY && isRelay);
 }
 
 /** Declarations, and the values that are exported without one, which have a `name`. */

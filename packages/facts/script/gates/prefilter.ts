@@ -1,45 +1,64 @@
 // Parsing dominates a cold run and most test files hold no gate, so their text is looked at first.
+// Each expression starts with a literal, which the engine finds far faster than a class or `\b`.
 import { isTestPath } from "../../test-paths.js";
 
-const SURE = /\.(?:skipIf|runIf)\s*\(|\bdefineGate\b/;
-const RUNNER_IMPORT =
-  /["'](?:vitest|mocha|node:test|bun:test|@jest\/globals|@playwright\/test)["']/;
-/** A `skip` that is not simply a test's own: `.skip("title", ...)` and `.skip.each` are left out. */
-const SKIP =
-  /\b(?:skip|fixme)\b(?!\s*\(\s*["'`]|\.each|["'`]| +\w)|\b(?!it\.|test\.|describe\.)\w+\.skip\s*\(|[^.]\bskip\(|["']skip["']\s*[:\]]|[?:=]\s*x(?:it|test|describe)\b|\.if\(|\b(?:it|test|describe)[A-Z_]\w*\(.*\)\(/;
-/** What may follow a gate's `if`: a `return`, a test or a suite. */
-const GATED = /\breturn\b|(?<![.\w])(?:it|test|describe|suite|context|specify|\w+Test)[.(]/;
-/** The `if` is the first thing in a function, so it may hold a test's whole body. */
+const SURE = /\.(?:skipIf|runIf)\b|defineGate/;
+const RUNNER_IMPORT = /(?:vitest|mocha|:test|@jest\/globals|playwright\/test)["']/;
+const SKIP_WORD = /skip|fixme/g;
+/** `test.skip("title", ...)` and `test.skip.each`, as statements of their own. */
+const PLAIN_SKIP =
+  /^\s*(?:it|test|describe|\w+Test)(?:\.\w+)*\.(?:skip|fixme)(?:\(\s*["'`]|\.each)/;
+const SKIP_IN_CODE = /\.(?:skip|fixme)\b|(?:^|[\s{,(])["']?skip["']?\s*[:(,}]|[?:]\s*["']skip["']/;
+const OTHER_FORMS =
+  /[?:=] x(?:it|test|describe)\b|\.if\(|(?:&&|\|\|)\s+(?:it|test|describe)[.(]|^[ \t]*(?:it|test|describe)[A-Z_]\w*\(.*\)\(/m;
+const IF = /if ?\(/g;
+const CONDITION = /^if ?\(([^;]*?)\)\s*(?=\{|return\b|[\w.]+\()/;
+/** A `return` that gives nothing back, or the start of a test or a suite. */
+const GATED =
+  /\breturn(?:\s*[;}\r\n]| (?:undefined|null|true|void|done\(|console|Promise\.resolve\(\)))|(?<![.\w])(?:it|test|describe|suite|context|specify|\w+Test)(?:\.\w+)*\(\s*["'`\w]/;
 const OPENS_BODY = /(?:=>|\))\s*\{\s*$/;
-const REACH = 600;
-const BRANCH_START = /\bif\s*\(/g;
 const NAME = /(?<![.\w$"'`])[A-Za-z_$][\w$]*/g;
+const OUTER_DECLARATION =
+  /^(?:import\s[^"']*|(?:export )?(?:const|let|var|(?:async )?function) (?:\{[^}]*|[\w$]+))/gm;
+const INNER_DECLARATION =
+  /(?:const|let|var) (\{[^}]*|[\w$]+)[^=;\n]*=\s*[^;\n]*?(?:[eE]nv\b|Env[A-Z]|\b(?:has|is|can|should)[A-Z]|\b[A-Z]+_[A-Z]|\bget\w*(?:Key|Token)\b)/g;
+const REACH = 600;
 
 /** A cheap test on the text: whether the file must be parsed to look for gates. */
 export function mayHoldGate(file: string, text: string): boolean {
   if (SURE.test(text)) return true;
   if (!isTestPath(file) && !RUNNER_IMPORT.test(text)) return false;
-  if (SKIP.test(text) || /(?:&&|\|\|)\s*(?:it|test|describe)[.(]/.test(text)) return true;
-  for (const { index } of text.matchAll(BRANCH_START)) {
-    if (mayBeGate(text, index)) return true;
+  return holdsSkip(text) || OTHER_FORMS.test(text) || holdsGatingIf(text);
+}
+
+function holdsSkip(text: string): boolean {
+  for (const { index } of text.matchAll(SKIP_WORD)) {
+    const before = text.slice(Math.max(0, index - 80), index);
+    const line = before.slice(before.lastIndexOf("\n") + 1) + text.slice(index, index + 40);
+    if (SKIP_IN_CODE.test(line) && !PLAIN_SKIP.test(line)) return true;
   }
   return false;
 }
 
-function mayBeGate(text: string, start: number): boolean {
-  const after = text.slice(start, start + REACH);
-  const isFirst = OPENS_BODY.test(text.slice(Math.max(0, start - 40), start));
-  if (!isFirst && !GATED.test(after)) return false;
-  const condition = /\(([^]*?)\)\s*(?:[{\n]|return|\w+[.(])/.exec(after)?.[1] ?? after;
-  if (/env/i.test(condition)) return true;
-  return (condition.match(NAME) ?? []).some((name) => mayComeFromOutside(text, name));
+function holdsGatingIf(text: string): boolean {
+  let outside: ReadonlySet<string> | undefined;
+  for (const { index } of text.matchAll(IF)) {
+    const after = text.slice(index, index + REACH);
+    const condition = CONDITION.exec(after)?.[1];
+    if (condition === undefined) continue;
+    const before = text.slice(Math.max(0, index - 40), index);
+    // As the first thing in a function, it may hold all that a test asserts.
+    const wraps = OPENS_BODY.test(before) && /\b(?:expect|assert)\b/.test(after);
+    if (!wraps && !GATED.test(after)) continue;
+    if (/env/i.test(condition)) return true;
+    const names = (outside ??= namesFromOutside(text));
+    if (condition.match(NAME)?.some((name) => names.has(name))) return true;
+  }
+  return false;
 }
 
-/** Whether a name is imported or module-level, or else starts from the environment or a flag. */
-function mayComeFromOutside(text: string, name: string): boolean {
-  const word = `(?<![\\w$])${name.replaceAll("$", "\\$")}(?![\\w$])`;
-  const imported = `^import\\s[^"']*?${word}`;
-  const declared = `^(?:export )?(?:const|let|var|(?:async )?function) (?:\\{[^}]*?)?${word}`;
-  const derived = `${word}[^=\\n;()]*=\\s*[^;\\n]*?(?:[eE]nv|Key|\\b(?:has|is|can|should)[A-Z]|\\b[A-Z]+_[A-Z])`;
-  return new RegExp(`${imported}|${declared}|${derived}`, "m").test(text);
+/** The names that are imported or module-level, or that start from the environment or a flag. */
+function namesFromOutside(text: string): Set<string> {
+  const inner = [...text.matchAll(INNER_DECLARATION)].map(([, names]) => names);
+  return new Set([...(text.match(OUTER_DECLARATION) ?? []), ...inner].join(" ").match(NAME));
 }

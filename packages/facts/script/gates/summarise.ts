@@ -16,6 +16,10 @@ const GLOBALS = /^(?:Boolean|String|Number|parseInt|parseFloat|Object|Cypress|pr
 /** Modules that say whether this is CI, and the export that does. */
 const CI_FLAGS = /^(?:is-ci:(?:default)?|(?:ci-info|std-env):(?:default\.)?isCI)$/;
 const SCHEMA_PARSERS = /^(?:parse|parseSync|cleanEnv|validateSync|decodeUnknownSync)$/;
+/** A method of something unknown, such as a service, may still be a known reader of keys. */
+const READER = /^get$|env/i;
+const ARRAY_METHODS = /^(?:some|every|filter|map)$/;
+const LONGEST_ARGUMENT = 200;
 /** For one gate or definition. More than this is not a condition but a program. */
 const MAX_NODES = 400;
 const MAX_DEPTH = 60;
@@ -160,8 +164,15 @@ export class Summariser {
       return { kind: "object", properties: [["data", { kind: "parsed" }]], spreads: [UNKNOWN] };
     }
     const callee = this.expression(node.callee);
-    if (callee.kind === "unknown") return UNKNOWN;
-    const values = node.arguments.map((value) => this.expression(value));
+    if (callee.kind === "unknown" && !READER.test(name ?? "")) return UNKNOWN;
+    // Callbacks and options are for code that does work, not for a helper that answers a question.
+    const isDropped = (value: Node): boolean =>
+      isFunction(value)
+        ? !ARRAY_METHODS.test(name ?? "")
+        : value.end - value.start > LONGEST_ARGUMENT;
+    const values = node.arguments.map((value) =>
+      isDropped(value) ? UNKNOWN : this.expression(value),
+    );
     return { kind: "call", callee, arguments: values, name };
   }
 
@@ -222,7 +233,8 @@ export class Summariser {
 }
 
 export function binary(operator: string, left: Expression, right: Expression): Expression {
-  return { kind: "binary", operator, left, right };
+  const isBlank = left.kind === "unknown" && right.kind === "unknown";
+  return isBlank ? UNKNOWN : { kind: "binary", operator, left, right };
 }
 
 function member(object: Expression, property: string | Expression, at: Node): Expression {

@@ -1,0 +1,98 @@
+// Every command in CI that may run tests, and which of them may run a given test.
+import { isWorkflow } from "#facts/ci-jobs/read";
+import type { Runner } from "#facts/script/test-calls";
+import { allPackages } from "#registry/imports/packages";
+import type { Registry } from "#registry/types";
+import { pathMatcher } from "#support/globs";
+import { UNKNOWN, UNSET, withMentions, type Environment } from "../environment.js";
+import { isHostFact, namesCiService } from "../host-facts.js";
+import type { TestFile } from "../test-file.js";
+import { followPackageScript } from "./commands.js";
+import { providedBy } from "./files.js";
+import { runsOfWorkflow } from "./github.js";
+import { runsOfPipeline } from "./gitlab.js";
+import { withOtherLaunchers } from "./other-launchers.js";
+import type { Run } from "./runs.js";
+import { newJob } from "./shell.js";
+import { isWithin, scriptsOf, scriptTextOf } from "./workspace.js";
+
+const GITLAB_FILE = /^\.gitlab-ci\.ya?ml$/;
+/** Services whose files we do not follow. */
+const OTHER_CI =
+  /^(?:\.circleci\/.*|\.buildkite\/.*|\.woodpecker\b.*|\.(?:forgejo|gitea)\/workflows\/.*|(?:\.travis|\.drone|\.?azure-pipelines.*|bitbucket-pipelines|\.?appveyor|buildspec|\.cirrus)\.ya?ml|Jenkinsfile)$/;
+const LOADS_ENV = /dotenv|env-file|env-cmd/;
+/** The runners that give tests their functions as globals. */
+const WITH_GLOBALS: readonly Runner[] = ["vitest", "jest", "mocha", "bun", "cypress"];
+
+export function hasCi(registry: Registry): boolean {
+  return registry.memo(ciFiles).length > 0;
+}
+
+export function ciRunsOf(registry: Registry, test: TestFile): Run[] {
+  return registry.memo(allRuns).filter((run) => mayRun(run, test));
+}
+
+/** The ways to run a test by hand with one of these keys set, and the way with none. */
+export function localEnvironments(
+  registry: Registry,
+  test: TestFile,
+  keys: readonly string[],
+): Environment[] {
+  const bare: Environment = (key) => (isHostFact(key) ? UNKNOWN : UNSET);
+  const job = newJob(registry, bare);
+  for (const owner of allPackages(registry)) {
+    const text = scriptTextOf(owner);
+    if (!keys.some((key) => text.includes(key)) && !LOADS_ENV.test(text)) continue;
+    const step = { file: test.file, start: 0, end: 0, line: 1 };
+    for (const name of scriptsOf(owner).keys()) {
+      followPackageScript(
+        { job, cwd: owner.folder, environment: bare, step, trail: [] },
+        owner,
+        name,
+      );
+    }
+  }
+  const scripted = job.runs.filter((run) => mayRun(run, test)).map((run) => run.environment);
+  return [withOtherLaunchers(registry, bare), ...scripted];
+}
+
+function ciFiles(registry: Registry): string[] {
+  return registry.files.filter(
+    (file) => isWorkflow(file) || GITLAB_FILE.test(file) || OTHER_CI.test(file),
+  );
+}
+
+function allRuns(registry: Registry): Run[] {
+  return registry.memo(ciFiles).flatMap((file): Run[] => {
+    if (isWorkflow(file)) return runsOfWorkflow(registry, file);
+    if (GITLAB_FILE.test(file)) return runsOfPipeline(registry, file);
+    const at = { file, start: 0, end: 0, line: 1 };
+    const provided = providedBy({ name: "CI", flags: [], hidesSecrets: true }, at);
+    const named = withMentions(provided, () => registry.text(file) ?? "");
+    // Any package script may be what it runs.
+    const scripts = (): string => allPackages(registry).map(scriptTextOf).join();
+    const environment = withMentions(withOtherLaunchers(registry, named), scripts);
+    return [
+      { folder: "", at, environment: (key) => (namesCiService(key) ? UNKNOWN : environment(key)) },
+    ];
+  });
+}
+
+function mayRun({ runner, folder, paths }: Run, test: TestFile): boolean {
+  if (runner && !canRun(runner, test)) return false;
+  // A helper's gate applies to tests in any folder.
+  if (test.isHelper) return true;
+  return isWithin(folder, test.file) && (paths?.some((path) => isPicked(test.file, path)) ?? true);
+}
+
+function canRun(runner: Runner, test: TestFile): boolean {
+  if (test.runner)
+    return runner === test.runner || (runner === "bun" && test.runner !== "playwright");
+  return test.isHelper || test.importsRunner || WITH_GLOBALS.includes(runner);
+}
+
+/** Most runners take a path as a part of the file's name. */
+function isPicked(file: string, path: string): boolean {
+  if (/[*{]/.test(path)) return pathMatcher([`**/${path}`])(file);
+  return file.includes(path.replace(/\.[cm]?[jt]sx?$/, ""));
+}

@@ -1,0 +1,47 @@
+import { speaksOfTests } from "#facts/ci-jobs/invocations";
+import { keysOf } from "#registry/keys";
+import type { Place, Registry } from "#registry/types";
+import { remember } from "#support/collections";
+import { mentions, UNKNOWN, type Environment } from "../environment.js";
+
+/** These are read for what they say, elsewhere. */
+const FOLLOWED = /^\.github\/|gitlab-ci|(?:^|\/)(?:package\.json|[^/]*\.env(?:\.[^/]*)?)$/;
+const TASK_FILE =
+  /(?:^|\/)(?:(?:GNU)?[Mm]akefile|\.?[Jj]ustfile|Taskfile\.ya?ml|\.?mise\.toml|moon\.yml|project\.json|\.envrc|[^/]+\.mk)$/;
+const NAMES_RUNNER = /\b(?:vitest|jest|mocha|playwright|cypress)\b/;
+
+/**
+ * Makes a key unknown if something that we do not follow may start tests with it: a Makefile, a
+ * Compose file or a script that both sets the key and speaks of tests.
+ */
+export function withOtherLaunchers(registry: Registry, base: Environment): Environment {
+  return (key) =>
+    remember(registry.memo(answerTable), key, () => isLaunchedWith(registry, key))
+      ? UNKNOWN
+      : base(key);
+}
+
+function answerTable(): Map<string, boolean> {
+  return new Map();
+}
+
+function taskFiles(registry: Registry): string[] {
+  return registry.files.filter((file) => TASK_FILE.test(file));
+}
+
+function isLaunchedWith(registry: Registry, key: string): boolean {
+  const textOf = (file: string): string => registry.text(file) ?? "";
+  const launches = ({ file, role }: Place): boolean => {
+    if (role === "set")
+      return (
+        !registry.hasMark(file, "test") &&
+        !file.includes(".config.") &&
+        NAMES_RUNNER.test(textOf(file))
+      );
+    return role === "supply" && !FOLLOWED.test(file) && speaksOfTests(`${file} ${textOf(file)}`);
+  };
+  return (
+    keysOf(registry).placesOf(key).some(launches) ||
+    registry.memo(taskFiles).some((file) => mentions(textOf(file), key))
+  );
+}

@@ -1,0 +1,17 @@
+import type { Runner } from "#facts/script/test-calls";
+import type { Environment, Spot } from "../environment.js";
+
+/** One command that runs tests, or may. */
+export interface Run {
+  /** Unknown if the command could not be followed. */
+  runner?: Runner;
+  /** No test outside this folder is run. */
+  folder: string;
+  /** If present, only files that match one of these are run. */
+  paths?: readonly string[];
+  environment: Environment;
+  /** The step, or the job's line, that leads to it. */
+  at: Spot;
+  /** Nothing suggests that it runs tests, so it counts only where it supplies a gate's key. */
+  doubtful?: true;
+}

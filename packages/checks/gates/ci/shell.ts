@@ -1,0 +1,246 @@
+// Walks a shell script, keeping track of its folder and its environment.
+import { isChore } from "#facts/ci-jobs/invocations";
+import { asAssignment, parseShell } from "#facts/shell/commands";
+import type { ShellAssignment, ShellCommand, ShellWord } from "#facts/shell/commands";
+import { launchOf } from "#facts/shell/launch";
+import { Unreadable } from "#facts/unreadable";
+import type { Registry } from "#registry/types";
+import { baseName } from "#support/paths";
+import {
+  ANYTHING,
+  envFile,
+  supplyOf,
+  withDefaults,
+  withMentions,
+  withSettings,
+} from "../environment.js";
+import type { Environment, Setting, Spot } from "../environment.js";
+import { followCommand, giveUp } from "./commands.js";
+import { keptByText } from "./kept.js";
+import type { Run } from "./runs.js";
+import { joinPath } from "./workspace.js";
+
+/** What the commands of one job share. */
+export interface Job {
+  registry: Registry;
+  runs: Run[];
+  /** What the next step starts with. */
+  environment: Environment;
+  /** How many more scripts may be followed. */
+  allowance: number;
+}
+
+/** The state of one shell. */
+export interface Shell {
+  job: Job;
+  /** Undefined once it is lost track of. */
+  cwd: string | undefined;
+  environment: Environment;
+  /** The CI step that it belongs to. */
+  step: Spot;
+  /** The scripts that are being followed, outermost first: a path, or `folder#name`. */
+  trail: readonly string[];
+  /** The package whose script this is. */
+  owner?: string;
+}
+
+export interface Script {
+  text: string;
+  /** The place in the repository of an offset into `text`. */
+  spotAt(offset: number): Spot;
+}
+
+const commandsOf = keptByText((text): readonly ShellCommand[] | undefined => {
+  try {
+    return parseShell(text).commands;
+  } catch (error) {
+    if (error instanceof Unreadable) return undefined;
+    throw error;
+  }
+});
+
+export function newJob(registry: Registry, environment: Environment): Job {
+  return { registry, runs: [], environment, allowance: 5000 };
+}
+
+/** A script whose lines are those of a file, from `at` on. */
+export function scriptAt(at: Spot, source: string): Script {
+  const text = source.replaceAll("\r\n", "\n");
+  const spotAt = (offset: number): Spot => {
+    const below = text.slice(0, offset).split("\n").length - 1;
+    return { ...at, line: at.line + below };
+  };
+  return { text, spotAt };
+}
+
+/** Changes `shell` as the script would. `extra` is added to its last command. */
+export function followScript(shell: Shell, script: Script, extra: readonly ShellWord[] = []): void {
+  const { text } = script;
+  const commands = shell.job.allowance-- > 0 ? commandsOf(text) : undefined;
+  // PowerShell and cmd set variables in ways that the parser takes for commands.
+  if (!commands || /\$env:|^\s*set\s+"?\w+=/im.test(text)) {
+    shell.environment = withMentions(shell.environment, () => text);
+  }
+  if (!commands) giveUp(shell, true);
+  const functions = new Set(text.match(/[\w-]+(?=\s*\(\)\s*[{(])|(?<=\bfunction\s)[\w-]+/g));
+  let subshell: { end: number; cwd: string | undefined } | undefined;
+  for (const command of commands ?? []) {
+    const { assignments, words } = launchOf(command, text);
+    const [first] = words;
+    const start = first?.start ?? assignments[0]?.start ?? 0;
+    if (subshell && start >= subshell.end) [shell.cwd, subshell] = [subshell.cwd, undefined];
+    if (/\(\s*$/.test(text.slice(Math.max(0, start - 40), start))) {
+      subshell ??= { end: closingBracket(text, start), cwd: shell.cwd };
+    }
+    const settings = assignments.map((assignment) => settingOf(script, assignment));
+    // A variable of the shell's own reaches a program only if it is exported, now or later.
+    if (!first) shell.environment = withSettings(shell.environment, settings, true);
+    else if (!changesShell(shell, script, command, words) && !functions.has(first.value)) {
+      const environment = withSettings(shell.environment, settings);
+      const all = command === commands?.at(-1) ? [...words, ...extra] : words;
+      followCommand({ ...shell, environment }, all, () => script.spotAt(start));
+    }
+    followWrites(shell, script, command);
+  }
+}
+
+/** Whether the script is, or was started by, one that is named for a chore such as building. */
+export function isDoingChore({ trail }: Shell): boolean {
+  const name = trail.at(-1) ?? "";
+  return isChore(name.includes("#") ? name.slice(name.indexOf("#") + 1) : baseName(name));
+}
+
+export function fileScript(registry: Registry, file: string): Script {
+  return scriptAt({ file, start: 0, end: 0, line: 1 }, registry.text(file) ?? "");
+}
+
+function settingOf(script: Script, { name, value, fixed, nameStart }: ShellAssignment): Setting {
+  return { key: name, supply: supplyOf(fixed ? value : undefined, script.spotAt(nameStart)) };
+}
+
+function closingBracket(text: string, start: number): number {
+  let depth = 1;
+  for (const { 0: bracket, index } of text.slice(start).matchAll(/[()]/g)) {
+    depth += bracket === "(" ? 1 : -1;
+    if (depth === 0) return start + index;
+  }
+  return text.length;
+}
+
+/** Carries out the commands that act on the shell itself. */
+function changesShell(
+  shell: Shell,
+  script: Script,
+  { conditional }: ShellCommand,
+  words: readonly ShellWord[],
+): boolean {
+  const operands = words.slice(1).filter(({ value }) => !/^-./.test(value));
+  switch (words[0]?.value) {
+    case "cd":
+    case "pushd":
+      shell.cwd =
+        operands[0]?.value === "-" ? undefined : joinPath(shell.cwd, operands[0]?.value ?? "~");
+      return true;
+    case "popd":
+      shell.cwd = undefined;
+      return true;
+    case "export":
+    case "declare": {
+      const assigned = operands.flatMap((word) => asAssignment(word, script.text) ?? []);
+      const settings = assigned.map((assignment) => settingOf(script, assignment));
+      const isComputed = operands.some((word) => !word.fixed && !asAssignment(word, script.text));
+      shell.environment = isComputed
+        ? ANYTHING
+        : withSettings(shell.environment, settings, conditional);
+      return true;
+    }
+    case "unset": {
+      const settings = operands.map(({ value }): Setting => ({
+        key: value,
+        supply: { state: "unset" },
+      }));
+      shell.environment = withSettings(shell.environment, settings, conditional);
+      return true;
+    }
+    case "eval":
+      shell.environment = ANYTHING;
+      giveUp(shell, false);
+      return true;
+    case "source":
+    case ".":
+      source(shell, operands[0]?.value ?? "");
+      return true;
+    default:
+      return false;
+  }
+}
+
+function source(shell: Shell, written: string): void {
+  const { registry } = shell.job;
+  const file = joinPath(shell.cwd, written);
+  if (file === undefined || !registry.has(file)) {
+    const isToolchain = /(?:nvm\.sh|activate|\.cargo\/env|\.bashrc|os-release)$/.test(written);
+    if (!isToolchain) shell.environment = ANYTHING;
+  } else if (!shell.trail.includes(file)) {
+    const inner = { ...shell, trail: [...shell.trail, file] };
+    followScript(inner, fileScript(registry, file));
+    shell.environment = inner.environment;
+  }
+}
+
+/** What a command leaves for later ones, in `$GITHUB_ENV` or in a dotenv file. */
+function followWrites(shell: Shell, script: Script, command: ShellCommand): void {
+  const { job } = shell;
+  const [program, ...operands] = command.words.map(({ value }) => value);
+  const isDotenv = (file: string): boolean => /(?:^|[./])env(?:\.[\w.-]+)?$/.test(file);
+  const isCopy = /^(?:cp|mv|ln)$/.test(program ?? "") && isDotenv(operands.at(-1) ?? "");
+  const toJob = command.outputs.some((file) => file.includes("GITHUB_ENV"));
+  if (!toJob && !isCopy && !command.outputs.some(isDotenv)) return;
+
+  const written = writtenBy(shell, script, command, isCopy ? operands.at(-2) : undefined);
+  if (toJob) {
+    const before = job.environment;
+    const maybe = command.conditional;
+    job.environment = (key) => {
+      const supplies = written(key);
+      if (supplies.every(({ state }) => state === "unset")) return before(key);
+      return maybe ? [...supplies, ...before(key)] : supplies;
+    };
+  } else {
+    // Whether anything loads the file is not known.
+    job.environment = withDefaults(job.environment, written, true);
+    shell.environment = withDefaults(shell.environment, written, true);
+  }
+}
+
+function writtenBy(
+  shell: Shell,
+  script: Script,
+  command: ShellCommand,
+  copied?: string,
+): Environment {
+  const { registry } = shell.job;
+  const nothing: Environment = () => [{ state: "unset" }];
+  const named = withMentions(nothing, () => script.text);
+  const [program, ...operands] = command.words;
+  const isPrinted = /^(?:echo|printf)$/.test(program?.value ?? "");
+  const assigned = isPrinted
+    ? operands.flatMap((word) => asAssignment(word, script.text) ?? [])
+    : [];
+  if (assigned.length > 0 && !assigned.some(({ value }) => /\n|\\n|%s/.test(value))) {
+    return withSettings(
+      nothing,
+      assigned.map((assignment) => settingOf(script, assignment)),
+    );
+  }
+  const from = copied ?? (program?.value === "cat" ? operands[0]?.value : undefined);
+  const file = from === undefined ? undefined : joinPath(shell.cwd, from);
+  if (file !== undefined && registry.has(file)) return envFile(registry, file);
+  // A here-document, a line such as `NAME<<END`, or a format: the names are there to see.
+  const showsNames =
+    assigned.length > 0 ||
+    command.inputs.some(({ value }) => /^\s*\w+=/m.test(value)) ||
+    /["'\s]\w+<</.test(script.text) ||
+    (isPrinted && operands.every(({ fixed }) => fixed));
+  return showsNames ? named : ANYTHING;
+}
