@@ -31,25 +31,19 @@ export async function judge(trial: Trial, baseline: Observation): Promise<Judgem
     return error(`The baseline ${describeFault(baseline, trial.testName)}.`, baseline);
   }
   const executed = calls > 0 || baseline.reached.size > 0;
-  const limit = baseline.milliseconds * LIMIT.factor + LIMIT.milliseconds;
+  const limit = limitAfter(baseline);
 
   for (const variant of trial.variants) {
     const { id, change } = variant;
-    const run = await trial.run(variant, limit);
+    const { run, control } = await attempt(trial, variant, limit);
     const doubt = doubtOf(run, variant, executed);
     if (doubt !== undefined) return error(`The run of ${id} ${doubt}.`, run);
-    const result = { id, ...resultOf(run), reached: baseline.reached.has(id), change };
-    if (result.outcome !== "survived") {
-      const control = await trial.run(undefined, limit * CONTROL_PATIENCE);
-      if (control.outcome.kind !== "passed") {
-        const cause = "so the test depends on state that outlasts a run, or is flaky";
-        const fault = describeFault(control, trial.testName);
-        return error(
-          `After ${id} failed the test, the unchanged control ${fault}; ${cause}.`,
-          control,
-        );
-      }
+    if (control && control.outcome.kind !== "passed") {
+      const fault = `the unchanged control ${describeFault(control, trial.testName)}`;
+      const cause = "the test depends on state that outlasts a run, or is flaky";
+      return error(`After ${id} failed the test, ${fault}, so ${cause}.`, control);
     }
+    const result = { id, ...resultOf(run), reached: baseline.reached.has(id), change };
     variants.push(result);
     if (!trial.required && (result.outcome !== "survived" || !executed)) break;
   }
@@ -60,6 +54,26 @@ export async function judge(trial: Trial, baseline: Observation): Promise<Judgem
     return { verdict: "ok", reason: describeKills(variants, trial.required), calls, variants };
   const reason = executed ? describeSurvivors(survivors, trial.required) : neverExecuted(baseline);
   return { verdict: "non-discriminating", reason, calls, variants };
+}
+
+function limitAfter({ milliseconds }: Observation): number {
+  return milliseconds * LIMIT.factor + LIMIT.milliseconds;
+}
+
+/** A variant's run and, if that went red, its control. */
+async function attempt(
+  trial: Trial,
+  variant: Variant,
+  limit: number,
+): Promise<{ run: Observation; control?: Observation }> {
+  const run = await trial.run(variant, limit);
+  const { kind } = run.outcome;
+  if (kind !== "failed" && kind !== "late") return { run };
+  const control = await trial.run(undefined, limit * CONTROL_PATIENCE);
+  // If the unchanged test has become slow too, it may be the machine that made the variant late.
+  const slowed =
+    kind === "late" && control.outcome.kind === "passed" && control.milliseconds > limit / 2;
+  return slowed ? attempt(trial, variant, limitAfter(control)) : { run, control };
 }
 
 function resultOf({ outcome }: Observation): Pick<VariantResult, "outcome" | "killedBy"> {

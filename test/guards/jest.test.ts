@@ -58,7 +58,9 @@ test("a type error under ts-jest is no kill", async () => {
     -- package.json --
     { "scripts": { "test": "jest -c config/jest.json" } }
     -- config/jest.json --
-    { "rootDir": "..", "preset": "ts-jest" }
+    { "rootDir": "..", "preset": "ts-jest", "setupFiles": ["./setup.ts"] }
+    -- setup.ts --
+    export {};
     -- tsconfig.json --
     { "compilerOptions": { "strict": true, "module": "commonjs", "target": "es2022", "lib": ["es2022"], "types": [] } }
     ${TYPED}

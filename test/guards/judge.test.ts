@@ -93,3 +93,10 @@ test("a variant that throws at import time is a kill by a crash", async () => {
     variants: [{ killedBy: "crash" }],
   });
 });
+
+test("a variant that was late while the machine slowed down is run again", async () => {
+  const late = seen(CALLED, { late: true });
+  const slow = seen([...CALLED, PASS, END], { milliseconds: 6000 });
+  const { verdict, made } = await judged([late, slow, GREEN]);
+  expect([verdict, made.at(-1)]).toEqual(["non-discriminating", ["v1", 23_000]]);
+});

@@ -163,7 +163,7 @@ describe.each(RUNNERS)("under $name", ({ packages, manifest, exports, imports, l
   });
 
   test.each([
-    ["red", /^The baseline failed \(AssertionError/],
+    ["red", /^The baseline failed \(\w*Error/],
     ["once", /control failed .*EEXIST/],
     ["dies", /^The baseline broke off/],
     ["dies on the defect", /^The run of replace#1 broke off/],

@@ -65,12 +65,13 @@ describe("with projects, plugins and setup files", () => {
     test("late error", guards(allows, async () => { void Promise.reject(new Error("late")); await new Promise((done) => setTimeout(done, 20)); }));
     -- test/mocked.test.ts --
     ${HEAD}
-    vi.mock("../src/auth.js");
-    test("mocked", guards(allows, ${OPEN}, () => expect(allows("guest")).toBeFalsy()));
+    import { limit } from "../src/kinds.js";
+    vi.mock("../src/kinds.js");
+    test("mocked", guards(limit, ${OPEN}, () => expect(limit()).toBeFalsy()));
     -- vm/auth.test.ts --
     ${HEAD}
     ${REFUSES.replace("refuses", "vm pool")}
-    -- threads/native.test.ts --
+    -- threads/odd.test.ts --
     ${HEAD}
     import { isOdd } from "../src/native.js";
     test("externalised", guards(isOdd, ${OPEN}, () => expect(isOdd(2)).toBe(false)));

@@ -4,6 +4,8 @@ import { pathToFileURL } from "node:url";
 /** An entry of Jest's normalised `transform`: a pattern, a module and its options. */
 export type TransformEntry = [pattern: string, module: string, options: object | undefined];
 
+const TS_JEST = /[\\/](?:ts-jest|jest-preset-angular)[\\/]/;
+
 type Step = (text: string, file: string, options: object) => unknown;
 
 interface Transformer {
@@ -19,24 +21,29 @@ export async function wrapTransformers(
   sources: Record<string, string>,
   entryFor: (file: string) => TransformEntry | undefined,
 ): Promise<Transformer> {
-  const inner = new Map<string, { transformer: Transformer; transformerConfig: unknown }>();
+  const inner = new Map<
+    string,
+    { transformer: Transformer; transformerConfig: unknown; isTsJest: boolean }
+  >();
   for (const file of Object.keys(sources)) {
     const entry = entryFor(file);
     if (!entry) continue;
     let loaded = (await import(pathToFileURL(entry[1]).href)) as Transformer;
     while (loaded.default && loaded.default !== loaded) loaded = loaded.default;
     const transformer = (await loaded.createTransformer?.(entry[2])) ?? loaded;
-    inner.set(file, { transformer, transformerConfig: entry[2] });
+    inner.set(file, { transformer, transformerConfig: entry[2], isTsJest: TS_JEST.test(entry[1]) });
   }
 
   function delegate(steps: ("process" | "processAsync" | "getCacheKey")[]): Step {
     return (text, file, options) => {
-      const { transformer, transformerConfig } = inner.get(file) ?? {};
+      const { transformer, transformerConfig, isTsJest } = inner.get(file) ?? {};
       const step = steps.map((name) => transformer?.[name]).find(Boolean);
       const code = sources[file] ?? text;
-      return step
-        ? step.call(transformer, code, file, { ...options, transformerConfig })
-        : { code };
+      if (!step) return { code };
+      const own = { ...options, transformerConfig };
+      // Its language service heeds the given text only for a file that it has compiled before.
+      if (isTsJest && !steps.includes("getCacheKey")) transformer?.process?.(code, file, own);
+      return step.call(transformer, code, file, own);
     };
   }
 
@@ -54,6 +61,5 @@ export async function wrapTransformers(
 
 /** A type error in a variant would fail its test without a line of it having run. */
 export function withoutTypeErrors([pattern, module, options]: TransformEntry): TransformEntry {
-  const checksTypes = /[\\/](?:ts-jest|jest-preset-angular)[\\/]/.test(module);
-  return [pattern, module, checksTypes ? { ...options, diagnostics: false } : options];
+  return [pattern, module, TS_JEST.test(module) ? { ...options, diagnostics: false } : options];
 }

@@ -95,7 +95,8 @@ export function isSelected(selection: Selection, name: string, declared: boolean
   return !selection.exact && name.endsWith(NAME_SEPARATOR + selection.name);
 }
 
-const ASSERTION_MESSAGE = /^(?:expect[.(]|expected |promise (?:resolved|rejected)|Snapshot )/;
+const ASSERTION_MESSAGE =
+  /^(?:(?:expect|assert)[.(]|expected |promise (?:resolved|rejected)|Snapshot )/;
 
 /** Takes an error from any realm, or a runner's copy of one. */
 export function failureOf(error: unknown): Failure {

@@ -39,7 +39,7 @@ async function runPlan(): Promise<void> {
   const plan = readPlan(planFile);
   const journal = openJournal(plan);
   try {
-    vitest ??= await start();
+    vitest ??= await withTemporaryFolder(path.dirname(planFile), start);
     process.send?.("ready");
     await run(vitest, plan, journal);
   } catch (error) {
@@ -50,6 +50,19 @@ async function runPlan(): Promise<void> {
   process.exitCode = 0;
   journal({ type: "end" });
   process.stdout.write("", () => process.stderr.write("", () => process.send?.("done")));
+}
+
+/** Vitest picks its folder for compiled modules as it starts, and leaves it behind if killed. */
+async function withTemporaryFolder<T>(folder: string, action: () => Promise<T>): Promise<T> {
+  const name = process.platform === "win32" ? "TEMP" : "TMPDIR";
+  const before = process.env[name];
+  process.env[name] = folder;
+  try {
+    return await action();
+  } finally {
+    if (before === undefined) Reflect.deleteProperty(process.env, name);
+    else process.env[name] = before;
+  }
 }
 
 async function start(): Promise<Vitest> {
