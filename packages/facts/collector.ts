@@ -1,4 +1,5 @@
 import { Lines } from "#support/lines";
+import type { CiFacts } from "./ci-jobs/types.js";
 import type { DeploymentFacts, Receiver } from "./deployment/types.js";
 import { Excerpt } from "./excerpt.js";
 import type { FileFacts, Format, KeyRole, KeySite, Span } from "./types.js";
@@ -15,6 +16,7 @@ export class Collector {
   readonly source: Excerpt;
   readonly lines: Lines;
   deployment: DeploymentFacts | undefined;
+  ci: CiFacts | undefined;
   readonly #sites = new Map<string, KeySite>();
   readonly #mentions = new Set<string>();
   readonly #families = new Set<string>();
@@ -108,12 +110,9 @@ export class Collector {
   finish(): FileFacts {
     const sites = [...this.#sites.values()].sort((a, b) => a.start - b.start);
     for (const site of sites) if (this.#local.has(site.key)) site.local = true;
-    const facts: FileFacts = {
-      sites,
-      mentions: [...this.#mentions],
-      families: [...this.#families],
-    };
-    return this.deployment ? { ...facts, deployment: this.deployment } : facts;
+    const { deployment, ci } = this;
+    const [mentions, families] = [[...this.#mentions], [...this.#families]];
+    return { sites, mentions, families, ...(deployment && { deployment }), ...(ci && { ci }) };
   }
 }
 

@@ -38,7 +38,10 @@ export const dockerfile = defineFormat({
         for (const [, key = ""] of rest.value.matchAll(/--mount=\S*\benv=(\w+)/g))
           out.markLocal(key);
         collectShell(out, asScript(rest));
-      } else readInterpolations(out, rest);
+      } else {
+        readInterpolations(out, rest);
+        if (rest.value.includes("<<")) out.mentionWordsIn(rest.value);
+      }
     }
     out.markOwnKeysLocal();
   },

@@ -85,5 +85,6 @@ function mentionSettings(out: Collector, code: string): void {
 function mentionTheRest(out: Collector, text: string): void {
   const access =
     /(?:environb?(?:\[|\.\w+\()|\b(?:get|put|set|unset|del)env\()\s*["']\w+["'](?:\s*(?:,|\]\s*=)\s*(?:"[^"\n]*"|'[^'\n]*'))?/g;
-  out.mentionWordsIn(text.replace(access, " "));
+  const otherValue = /(\bdefault ?= ?|[A-Z0-9]["']: *)(?:"\w*"|'\w*')/g;
+  out.mentionWordsIn(text.replace(access, " ").replace(otherValue, "$1"));
 }

@@ -25,6 +25,7 @@ test("maps, lists, anchors and interpolation", () => {
             - «s:PASSED»
             - "«s:ALSO_PASSED»=§{ALSO_PASSED}"
         job: { image: "§{«r:IMAGE»}", environment: *shared }
+      x-unused: { NO_SERVICE: HUNTER_2 }
     `,
   );
   expect(mentions).toEqual(["IN_CONTAINER"]);

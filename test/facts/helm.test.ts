@@ -67,6 +67,32 @@ test("a template, unrendered", () => {
   expect(receivers[1].references).not.toContainEqual({ kind: "values", path: "extraEnv" });
 });
 
+test("a chart's test is no service", () => {
+  const { deployment } = expectSites(
+    "chart/templates/tests/probe.yaml",
+    "helm",
+    text`
+      kind: Pod
+      metadata:
+        name: {{ .Release.Name }}-probe
+        annotations: { "helm.sh/hook": test }
+      spec:
+        containers: [{ image: curl, env: [{ name: «s:TARGET_URL» }] }]
+    `,
+  );
+  expect(deployment.services).toBeUndefined();
+  expect(deployment.receivers).toMatchObject([{ image: "curl" }]);
+});
+
+test.each([
+  ['{{ include "shop.worker.fullname" . }}', "worker"],
+  ["{{ .Values.worker.name }}", "worker"],
+  ['{{ include "shop.fullname" . }}', ""],
+])("a workload named %s is %j", (written, name) => {
+  const { deployment } = factsOf("templates/a.yaml", `kind: Pod\nmetadata:\n  name: ${written}\n`);
+  expect(deployment.services).toMatchObject([{ name }]);
+});
+
 test("named templates", () => {
   const { deployment } = expectSites(
     "chart/templates/_helpers.tpl",
@@ -84,7 +110,7 @@ test("named templates", () => {
         value: "80"
       {{- end -}}
       {{ define "shop.data" }}
-        «s:IN_MAP»: HUNTER_2
+        «s:IN_MAP»: {{ "HUNTER_2" | b64enc }}
       {{ end }}
     `,
   );

@@ -17,6 +17,7 @@ test("reads and sets", () => {
       if "«r:TESTED»" not in os.environ:
           os.environ["«w:ASSIGNED»"] = "HUNTER_2"
       os.environ.setdefault("«w:DEFAULTED»", "HUNTER_2")
+      run(env={"FOR_CHILD": "HUNTER_2"}, a=getenv("«r:NAMED»", default="HUNTER_2"))
       del os.environ["«w:DELETED»"]
       c = os.environ[f"STORE_{name}_URL"] + os.getenv("PLUGIN_" + name) + require("BY_WRAPPER")
     `,

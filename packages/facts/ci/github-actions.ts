@@ -1,3 +1,4 @@
+import { isWorkflow, readCiJobs } from "../ci-jobs/read.js";
 import { defineFormat } from "../collector.js";
 import type { Collector } from "../collector.js";
 import { imageFields } from "../deployment/image.js";
@@ -12,7 +13,6 @@ import type { YamlNode, YamlScalar } from "../yaml/nodes.js";
 import { parseYamlOrTemplate } from "../yaml/templated.js";
 
 const WORKFLOW = /(?:^|\/)\.(?:github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/;
-const MAY_TOUCH_ENV = /\benv\b|\$(?!\{\{)|\b[A-Z][A-Z0-9_]*=|-e [A-Z]|docker build/;
 const ENV_CONTEXT = /(?<![\w.-])env(?:\.|\[\s*')([A-Za-z_]\w*)/g;
 /** `$env:KEY = ...` in PowerShell, and `core.exportVariable("KEY", ...)` in inline JavaScript. */
 const OTHER_SETTERS =
@@ -22,12 +22,12 @@ export const githubActions = defineFormat({
   name: "github-actions",
   claims: (file, text) =>
     WORKFLOW.test(file) || (/(?:^|\/)action\.ya?ml$/.test(file) && /^runs:/m.test(text)),
-  collect(out) {
-    if (!MAY_TOUCH_ENV.test(out.source.value)) {
-      out.mentionWordsIn(out.source.value.replace(CI_EXPRESSION, ""));
-      return;
-    }
-    for (const root of parseYamlOrTemplate(out.source.value)) new WorkflowReader(out).read(root);
+  collect(out, file) {
+    const documents = parseYamlOrTemplate(out.source.value);
+    for (const root of documents) new WorkflowReader(out).read(root);
+    // GitHub runs only the workflows at the repository's root.
+    if (isWorkflow(file) || !WORKFLOW.test(file))
+      out.ci = readCiJobs(file, out.source.value, documents);
     out.markOwnKeysLocal();
   },
 });

@@ -1,3 +1,4 @@
+import { readCiJobs } from "../ci-jobs/read.js";
 import { defineFormat } from "../collector.js";
 import { imageFields } from "../deployment/image.js";
 import { readInterpolations } from "../interpolation.js";
@@ -21,8 +22,10 @@ export const gitlabCi = defineFormat({
     (INCLUDED.test(file) &&
       JOB.test(text) &&
       !/^(?:services:\s+\w+:|\s*(?:steps|apiVersion):)/m.test(text)),
-  collect(out) {
-    for (const root of parseYamlOrTemplate(out.source.value)) {
+  collect(out, file) {
+    const documents = parseYamlOrTemplate(out.source.value);
+    out.ci = readCiJobs(file, out.source.value, documents);
+    for (const root of documents) {
       const taken: Taken = new Set();
       const env = (node: YamlNode | undefined): number[] =>
         collectEnv(out, node?.kind === "map" ? node : undefined, readInterpolations, taken);

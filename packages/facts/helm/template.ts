@@ -78,7 +78,10 @@ function referencesBetween(
 function mentionActions(out: Collector, actions: readonly HelmAction[]): void {
   const supplied = new Set(out.finish().sites.map(({ key }) => key));
   for (const { code } of actions) {
-    for (const [word] of code.replace(/\bdefault\s+"[^"]*"/g, "").matchAll(/(?<=[."])\w+/g)) {
+    // Elsewhere, a string is more likely a value than a name.
+    const takesNames = /\b(?:dict|dig|get|hasKey|include|index|list|set)\b/.test(code);
+    const named = code.replace(takesNames ? /\bdefault\s+"[^"]*"/g : /"[^"]*"/g, "");
+    for (const [word] of named.matchAll(/(?<=[."])\w+/g)) {
       if (isKeyWord(word) && !supplied.has(word)) out.mention(word);
     }
   }

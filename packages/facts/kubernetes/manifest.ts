@@ -10,6 +10,9 @@ import type { YamlNode } from "../yaml/nodes.js";
 
 const ACTIONS = /\{\{[^]*?\}\}/g;
 
+/** `printf "%s-worker"`, `include "app.worker.fullname"`, `.Values.worker.name` */
+const NAME_HINT = /"%s-([\w-]+)"|(?:"[\w-]+|\.Values)\.([\w-]+)\.(?:full)?[nN]ame\b/;
+
 /** What a Helm template adds to plain manifests. */
 export interface Templating {
   /** The values and named templates that actions within a node bring in. */
@@ -130,7 +133,8 @@ export class ManifestReader {
       receivers.push({ supplies: [], references: this.templating.referencesIn(root), ours: true });
     }
     const name = scalarAt(root, "metadata", "name") ?? scalarAt(root, "metadata", "generateName");
-    if (!name || receivers.length === 0) {
+    const isChartTest = textAt(root, "metadata", "annotations", "helm.sh/hook")?.startsWith("test");
+    if (!name || receivers.length === 0 || isChartTest) {
       for (const receiver of receivers) this.out.receiver(receiver);
       return;
     }
@@ -188,8 +192,6 @@ function namesOf(
 ): Pick<ServiceFacts, "name" | "aliases"> {
   const containers = receivers.flatMap(({ name, init }) => (init ? [] : (name ?? [])));
   const fixed = written.replace(ACTIONS, "-").replace(/-{2,}/g, "-").replace(/^-|-$/g, "");
-  // `printf "%s-worker"`, `include "app.worker.fullname"`
-  const hinted = /"%s-([\w-]+)"|"[\w-]+\.([\w-]+)\.(?:full)?[nN]ame"/.exec(written);
-  const name = [fixed, hinted?.[1], hinted?.[2]].find(Boolean) ?? "";
+  const name = fixed || (NAME_HINT.exec(written)?.slice(1).find(Boolean) ?? "");
   return { name, aliases: [...new Set(containers)].filter((alias) => alias !== name) };
 }

@@ -1,5 +1,6 @@
 import type { Collector } from "../collector.js";
-import type { YamlNode, YamlScalar } from "./nodes.js";
+import { isKeyShaped } from "../words.js";
+import type { YamlEntry, YamlNode, YamlScalar } from "./nodes.js";
 
 export type Taken = Set<YamlNode | undefined>;
 
@@ -12,10 +13,16 @@ export function scalarsLeft(root: YamlNode | undefined, taken: Taken): YamlScala
     seen.add(node);
     if (node.kind === "scalar") left.push(node);
     else if (node.kind === "list") node.items.forEach(visit);
-    else for (const { value } of node.entries) visit(value);
+    else for (const entry of node.entries) if (!holdsValue(entry)) visit(entry.value);
   };
   if (root) visit(root);
   return left;
+}
+
+/** `KEY: word`, in a map that no reader knew for an environment. */
+function holdsValue({ key, value }: YamlEntry): boolean {
+  const isSetting = key.value === "value" || isKeyShaped(key.value);
+  return isSetting && value.kind === "scalar" && /^[\w-]*$/.test(value.value);
 }
 
 export function mentionScalars(out: Collector, root: YamlNode | undefined, taken: Taken): void {
