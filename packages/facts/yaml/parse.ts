@@ -14,7 +14,7 @@ const MAX_NODES = 2_000_000;
 /** Each costs another parse. */
 const MAX_REPAIRS = 30;
 /** Checking that keys are unique is quadratic, and most tools let the last one win. */
-const OPTIONS = { schema: "failsafe", uniqueKeys: false, prettyErrors: false };
+const OPTIONS = { schema: "failsafe", uniqueKeys: false };
 const TOO_DEEP = `its YAML is nested more than ${MAX_DEPTH} levels deep`;
 
 /** The documents of a YAML text, or of a range in it. Throws `Unreadable`. */
@@ -22,9 +22,10 @@ export function parseYaml(text: string, start = 0, end = text.length): YamlNode[
   let fault: Yaml.YAMLError | undefined;
   let source: string | undefined = text.slice(start, end);
   for (let repairs = 0; source !== undefined && repairs <= MAX_REPAIRS; repairs++) {
-    const documents: Yaml.Document.Parsed[] = yaml().parseAllDocuments(source, OPTIONS);
+    const documents: Yaml.Document.Parsed[] = [
+      ...new (yaml().Composer)(OPTIONS).compose(tokensOf(source)),
+    ];
     const errors = documents.flatMap((document) => document.errors);
-    if (errors.some(({ code }) => code === "RESOURCE_EXHAUSTION")) throw new Unreadable(TOO_DEEP);
     const error = errors.find(({ message }) => !message.startsWith("Comments must be separated"));
     if (!error) {
       return documents.map(({ contents }) =>
@@ -36,6 +37,18 @@ export function parseYaml(text: string, start = 0, end = text.length): YamlNode[
   }
   const cause = fault?.code.toLowerCase().replaceAll("_", " ") ?? "";
   throw invalidAt(text, start + (fault?.pos[0] ?? 0), cause);
+}
+
+/** Stops before the composer runs out of stack, which can end the process rather than throw. */
+function* tokensOf(source: string): Generator<Yaml.CST.Token> {
+  const { Lexer, Parser } = yaml();
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(source)) {
+    yield* parser.next(lexeme);
+    // The document and the scalar being read are on the stack too.
+    if (parser.stack.length > MAX_DEPTH + 2) throw new Unreadable(TOO_DEEP);
+  }
+  yield* parser.end();
 }
 
 function invalidAt(text: string, offset: number, cause: string): Unreadable {

@@ -1,4 +1,3 @@
-import { groupBy } from "#support/collections";
 import { baseName } from "#support/paths";
 import type { Place, Registry } from "../types.js";
 import { besides, deploymentsOf } from "./deployments.js";
