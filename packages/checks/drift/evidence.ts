@@ -77,9 +77,11 @@ function extraWordSupport(registry: Registry, pair: Pair, change: WordChange): s
   const isOurPrefix = isAtStart && (isPublicPrefix(extra) || isOwnPrefix(registry, extra[0] ?? ""));
   if (areOppositeOrphans(registry, pair)) {
     const isTelling = remainder.length > 1 || !remainder.every(isGeneric);
+    const isItsFile =
+      change.isAtEnd && /^(?:FILE|PATH)$/.test(extra.join()) && isDistinctive(remainder);
     const isSure = isOurPrefix
       ? isTelling || isPublicPrefix(extra)
-      : isTelling && isOnlyFit(registry, pair, change);
+      : isItsFile || (isTelling && isOnlyFit(registry, pair, change));
     return isSure ? "the two are opposite orphans" : undefined;
   }
   // The twin works, so the orphan is more likely a setting of its own: one that nobody needs to

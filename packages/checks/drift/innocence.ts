@@ -3,7 +3,7 @@ import { receiversOf } from "#registry/services";
 import type { Place, Registry } from "#registry/types";
 import { at } from "../types.js";
 import { PUBLIC_PREFIX, type Resemblance } from "./resemblance.js";
-import { familyOf, mentionOf, type Standing } from "./standing.js";
+import { familyOf, lookupsOf, mentionOf, type Standing } from "./standing.js";
 import { hasOwnPrefix, isOwnPrefix, projectWords } from "./vocabulary.js";
 import { wellKnownOwner } from "./well-known.js";
 
@@ -40,7 +40,9 @@ export function innocentExplanation(registry: Registry, pair: Pair): string | un
     outsideUse(registry, orphan, resemblance.kind === "slip") ??
     publicCopy(pair) ??
     anotherProgram(registry, pair) ??
-    sameFile(orphan.reads, twin.reads) ??
+    sameFile(registry, pair) ??
+    translation(registry, orphan, twin) ??
+    translation(registry, twin, orphan) ??
     sameMap([...orphan.gives, ...orphan.listings], [...twin.gives, ...twin.listings])
   );
 }
@@ -69,9 +71,21 @@ function anotherProgram(
     : undefined;
 }
 
-function sameFile(reads: readonly Place[], twinReads: readonly Place[]): string | undefined {
-  const shared = reads.find(({ file }) => twinReads.some((read) => read.file === file));
-  return shared && `${shared.file} reads both, as a fallback or as two settings`;
+function sameFile(registry: Registry, { orphan, twin }: Pair): string | undefined {
+  const readers = ({ key, reads }: Standing): string[] =>
+    [...reads, ...lookupsOf(registry, key)].map(({ file }) => file);
+  const twinReaders = readers(twin);
+  const shared = readers(orphan).find((file) => twinReaders.includes(file));
+  return shared && `${shared} reads both, as a fallback or as two settings`;
+}
+
+/** As a bundler's configuration does, with `env: { apiUrl: process.env.API_URL }`. */
+function translation(registry: Registry, from: Standing, to: Standing): string | undefined {
+  const isPassedOn = to.reads.length > 0;
+  const read = from.reads.find(
+    ({ file }) => !registry.hasMark(file, "test") && to.gives.some((give) => give.file === file),
+  );
+  return isPassedOn && read ? `${read.file} passes one on as the other` : undefined;
 }
 
 function sameMap(gives: readonly Place[], twinGives: readonly Place[]): string | undefined {

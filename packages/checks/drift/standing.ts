@@ -100,14 +100,14 @@ function familyMatchers(
   );
 }
 
-/** Where product code looks a key up in an `env` that it was handed. It is as good as a read for a twin. */
-export function lookupOf(registry: Registry, key: string): Place | undefined {
-  for (const file of registry.filesWithWord(key)) {
-    if (!registry.hasMark(file, "script") || registry.hasMark(file, "test")) continue;
-    const literal = registry
-      .facts(file)
-      .script?.literals.find((each) => each.lookup && each.key === key);
-    if (literal) return { ...literal, file, role: "read", via: "env" };
-  }
-  return undefined;
+/** Where product code looks a key up in an `env` that it was handed, which is likely a read. */
+export function lookupsOf(registry: Registry, key: string): Place[] {
+  return registry
+    .filesWithWord(key)
+    .filter((file) => registry.hasMark(file, "script") && !registry.hasMark(file, "test"))
+    .flatMap((file) =>
+      (registry.facts(file).script?.literals ?? [])
+        .filter((literal) => literal.lookup && literal.key === key)
+        .map((literal): Place => ({ ...literal, file, role: "read", via: "env" })),
+    );
 }

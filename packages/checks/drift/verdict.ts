@@ -9,7 +9,7 @@ import { lookalikesOf } from "./lookalikes.js";
 import { distanceOf, resemblanceOf } from "./resemblance.js";
 import {
   documentOf,
-  lookupOf,
+  lookupsOf,
   mentionOf,
   sideOf,
   standingOf,
@@ -103,7 +103,7 @@ function placeAsTwin(registry: Registry, { twin }: Pair, side: Side): Place | un
         )
       : twin.reads.length > 0
         ? twin.reads
-        : [lookupOf(registry, twin.key) ?? []].flat();
+        : lookupsOf(registry, twin.key);
   const schemas = twin.declarations.filter(({ via }) => via === "schema");
   const places = [...schemas, ...others, ...twin.declarations].filter(({ local }) => !local);
   return constant ?? places.find(({ file }) => !registry.hasMark(file, "test")) ?? places[0];

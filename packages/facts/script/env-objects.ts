@@ -98,7 +98,7 @@ function returnedBy(tree: ScriptTree, { body }: FunctionNode): Node[] {
 
 function collectObject(keys: KeyCollector, object: NodeOf<"ObjectExpression">): void {
   // Other things are called `env` too, and their properties are not in upper case.
-  const isCertain = environmentOf(keys.tree).has(object);
+  const isCertain = environmentOf(keys.tree).has(object) || /\bnext\.config\./.test(keys.tree.file);
   for (const property of object.properties) {
     if (property.type !== "Property") continue;
     const name = keyName(property);

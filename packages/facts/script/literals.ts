@@ -16,6 +16,8 @@ import {
 import type { Node, ScriptTree } from "./tree.js";
 import type { KeyLiteral, StringDeclaration } from "./types.js";
 
+const BUILT_KEY = /^(?=.*[A-Z]{2})(?=.*_)[A-Z\d_*]+$/;
+
 export interface Literals {
   strings: StringDeclaration[];
   literals: KeyLiteral[];
@@ -41,7 +43,11 @@ export function collectLiterals(keys: KeyCollector): Literals {
     addPrefixFamily(keys, node, key);
   }
   for (const { quasis, expressions } of tree.nodes("TemplateLiteral")) {
-    if (expressions.length > 0) for (const { value } of quasis) mention(value.raw);
+    if (expressions.length === 0) continue;
+    const pattern = quasis.map(({ value }) => value.raw).join("*");
+    mention(pattern);
+    // Beside the environment, `${name}_FILE` is a key wherever it goes next.
+    if (BUILT_KEY.test(pattern) && environmentOf(tree).size > 0) keys.families.add(pattern);
   }
   for (const { value } of tree.nodes("JSXText")) mention(value);
   for (const node of tree.nodes("Identifier")) {
