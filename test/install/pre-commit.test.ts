@@ -71,7 +71,8 @@ test("pre-commit blocks a new warning and a backend's gap", { timeout: 900_000 }
       .replace(/repo: .*/, `repo: ${JSON.stringify(CHECKOUT)}`)
       .replace("COMMIT", head),
   });
-  expect(await project.exec("pre-commit", "install", "--install-hooks")).toMatchObject({
+  const install = await project.exec("pre-commit", "install", "--install-hooks");
+  expect(install, install.stdout).toMatchObject({
     status: 0,
   });
   await expectHookToGuard(project);
