@@ -1,4 +1,5 @@
 import { findDriftedKeys } from "#checks/drift/drifted";
+import { suggestForDriftedKey } from "#fixes/keys/drifted";
 import { createRule } from "./support/create-rule.js";
 import { reportFindings } from "./support/report-findings.js";
 
@@ -7,6 +8,7 @@ export default createRule({
   meta: {
     type: "problem",
     docs: { description: "Disallow an env key that is set under one name and read under another" },
+    hasSuggestions: true,
     schema: [],
     messages: {
       neverRead:
@@ -17,7 +19,9 @@ export default createRule({
         "{{key}} is no key that the project uses, but {{twin}} is {{where}}. {{cure}} if that is what is meant.",
       tokenRun:
         "{{key}} shares a run of words with {{twin}}, {{where}}. {{cure}} if that is what is meant.",
+      useConstant: "Use {{constant}} (not automatic: the key becomes {{twin}}).",
+      useName: "Write {{twin}} (not automatic: it changes which key is used).",
     },
   },
-  create: (context) => reportFindings(context, findDriftedKeys),
+  create: (context) => reportFindings(context, findDriftedKeys, { suggest: suggestForDriftedKey }),
 });

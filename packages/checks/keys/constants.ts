@@ -2,24 +2,29 @@
 import { dependsOn, packageOf } from "#registry/imports/packages";
 import { keysOf, type Constant } from "#registry/keys";
 import type { Registry } from "#registry/types";
+import { exportPathsOf, importedRoutes, publicRoutes } from "./routes.js";
 
 /** The constant that a file should use for a key: an exported one if there is one, and the nearest. */
 export function constantFor(registry: Registry, file: string, key: string): Constant | undefined {
   const rank = (constant: Constant): number =>
-    (isExported(registry, constant) ? 1000 : 0) + sharedFolders(file, constant.file);
+    (isExported(registry, constant) ? (isImportable(registry, file, constant) ? 2000 : 1000) : 0) +
+    sharedFolders(file, constant.file);
   return keysOf(registry)
     .constantsOf(key)
     .filter((constant) => isInReach(registry, file, constant))
     .toSorted((a, b) => rank(b) - rank(a))[0];
 }
 
-export function isExported(registry: Registry, { file, name, hidden }: Constant): boolean {
-  const exports = registry.facts(file).script?.exports ?? [];
+export function isExported(registry: Registry, constant: Constant): boolean {
+  return exportPathsOf(registry, constant).length > 0;
+}
+
+/** Whether an exported constant's package lets this file have it. */
+export function isImportable(registry: Registry, file: string, constant: Constant): boolean {
   return (
-    !hidden &&
-    exports.some(
-      ({ to }) => to.from === undefined && `${name}.`.startsWith(`${to.path.join(".")}.`),
-    )
+    packageOf(registry, file) === packageOf(registry, constant.file) ||
+    publicRoutes(registry, file, constant).length > 0 ||
+    importedRoutes(registry, file, constant).length > 0
   );
 }
 
@@ -33,7 +38,7 @@ function isInReach(registry: Registry, file: string, constant: Constant): boolea
   return own === theirs || (own !== undefined && theirs !== undefined && dependsOn(own, theirs));
 }
 
-function sharedFolders(a: string, b: string): number {
+export function sharedFolders(a: string, b: string): number {
   const others = b.split("/");
   return a.split("/").findIndex((part, index) => part !== others[index]);
 }

@@ -3,13 +3,15 @@ import { keysOf, type Constant } from "#registry/keys";
 import type { Registry } from "#registry/types";
 import { PUBLIC_PREFIX } from "../drift/resemblance.js";
 import { at, type Check, type Finding } from "../types.js";
-import { constantFor, isExported } from "./constants.js";
+import { constantFor, isExported, isImportable } from "./constants.js";
 
 /** All but `retyped` name the reason why the place cannot be rewritten. */
-type MessageId = "retyped" | "inlined" | "inType" | "notExported";
+type MessageId = "retyped" | "inlined" | "inType" | "notExported" | "notPublic";
 
 export interface RetypedFinding extends Finding<MessageId> {
   key: string;
+  /** How the key is written: a place's `via`, or the kind of a literal. */
+  via: string;
   constant: Constant;
 }
 
@@ -20,6 +22,8 @@ interface Spelling extends Span {
 
 /** The ways of reading a key that a bundler resolves by the spelling alone. */
 const INLINED = ["import.meta.env", "import", "define"];
+const BUNDLER_CONFIG = /(?:^|\/)(?:next|webpack|rspack|tsup|tsdown)\.[\w.]*[jt]s$/;
+const DECLARATION_FILE = /\.d\.[cm]?ts$/;
 
 export const findRetypedKeys: Check<RetypedFinding> = (registry, file) => {
   if (!registry.hasMark(file, "script")) return [];
@@ -51,15 +55,16 @@ function findingOf(
   file: string,
   spelling: Spelling,
 ): RetypedFinding | undefined {
-  const { key, start, end } = spelling;
+  const { key, via, start, end } = spelling;
   const constant = constantFor(registry, file, key);
   return (
     constant && {
       key,
+      via,
       start,
       end,
       constant,
-      messageId: obstacleTo(registry, spelling, constant) ?? "retyped",
+      messageId: obstacleTo(registry, file, spelling, constant) ?? "retyped",
       data: { key, constant: constant.name, place: at(constant) },
       related: [{ ...constant, label: `${constant.name} is declared here` }],
     }
@@ -69,12 +74,34 @@ function findingOf(
 /** Why a spelling of a key cannot become a use of its constant, if it cannot. */
 export function obstacleTo(
   registry: Registry,
+  file: string,
   { key, via }: { key: string; via: string },
   constant: Constant,
 ): Exclude<MessageId, "retyped"> | undefined {
-  if (via === "type" || via === "interface") return "inType";
-  // Bundlers inline `NODE_ENV` as they do the public keys.
-  const isInlinedKey = PUBLIC_PREFIX.test(key) || key === "NODE_ENV";
-  if (INLINED.includes(via) || (isInlinedKey && via === "process.env")) return "inlined";
-  return isExported(registry, constant) ? undefined : "notExported";
+  if (via === "type" || via === "interface" || DECLARATION_FILE.test(file)) return "inType";
+  if (INLINED.includes(via) || (via === "process.env" && isInlined(registry, key)))
+    return "inlined";
+  if (constant.file === file) return undefined;
+  if (!isExported(registry, constant)) return "notExported";
+  return isImportable(registry, file, constant) ? undefined : "notPublic";
+}
+
+/** Whether a bundler replaces `process.env.KEY`, by convention or because it is told to. */
+function isInlined(registry: Registry, key: string): boolean {
+  return (
+    PUBLIC_PREFIX.test(key) ||
+    key === "NODE_ENV" ||
+    keysOf(registry)
+      .placesOf(key)
+      .some(
+        ({ via, role, file }) => via === "define" || (role === "set" && BUNDLER_CONFIG.test(file)),
+      ) ||
+    registry.filesWithWord(key).some(
+      (file) =>
+        BUNDLER_CONFIG.test(file) &&
+        keysOf(registry)
+          .literalsIn(file)
+          .some((literal) => literal.key === key),
+    )
+  );
 }

@@ -1,0 +1,129 @@
+// The imports through which a file can reach a constant, other than a path to its module.
+import path from "node:path";
+import { packageOf, targetsOf, type Package } from "#registry/imports/packages";
+import { isRecord } from "#registry/imports/patterns";
+import { keysOf, type Constant } from "#registry/keys";
+import { resolveSymbol } from "#registry/symbols";
+import type { Registry } from "#registry/types";
+import { remember } from "#support/collections";
+
+export interface Route {
+  specifier: string;
+  /** The file that the specifier names: the constant's own, or one that exports it again. */
+  module: string;
+  /** An export of that module, then its members. */
+  path: string[];
+}
+
+export const SCRIPT_EXTENSION = /\.[cm]?[jt]sx?$/;
+
+/** The exports of a constant's own module that lead to it, each with the members that follow. */
+export function exportPathsOf(registry: Registry, { file, name, hidden }: Constant): string[][] {
+  const links = hidden ? [] : (registry.facts(file).script?.exports ?? []);
+  return links
+    .filter(({ to }) => to.from === undefined && `${name}.`.startsWith(`${to.path.join(".")}.`))
+    .map((link) => [link.name, ...name.split(".").slice(link.to.path.length)])
+    .sort((a, b) => Number(a[0] === "default") - Number(b[0] === "default"));
+}
+
+/** The route through a specifier, if the registry agrees that it ends at the constant. */
+export function routeThrough(
+  registry: Registry,
+  file: string,
+  specifier: string,
+  constant: Constant,
+): Route | undefined {
+  const module = registry.resolve(file, specifier);
+  if (module === undefined) return undefined;
+  const own = exportPathsOf(registry, constant);
+  const renamed = (registry.facts(module).script?.exports ?? []).flatMap(({ name, to }) =>
+    own
+      .filter((names) => to.from !== undefined && to.path.every((part, at) => part === names[at]))
+      .map((names) => [name, ...names.slice(to.path.length)]),
+  );
+  const found = [...own, ...renamed].find((names) => {
+    const symbol = resolveSymbol(registry, file, { from: specifier, path: names });
+    return symbol?.file === constant.file && symbol.name === constant.name;
+  });
+  return found && { specifier, module, path: found };
+}
+
+/** The routes through what a file already imports, the constant's own module first. */
+export function importedRoutes(registry: Registry, file: string, constant: Constant): Route[] {
+  const home = packageOf(registry, constant.file);
+  const specifiers = registry.facts(file).script?.imports.map(({ specifier }) => specifier);
+  // Finding out what a module exports means parsing it, so only the likely ones are tried.
+  const isLikely = (specifier: string): boolean => {
+    const module = registry.resolve(file, specifier);
+    if (module === undefined || packageOf(registry, module) !== home) return false;
+    return module === constant.file || !specifier.startsWith(".") || BARREL.test(module);
+  };
+  return routesThrough(registry, file, [...new Set(specifiers)].filter(isLikely), constant);
+}
+
+const BARREL = /(?:^|\/)(?:index|mod|main|exports|\w*(?:const|key|env|config|name)\w*)\.[^/]+$/i;
+
+/** The routes that the constant's package offers to other packages. */
+export function publicRoutes(registry: Registry, file: string, constant: Constant): Route[] {
+  const home = packageOf(registry, constant.file);
+  const known = remember(registry.memo(routeTable), constant, () => new Map<unknown, Route[]>());
+  return remember(known, packageOf(registry, file), () =>
+    home ? routesThrough(registry, file, publicSpecifiers(registry, home, constant), constant) : [],
+  );
+}
+
+function routeTable(): Map<Constant, Map<unknown, Route[]>> {
+  return new Map();
+}
+
+function routesThrough(
+  registry: Registry,
+  file: string,
+  specifiers: readonly string[],
+  constant: Constant,
+): Route[] {
+  const isDirect = ({ module }: Route): number => Number(module === constant.file);
+  return specifiers
+    .flatMap((specifier) => routeThrough(registry, file, specifier, constant) ?? [])
+    .sort((a, b) => isDirect(b) - isDirect(a));
+}
+
+/** The specifiers of a package that may lead to one of its constants. */
+export function publicSpecifiers(registry: Registry, home: Package, constant: Constant): string[] {
+  const { name, folder, manifest } = home;
+  if (name === undefined) return [];
+  const inside = path.posix.relative(folder, constant.file);
+  const { exports, main } = manifest;
+  if (exports !== undefined) {
+    const keys = isRecord(exports) ? Object.keys(exports).filter((key) => key.startsWith(".")) : [];
+    return (keys.length > 0 ? keys : ["."])
+      .flatMap((key) => [...expansionsOf(key, inside, ""), ...expansionsOf(key, inside, ".js")])
+      .filter((key) => targetsOf(exports, key).some((target) => SCRIPT_EXTENSION.test(target)))
+      .map((key) => name + key.slice(1));
+  }
+  const inUse = keysOf(registry)
+    .placesOf(constant.key)
+    .filter(({ through }) => through !== undefined)
+    .flatMap(({ file }) => registry.facts(file).script?.imports ?? [])
+    .map(({ specifier }) => specifier)
+    .filter((specifier) => specifier.startsWith(`${name}/`));
+  // Where a package is built, the paths of its source are not those that others import.
+  const isBuilt = typeof main === "string" && !registry.has(path.posix.join(folder, main));
+  const deep = isBuilt ? [] : [`${name}/${inside.replace(/\.tsx?$/, "")}`];
+  const isAtTop = registry.resolve(constant.file, name) !== undefined;
+  const isWhole = isAtTop && routeThrough(registry, constant.file, name, constant);
+  return [...new Set([...inUse, name, ...(isWhole ? [] : deep)])];
+}
+
+/** What a pattern such as `./lib/*` becomes with each ending of a file's path, shortest first. */
+export function expansionsOf(pattern: string, file: string, extension: string): string[] {
+  if (!pattern.includes("*")) return extension === "" ? [pattern] : [];
+  const stem = file.replace(SCRIPT_EXTENSION, "");
+  const stems = extension === "" && stem.endsWith("/index") ? [stem.slice(0, -6), stem] : [stem];
+  return stems.flatMap((each) =>
+    each
+      .split("/")
+      .map((_, index, parts) => parts.slice(-index - 1).join("/") + extension)
+      .map((ending) => pattern.replace("*", () => ending)),
+  );
+}

@@ -1,0 +1,61 @@
+import path from "node:path";
+import { jsonAt } from "#registry/imports/json-files";
+import { isRecord } from "#registry/imports/patterns";
+import type { Registry } from "#registry/types";
+import { folderOf } from "#support/paths";
+
+export interface CompilerOptions {
+  /** The nearest `tsconfig.json`. */
+  file: string;
+  /** `module` and `moduleResolution`, in lower case. */
+  modules: string;
+  allowJs: boolean;
+  /** The folder that its output mirrors, if it says. */
+  rootDir?: string;
+}
+
+/** The nearest file of this name in a file's folder or above it. */
+export function nearestFile(registry: Registry, file: string, name: string): string | undefined {
+  for (let folder = folderOf(file); ; folder = folderOf(folder)) {
+    const found = path.posix.join(folder, name);
+    if (registry.has(found)) return found;
+    if (folder === "") return undefined;
+  }
+}
+
+export function compilerOptionsFor(
+  registry: Registry,
+  source: string,
+): CompilerOptions | undefined {
+  const file = nearestFile(registry, source, "tsconfig.json");
+  if (file === undefined) return undefined;
+  const { module, moduleResolution, allowJs, rootDir, outDir, noEmit } = read(registry, file, []);
+  const { include } = jsonAt(registry, file) ?? {};
+  // Without `rootDir`, the output mirrors the folder that all the sources share.
+  const [only, ...others] = Array.isArray(include) ? (include as unknown[]) : [];
+  const implied =
+    typeof only === "string" && others.length === 0 && outDir !== undefined && noEmit !== true
+      ? path.posix.join(folderOf(file), only.replace(/\/?\*.*/, ""))
+      : undefined;
+  return {
+    file,
+    modules: [module, moduleResolution]
+      .filter((value) => typeof value === "string")
+      .join(" ")
+      .toLowerCase(),
+    allowJs: allowJs === true,
+    rootDir: typeof rootDir === "string" ? rootDir : implied,
+  };
+}
+
+function read(registry: Registry, file: string, seen: readonly string[]): Record<string, unknown> {
+  const json = seen.includes(file) ? undefined : jsonAt(registry, file);
+  const options: Record<string, unknown> = {};
+  for (const base of [json?.extends].flat().filter((name) => typeof name === "string")) {
+    const found = registry.resolve(file, base.endsWith(".json") ? base : `${base}.json`);
+    if (found !== undefined) Object.assign(options, read(registry, found, [...seen, file]));
+  }
+  const own = isRecord(json?.compilerOptions) ? json.compilerOptions : {};
+  const rootDir = typeof own.rootDir === "string" && path.posix.join(folderOf(file), own.rootDir);
+  return { ...options, ...own, ...(rootDir && { rootDir }) };
+}

@@ -1,0 +1,170 @@
+// Why importing a constant could change what a program does.
+import type { Route } from "#checks/keys/routes";
+import { at } from "#checks/types";
+import { isComponent } from "#facts/script/components";
+import type { ScriptTree } from "#facts/script/tree";
+import { packageOf } from "#registry/imports/packages";
+import { isRecord } from "#registry/imports/patterns";
+import type { Constant } from "#registry/keys";
+import type { Registry } from "#registry/types";
+import { compilerOptionsFor } from "./compiler-options.js";
+import { sideOf } from "./load-effects.js";
+import { isTypeScript, needsCompiling } from "./loads.js";
+import { mockAround, mocksIn } from "./mocks.js";
+import { bareName, closureOf, leadsTo, loadingOf } from "./module-graph.js";
+import { declaredType, isClassicScript, type System } from "./module-system.js";
+import { isToolConfig } from "./specifiers.js";
+
+export type HazardId =
+  | "boundary"
+  | "classicScript"
+  | "cycle"
+  | "devDependency"
+  | "hoisted"
+  | "importsTypeScript"
+  | "loadsPackage"
+  | "mocked"
+  | "needsLiteral"
+  | "outsideRoot"
+  | "pinned"
+  | "requiresEsm"
+  | "serialised"
+  | "sideEffects";
+
+export interface Hazard {
+  id: HazardId;
+  data?: Record<string, string>;
+}
+
+export interface Importing {
+  registry: Registry;
+  tree: ScriptTree;
+  constant: Constant;
+  route: Route;
+  system: System;
+  /** The file loads the route's module already, before the use. */
+  isLoaded: boolean;
+}
+
+const SERVER_ONLY = /\.server(?:\.[^/]+$|\/)|(?:^|\/)lib\/server\//;
+
+/** The cheap questions come first. */
+export function hazardOfImport(importing: Importing): Hazard | undefined {
+  const { registry, tree, route, isLoaded } = importing;
+  return (
+    ownMock(importing) ??
+    crossesSides(importing) ??
+    (isLoaded ? undefined : (hazardOfSetUp(importing) ?? hazardOfLoading(importing))) ??
+    (leadsTo(registry, route.module, tree.file)
+      ? { id: "cycle", data: { module: route.module } }
+      : undefined) ??
+    otherMock(importing)
+  );
+}
+
+function ownMock({ registry, tree, route, constant, isLoaded }: Importing): Hazard | undefined {
+  const mock = mocksIn(registry, tree.file, tree.text).find(({ module }) => {
+    if (module === route.module || module === constant.file) return true;
+    if (isLoaded) return isOnTheWay(registry, route, constant, module);
+    // A new import would run the mock's factory sooner than it runs now.
+    const { modules, builtins } = closureOf(registry, route.module);
+    return modules.has(module) || builtins.has(module);
+  });
+  return mock && { id: "mocked", data: { place: at(mock) } };
+}
+
+function isOnTheWay(registry: Registry, route: Route, constant: Constant, module: string): boolean {
+  const script = route.module === constant.file ? undefined : registry.facts(route.module).script;
+  const sources = [
+    ...(script?.stars ?? []),
+    ...(script?.exports.flatMap(({ to }) => to.from ?? []) ?? []),
+  ];
+  return (
+    sources.some((specifier) => registry.resolve(route.module, specifier) === module) &&
+    leadsTo(registry, module, constant.file)
+  );
+}
+
+function otherMock({ registry, tree, route, constant }: Importing): Hazard | undefined {
+  const mock =
+    mockAround(registry, tree.file, route.module) ?? mockAround(registry, tree.file, constant.file);
+  return mock && { id: "mocked", data: { place: at(mock) } };
+}
+
+/** Across either directive, an import gives a reference to the export and not its value. */
+function crossesSides({ registry, tree, route, constant }: Importing): Hazard | undefined {
+  const crosses = [route.module, constant.file].some((module) => {
+    const { side } = loadingOf(registry, module);
+    return side === "use server" || (side !== undefined && side !== sideOf(tree));
+  });
+  return crosses ? { id: "boundary" } : undefined;
+}
+
+function hazardOfLoading({ registry, tree, route }: Importing): Hazard | undefined {
+  const { effect, modules, builtins, packages } = closureOf(registry, route.module);
+  const { file } = tree;
+  if (modules.has(file)) return { id: "cycle", data: { module: route.module } };
+  if (effect) return { id: "sideEffects", data: { place: at(effect) } };
+  const loaded = loadingOf(registry, file).specifiers.map(bareName);
+  const name = [...packages].find(
+    (specifier) => specifier.startsWith(".") || !loaded.includes(specifier),
+  );
+  if (name !== undefined) return { id: "loadsPackage", data: { name } };
+  const isClient = sideOf(tree) === "use client" || isComponent(file) || /\.[jt]sx$/.test(file);
+  const needsServer =
+    [...builtins].some((builtin) => !loaded.includes(builtin)) ||
+    [...modules].some((module) => SERVER_ONLY.test(module));
+  const isServer = SERVER_ONLY.test(file) || registry.hasMark(file, "test");
+  return isClient && needsServer && !isServer ? { id: "boundary" } : undefined;
+}
+
+/** Whether the file's compiler, loader and installer can follow the import. */
+function hazardOfSetUp(importing: Importing): Hazard | undefined {
+  const { registry, tree, route } = importing;
+  const { file } = tree;
+  const { module } = route;
+  if (isClassicScript(tree)) return { id: "classicScript" };
+  const [own, theirs] = [packageOf(registry, file), packageOf(registry, module)];
+  if (own === theirs && importsUncompiled(importing))
+    return { id: "importsTypeScript", data: { module } };
+  if (requiresEsm(importing)) return { id: "requiresEsm", data: { module } };
+  if (own !== theirs) {
+    const name = theirs?.name ?? "";
+    const isInstalled = ["dependencies", "peerDependencies"]
+      .map((table) => own?.manifest[table])
+      .some((table) => isRecord(table) && Object.hasOwn(table, name));
+    const isShipped = !registry.hasMark(file, "test") && !isToolConfig(file);
+    return isShipped && !isInstalled ? { id: "devDependency", data: { name } } : undefined;
+  }
+  const options = isTypeScript(file) ? compilerOptionsFor(registry, file) : undefined;
+  const root = options?.rootDir?.replace(/\/?$/, "/");
+  const leavesRoot = root !== undefined && file.startsWith(root) && !module.startsWith(root);
+  return options && leavesRoot
+    ? { id: "outsideRoot", data: { module, name: options.file } }
+    : undefined;
+}
+
+function importsUncompiled({ registry, tree: { file }, route }: Importing): boolean {
+  if (needsCompiling(file) || !needsCompiling(route.module)) return false;
+  const imports = registry.facts(file).script?.imports ?? [];
+  return !imports.some(
+    ({ specifier }) =>
+      specifier.startsWith(".") && needsCompiling(registry.resolve(file, specifier) ?? ""),
+  );
+}
+
+function requiresEsm({ registry, tree: { file }, route: { module }, system }: Importing): boolean {
+  const isCompiledToRequire =
+    isTypeScript(file) &&
+    declaredType(registry, file) !== "module" &&
+    (file.endsWith(".cts") ||
+      /commonjs|node1[68]/.test(compilerOptionsFor(registry, file)?.modules ?? ""));
+  if (system === "import" && !isCompiledToRequire) return false;
+  const theirs = packageOf(registry, module);
+  const isForeign = theirs !== packageOf(registry, file);
+  if (isForeign && JSON.stringify(theirs?.manifest.exports ?? "").includes('"require":'))
+    return false;
+  if (registry.facts(module).script?.commonJs) return false;
+  const isCompiled = isForeign || isTypeScript(file) || isTypeScript(module);
+  return declaredType(registry, module) === "module" || !isCompiled;
+}

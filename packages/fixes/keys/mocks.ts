@@ -1,0 +1,58 @@
+// The modules that tests replace. A constant that comes through one may be missing in that test.
+import { packageOf } from "#registry/imports/packages";
+import type { Registry } from "#registry/types";
+import { groupBy } from "#support/collections";
+import { Lines } from "#support/lines";
+import { bareName, leadsTo } from "./module-graph.js";
+
+export interface Mock {
+  file: string;
+  line: number;
+  /** A file of the project, or else the specifier. */
+  module: string;
+}
+
+// Text is searched because most tests are never parsed.
+const MOCK_CALL =
+  /\b(?:(?:vi|vitest|jest)\s*\.\s*(?:mock|doMock|setMock|unstable_mockModule)|mock\s*\.\s*module)\s*(?:<[^\n]*?>)?\(\s*(?:(?:import|require\.resolve)\(\s*)?["'`]([^"'`\n]+)/g;
+const SET_UP = /setup[^/]*$/i;
+
+export function mocksIn(registry: Registry, file: string, text: string): Mock[] {
+  let lines: Lines | undefined;
+  return [...text.matchAll(MOCK_CALL)].map(({ index, 1: specifier = "" }) => ({
+    file,
+    line: (lines ??= new Lines(text)).lineAt(index),
+    module: registry.resolve(file, specifier) ?? bareName(specifier),
+  }));
+}
+
+/** A mock of this module that another file has in force while `file` runs. */
+export function mockAround(registry: Registry, file: string, module: string): Mock | undefined {
+  const isImported = !/\.(?:test|spec)\.[^/]+$/.test(file);
+  const mocks = registry.saved.memo(isImported ? mocksOfTests : mocksOfSetUps);
+  return mocks
+    .get(module)
+    ?.find((mock) =>
+      SET_UP.test(mock.file)
+        ? file.startsWith(packageOf(registry, mock.file)?.folder ?? "")
+        : mock.file !== file && leadsTo(registry, mock.file, file, true),
+    );
+}
+
+function mocksOfTests(registry: Registry): Map<string, Mock[]> {
+  return index(registry, registry.filesMarked("test"));
+}
+
+function mocksOfSetUps(registry: Registry): Map<string, Mock[]> {
+  return index(
+    registry,
+    registry.filesMarked("test").filter((file) => SET_UP.test(file)),
+  );
+}
+
+function index(registry: Registry, files: readonly string[]): Map<string, Mock[]> {
+  const mocks = files
+    .filter((file) => registry.hasMark(file, "script"))
+    .flatMap((file) => mocksIn(registry, file, registry.text(file) ?? ""));
+  return groupBy(mocks, ({ module }) => module);
+}

@@ -1,0 +1,125 @@
+// What an import would load. Each module's answers are kept with its facts, so they outlast edits
+// to any other file.
+import { isBuiltin } from "node:module";
+import { findRetypedKeys } from "#checks/keys/retyped";
+import type { FileFacts } from "#facts/types";
+import type { Registry } from "#registry/types";
+import { remember } from "#support/collections";
+import { firstEffect, sideOf } from "./load-effects.js";
+import { isExecuted, loadsOf } from "./loads.js";
+
+export interface Loading {
+  /** The line of its first side effect. */
+  effect?: number;
+  /** `use client` or `use server`. */
+  side?: string;
+  /** What it loads in turn. */
+  specifiers: string[];
+}
+
+/** All that comes with a module, up to the first side effect. */
+export interface Closure {
+  effect?: { file: string; line: number };
+  modules: Set<string>;
+  /** Without `node:`. */
+  builtins: Set<string>;
+  packages: Set<string>;
+}
+
+const loadings = new WeakMap<FileFacts, Loading>();
+
+export function loadingOf(registry: Registry, file: string): Loading {
+  const facts = registry.facts(file);
+  if (!facts.script) return { specifiers: [], effect: file.endsWith(".json") ? undefined : 1 };
+  const { imports } = facts.script;
+  return remember(loadings, facts, () => {
+    const tree = registry.tree(file);
+    if (!tree) return { specifiers: [], effect: 1 };
+    const specifiers = imports
+      .filter(({ typeOnly, deferred }) => !typeOnly && !deferred)
+      .map(({ specifier }) => specifier);
+    for (const load of loadsOf(tree)) {
+      const isCounted = load.names.length > 0 && specifiers.includes(load.specifier);
+      if (isCounted && !isExecuted(tree, load))
+        specifiers.splice(specifiers.indexOf(load.specifier), 1);
+    }
+    const effect = firstEffect(tree);
+    return { specifiers, side: sideOf(tree), effect: effect && tree.lines.lineAt(effect.start) };
+  });
+}
+
+export function closureOf(registry: Registry, module: string): Closure {
+  return remember(registry.memo(closures), module, () => {
+    const closure: Closure = {
+      modules: new Set([module]),
+      builtins: new Set(),
+      packages: new Set(),
+    };
+    for (const file of closure.modules) {
+      const { effect, specifiers } = loadingOf(registry, file);
+      if (effect !== undefined) return { ...closure, effect: { file, line: effect } };
+      for (const specifier of specifiers) {
+        const next = registry.resolve(file, specifier);
+        if (next !== undefined) closure.modules.add(next);
+        else if (isBuiltin(specifier)) closure.builtins.add(bareName(specifier));
+        else closure.packages.add(specifier);
+      }
+    }
+    return closure;
+  });
+}
+
+export function bareName(specifier: string): string {
+  return specifier.replace(/^node:/, "");
+}
+
+/** Whether loading one module loads another, now or once the keys on the way are fixed. */
+export function leadsTo(
+  registry: Registry,
+  from: string,
+  to: string,
+  withDeferred = false,
+): boolean {
+  const reached = remember(registry.memo(reachTable), `${withDeferred}:${from}`, () => {
+    const found = new Set([from]);
+    for (const file of found) {
+      for (const edge of edgesOf(registry, file))
+        if (withDeferred || !edge.deferred) found.add(edge.module);
+    }
+    return found;
+  });
+  return reached.has(to);
+}
+
+interface Edge {
+  module: string;
+  deferred?: true;
+}
+
+function edgesOf(registry: Registry, file: string): Edge[] {
+  const facts = registry.facts(file);
+  const { script } = facts;
+  if (!script) return [];
+  return remember(registry.saved.memo(edgeTable), facts, () => [
+    ...script.imports.flatMap(({ specifier, typeOnly, deferred }) => {
+      const module = typeOnly ? undefined : registry.resolve(file, specifier);
+      return module === undefined ? [] : { module, deferred };
+    }),
+    // ESLint fixes each file without seeing the others' fixes, and two of them can close a cycle.
+    ...findRetypedKeys(registry, file)
+      .filter(({ messageId }) => messageId === "retyped")
+      .map(({ constant }) => ({ module: constant.file })),
+  ]);
+}
+
+function closures(): Map<string, Closure> {
+  return new Map();
+}
+
+function reachTable(): Map<string, Set<string>> {
+  return new Map();
+}
+
+function edgeTable(): WeakMap<FileFacts, Edge[]> {
+  return new WeakMap();
+}
