@@ -16,9 +16,9 @@ export default createRule({
     schema: [],
     messages: {
       wrongProcess: `Wrong process. ${WRONG_PROCESS} ${ASK}, ${OPT_IN}`,
-      neverRuns: `This test never runs: {{shut}}. Open the gate in a CI job, ask the instance under test with defineGate, ${OPT_IN}`,
-      neverRunsInCi: `This test never runs in CI: {{shut}}. Give the job what the test needs and drop the gate, ${OPT_IN}`,
-      both: `Wrong process. ${WRONG_PROCESS} And the test never runs: {{shut}}. ${ASK}, ${OPT_IN}`,
+      neverRuns: `Never runs. {{shut}}. Open the gate in a CI job, ask the instance under test with defineGate, ${OPT_IN}`,
+      shutByCi: `Never runs in CI. {{shut}}. Give the job what the test needs and drop the gate, ${OPT_IN}`,
+      both: `Wrong process, and never runs. ${WRONG_PROCESS} {{shut}}. ${ASK}, ${OPT_IN}`,
       hostGate: `This gate reads {{key}} on the test's host. ${ASK}, ${OPT_IN}`,
     },
   },

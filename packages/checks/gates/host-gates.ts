@@ -6,7 +6,7 @@ import { isHostFact } from "./host-facts.js";
 import type { Closure } from "./never-runs.js";
 import type { OtherProcess } from "./wrong-process.js";
 
-type MessageId = "wrongProcess" | "neverRuns" | "neverRunsInCi" | "both" | "hostGate";
+type MessageId = "wrongProcess" | "neverRuns" | "shutByCi" | "both" | "hostGate";
 
 interface Evidence {
   text: string;
@@ -41,33 +41,36 @@ function findingOf(fault: GateFault): Finding<MessageId> {
 function messageIdOf({ key, closure, otherProcess }: GateFault): MessageId {
   if (otherProcess) return closure ? "both" : "wrongProcess";
   if (!closure) return "hostGate";
-  return isHostFact(key) ? "neverRunsInCi" : "neverRuns";
+  return isHostFact(key) ? "shutByCi" : "neverRuns";
 }
 
 function whyElsewhere({ read, kind }: OtherProcess): Evidence {
   const how =
-    kind === "driven" ? "which this test drives from outside" : "which this test does not import";
+    kind === "driven"
+      ? "in the server or browser that this test drives"
+      : "which this test does not import";
   return evidence(`the product reads it at ${at(read)}, ${how}`, read, "The product reads it here");
 }
 
 function whyShut(key: string, closure: Closure): Evidence {
   if (closure.kind !== "ci") {
-    const start = closure.kind === "noJob" ? "no CI job is seen to run it, and " : "";
+    const start =
+      closure.kind === "noJob" ? "No CI job is seen to run this test, and nothing" : "Nothing";
     return {
-      text: `${start}nothing in the repository sets ${key} so as to open the gate`,
+      text: `${start} in the repository sets ${key} so as to open this gate`,
       related: [],
     };
   }
   const { supply, job, everywhere } = closure;
   const because = (reason: string, place: Spot, label: string): Evidence =>
-    evidence(`CI always shuts the gate, since ${reason}`, place, label);
+    evidence(`CI always shuts this gate, since ${reason}`, place, label);
   if (supply.state === "removed") {
     const reason = `Turborepo's strict mode removes ${key}, which ${at(supply.at)} does not list`;
     return because(reason, supply.at, "The task that does not list it");
   }
   if (supply.state !== "set") {
     const reason = everywhere
-      ? `no job that may run it sets ${key} (see ${at(job)})`
+      ? `no job that may run the test sets ${key} (see ${at(job)})`
       : `${at(job)} does not set ${key} and no other job opens it`;
     return because(reason, job, "CI runs the test here");
   }
@@ -79,7 +82,7 @@ function whyShut(key: string, closure: Closure): Evidence {
     );
   }
   return because(
-    `${at(supply.at)} sets ${key} to a value that skips it`,
+    `${at(supply.at)} sets ${key} to a value that skips the test`,
     supply.at,
     "It is set here",
   );

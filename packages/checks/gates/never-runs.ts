@@ -38,8 +38,7 @@ export function findClosures(
     const kind = hasCi(registry) ? "noJob" : "noCi";
     return new Map(blamed(outcomes).map((key) => [key, { kind }]));
   }
-  // A command that was followed to its runner is the better evidence.
-  likely.sort((a, b) => Number(!a.runner) - Number(!b.runner));
+  likely.sort((a, b) => doubtAbout(a) - doubtAbout(b));
   const outcomes = everyOutcome(
     likely.map((run) => run.environment),
     causesIn,
@@ -53,6 +52,11 @@ export function findClosures(
     closures.set(key, { kind: "ci", supply, job: run.at, everywhere });
   }
   return closures;
+}
+
+/** The message points at the command that is surest to run the test. */
+function doubtAbout({ runner, isSpecial }: Run): number {
+  return runner ? Number(isSpecial === true) : 2;
 }
 
 function supplies({ environment }: Run, keys: readonly string[]): boolean {

@@ -1,10 +1,10 @@
 // Whether the product reads a key only in a process other than the test's.
-import { packagesNamed } from "#registry/imports/packages";
+import { packageOf, packagesNamed } from "#registry/imports/packages";
 import { keysOf } from "#registry/keys";
 import type { Place, Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { nameMatcher } from "#support/globs";
-import { baseName } from "#support/paths";
+import { baseName, folderOf } from "#support/paths";
 import { mentions } from "./environment.js";
 import { importedFiles, loadedSpecifiers, type TestFile } from "./test-file.js";
 
@@ -17,7 +17,7 @@ export interface OtherProcess {
 
 const SOURCE = /\.(?:[cm]?[jt]sx?|vue|svelte|astro|py|go|rb|rs|java|kt|cs|php|exs?)$/;
 const NOT_PRODUCT =
-  /(?:^|\/)(?:scripts?|examples?|docs?|bench(?:marks?)?|tools?ing|\.[^/]+)\/|(?:^|[./])(?:config|conf)\.[^/]+$(?<!(?:^|\/)config\.\w+)|\.d\.ts$/;
+  /(?:^|\/)(?:scripts?|examples?|docs?|bench(?:marks?)?|tooling|\.[^/]+)\/|\.d\.ts$/;
 const BROWSER =
   /^(?:playwright(?:-core)?|puppeteer(?:-core)?|selenium-webdriver|webdriverio|@wdio\/globals)$/;
 const SPAWNS =
@@ -54,7 +54,12 @@ export function findOtherProcess(
 }
 
 function isProduct(registry: Registry, file: string): boolean {
-  return SOURCE.test(file) && !NOT_PRODUCT.test(file) && !registry.hasMark(file, "test");
+  if (!SOURCE.test(file) || NOT_PRODUCT.test(file) || registry.hasMark(file, "test")) return false;
+  // A tool's configuration is at the top of its package, unlike `src/database.config.ts`.
+  return (
+    !/\.conf(?:ig)?\.\w+$/.test(file) ||
+    (packageOf(registry, file)?.folder ?? "") !== folderOf(file)
+  );
 }
 
 /** Whether loading this file may bring a read of the key that the registry has no place for. */

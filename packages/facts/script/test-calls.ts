@@ -193,6 +193,7 @@ function followMember(tree: ScriptTree, node: Member, steps: number): Tester | u
   const owner = follow(tree, node.object, steps);
   const name = memberName(node);
   if (!owner) {
+    if (name === "test" && isTestContext(tree, node.object, steps)) return named(name);
     const isNamespaced = name !== undefined && (NAMED.test(name) || HOOK.test(name));
     const tester = isNamespaced ? imported(tree, node) : undefined;
     return tester?.runner ? tester : undefined;
@@ -201,6 +202,14 @@ function followMember(tree: ScriptTree, node: Member, steps: number): Tester | u
   if (key.type !== "ConditionalExpression") return withMember(owner, name);
   const branch = (value: Node): Tester | undefined => withMember(owner, stringOf(value));
   return chosen(key.test, branch(key.consequent), branch(key.alternate));
+}
+
+/** The first parameter of a test's body, through which node:test declares subtests. */
+function isTestContext(tree: ScriptTree, node: Node, steps: number): boolean {
+  const binding = bindingOf(tree, node);
+  const call = binding?.parameter === 0 ? binding.declaration.parent : undefined;
+  const owner = call?.type === "CallExpression" ? follow(tree, call.callee, steps) : undefined;
+  return owner?.kind === "test" && owner.modifiers.every(({ name }) => name !== "each");
 }
 
 function followCall(tree: ScriptTree, node: Call, steps: number): Tester | undefined {

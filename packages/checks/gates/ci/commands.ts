@@ -79,10 +79,11 @@ export function followCommand(outer: Shell, words: readonly ShellWord[], at: () 
 /** Records a command that cannot be followed. It may run any test, and set more on the way. */
 export function giveUp(shell: Shell, likely: boolean): void {
   if (isDoingChore(shell)) return;
-  const { job, step, owner = "", trail } = shell;
+  const { job, step, cwd = "", trail } = shell;
+  const folder = packageAround(job.registry, cwd)?.folder ?? "";
   const environment = withOtherLaunchers(job.registry, shell.environment);
   const isLikely = likely || /#.*test/.test(trail.at(-1) ?? "");
-  job.runs.push({ folder: owner, environment, at: step, ...(!isLikely && { doubtful: true }) });
+  job.runs.push({ folder, environment, at: step, ...(!isLikely && { doubtful: true }) });
 }
 
 export function followPackageScript(
@@ -95,7 +96,7 @@ export function followPackageScript(
     const text = scriptsOf(owner).get(each);
     const id = `${owner.folder}#${each}`;
     if (text === undefined || shell.trail.includes(id)) continue;
-    const inner = { ...shell, cwd: owner.folder, owner: owner.folder, trail: [...shell.trail, id] };
+    const inner = { ...shell, cwd: owner.folder, trail: [...shell.trail, id] };
     const spotAt = lazy(() => scriptSpot(shell.job.registry, owner, each));
     if (inner.trail.length > MAX_NESTING) giveUp(inner, true);
     else followScript(inner, { text, spotAt }, each === name ? extra : []);
@@ -131,7 +132,8 @@ function addRunner({ job, cwd, environment, step }: Shell, { runner, words }: Of
     (each) => each.startsWith("..") && !isWithin(home, joinPath(cwd, each) ?? ""),
   );
   const paths = cwd === undefined || leaves ? undefined : pathFilters(words);
-  job.runs.push({ runner, folder: leaves ? "" : home, paths, environment, at: step });
+  const isSpecial = words.some(({ value }) => /^(?:-c|--config|--project)(?:=|$)/.test(value));
+  job.runs.push({ runner, folder: leaves ? "" : home, paths, environment, at: step, isSpecial });
 }
 
 /** The files or folders that a runner is limited to, if its arguments leave no doubt. */
@@ -173,7 +175,9 @@ function followScripts(shell: Shell, invocation: Of<"scripts">, at: () => Spot):
     }
   }
   if (followed || names.every(isChore)) return;
-  if (otherwise && !names.some((name) => /^test|:/.test(name))) {
+  const file = names.find((name) => /\.[cm]?[jt]sx?$/.test(name));
+  if (file !== undefined) followFile(shell, { kind: "file", path: file, words: extra }, at);
+  else if (otherwise && !names.some((name) => /^test|:/.test(name))) {
     for (const folder of foldersFor(shell, selection)) {
       followCommand({ ...shell, cwd: folder }, otherwise, at);
     }

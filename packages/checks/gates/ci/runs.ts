@@ -12,6 +12,8 @@ export interface Run {
   environment: Environment;
   /** The step, or the job's line, that leads to it. */
   at: Spot;
+  /** It names its own configuration or project, so it probably runs only some of the tests. */
+  isSpecial?: boolean;
   /** Nothing suggests that it runs tests, so it counts only where it supplies a gate's key. */
   doubtful?: true;
 }

@@ -40,8 +40,6 @@ export interface Shell {
   step: Spot;
   /** The scripts that are being followed, outermost first: a path, or `folder#name`. */
   trail: readonly string[];
-  /** The package whose script this is. */
-  owner?: string;
 }
 
 export interface Script {

@@ -21,7 +21,7 @@ const NAME = /(?<![.\w$"'`])[A-Za-z_$][\w$]*/g;
 const OUTER_DECLARATION =
   /^(?:import\s[^"']*|(?:export )?(?:const|let|var|(?:async )?function) (?:\{[^}]*|[\w$]+))/gm;
 const INNER_DECLARATION =
-  /(?:const|let|var) (\{[^}]*|[\w$]+)[^=;\n]*=\s*[^;\n]*?(?:[eE]nv\b|Env[A-Z]|\b(?:has|is|can|should)[A-Z]|\b[A-Z]+_[A-Z]|\bget\w*(?:Key|Token)\b)/g;
+  /(?:const |let |var |\n[ \t]+)(\{[^}]*|[\w$]+)(?::[^=;\n]*)?\}? ?=\s*[^;\n]*?(?:[eE]nv\b|Env[A-Z]|\b(?:has|is|can|should)[A-Z]|\b[A-Z]+_[A-Z]|\bget\w*(?:Key|Token)\b)/g;
 const REACH = 600;
 
 /** A cheap test on the text: whether the file must be parsed to look for gates. */

@@ -6,6 +6,7 @@ import type { Call, FunctionNode } from "../syntax.js";
 import { isSkipped, testCallAround, testCallOf, testCallsOf, testerOf } from "../test-calls.js";
 import type { Runner, TestCall } from "../test-calls.js";
 import type { Node, NodeOf, ScriptTree } from "../tree.js";
+import { branchesAround } from "./branches.js";
 
 export interface ConditionNode {
   node: Node;
@@ -178,32 +179,6 @@ function checksOf(tree: ScriptTree, call: Call): GateShape[] {
     const conditions = [{ node: check.value, shutsWhen: false, judged: "answer" as const }];
     return [{ conditions, atRunTime: true, isCheck: true }];
   });
-}
-
-interface Branch {
-  test: Node;
-  /** The value of `test` that leads here. */
-  taken: boolean;
-  other?: Node | null;
-}
-
-/** The branches that lead to a node within its function, outermost first. */
-function branchesAround(node: Node): Branch[] {
-  const branches: Branch[] = [];
-  for (let inner = node; inner.parent && !isFunction(inner.parent); inner = inner.parent) {
-    const { parent } = inner;
-    if (parent.type === "IfStatement" || parent.type === "ConditionalExpression") {
-      const taken = inner === parent.consequent;
-      const other = taken ? parent.alternate : parent.consequent;
-      if (inner !== parent.test) branches.unshift({ test: parent.test, taken, other });
-    } else if (parent.type === "LogicalExpression" && inner === parent.right) {
-      branches.unshift({ test: parent.left, taken: parent.operator === "&&" });
-    } else if (parent.type === "CatchClause" || parent.type === "SwitchCase") {
-      // No summary can tell whether these are reached, so they stand for an unknown condition.
-      branches.unshift({ test: parent, taken: true });
-    }
-  }
-  return branches;
 }
 
 function conditionsToReach(node: Node): ConditionNode[] {

@@ -1,12 +1,12 @@
 // Turns syntax into the expressions of ./types.ts. Whatever it cannot express is `unknown`.
 import { environmentOf } from "../environment.js";
 import { loadedSpecifier, referenceOf } from "../references.js";
-import { bindingOf, type Binding } from "../scope.js";
+import { bindingOf, initialValue, type Binding } from "../scope.js";
 import { calleeName, dottedName, isFunction, keyName, memberName, unwrap } from "../syntax.js";
 import type { Call, FunctionNode, Member } from "../syntax.js";
 import { isSkipped, testerOf } from "../test-calls.js";
 import type { Identifier, Node, NodeOf, ScriptTree } from "../tree.js";
-import { isChanged } from "./mutation.js";
+import { changesOf, completionOf } from "./mutation.js";
 import { summariseResult } from "./results.js";
 import type { Expression } from "./types.js";
 
@@ -53,7 +53,11 @@ export class Summariser {
   valueOf(binding: Binding): Expression {
     const { declaration, identifier, parameter } = binding;
     if (parameter === undefined && isFunction(declaration)) return this.expression(declaration);
-    if (!binding.path || isChanged(this.tree, binding)) return UNKNOWN;
+    const changes = changesOf(this.tree, binding);
+    if (changes.length > 0) return this.#completed(binding, changes);
+    const isRest =
+      identifier.parent?.type === "RestElement" && identifier.parent.parent === declaration;
+    if (!binding.path && !isRest) return UNKNOWN;
     if (declaration.type === "TSEnumDeclaration") return this.#enum(declaration);
     if (parameter !== undefined && isFunction(declaration)) {
       const id = declaration.params[parameter]?.start ?? 0;
@@ -61,6 +65,17 @@ export class Summariser {
     }
     if (declaration.type !== "VariableDeclarator" || !declaration.init) return UNKNOWN;
     return this.#destructured(identifier, this.expression(declaration.init));
+  }
+
+  #completed(binding: Binding, changes: readonly Node[]): Expression {
+    const completion = completionOf(this.tree, binding, changes);
+    if (!completion) return UNKNOWN;
+    const { value, branches } = completion;
+    const before = this.expression(initialValue(binding));
+    return branches.reduceRight((after: Expression, { test, taken }) => {
+      const [whenTrue, whenFalse] = taken ? [after, before] : [before, after];
+      return { kind: "choice", test: this.expression(test), whenTrue, whenFalse };
+    }, this.expression(value));
   }
 
   #summarise(node: Node): Expression {

@@ -1,0 +1,293 @@
+import { describe, expect, test } from "vitest";
+import { GATED, gatesIn, keysIn, manifest, OPT_OUT, workflow } from "./support.js";
+
+const ON = { RUN_LIVE: "1" };
+const TEST = { "test/a.test.ts": GATED };
+const isShut = (files) => keysIn({ ...TEST, ...files }).length > 0;
+const reasonOf = (files) => gatesIn({ ...TEST, ...files })[0]?.data.shut;
+
+describe("a step beside one that runs the tests without the key", () => {
+  const beside = (step, files = {}) =>
+    isShut({
+      ...workflow(["npx vitest run", typeof step === "string" ? { run: step, env: ON } : step]),
+      ...files,
+    });
+  const scripts = {
+    "package.json": manifest({ unit: "vitest", lint: "eslint .", build: "bundler" }),
+  };
+
+  test.each([
+    "npx vitest run test/a.test.ts",
+    "npx -y vitest@4 --reporter json",
+    "node node_modules/vitest/vitest.mjs run",
+    "npm run unit -- --coverage",
+    "pnpm unit",
+    "yarn vitest",
+    "bun run unit",
+    "pnpm exec vitest",
+    "npm run ${{ matrix.script }}",
+    "xvfb-run -a c8 npm run unit",
+    "bash -c 'npm run unit'",
+    "run-s lint unit",
+    "concurrently 'npm:unit' 'npm:lint'",
+    "start-server-and-test serve 3000 unit",
+    "(cd docs && npm ci) && npm run unit",
+    "make ci",
+    "./ci/missing.sh",
+    "some-tool --all",
+    "docker compose run tests",
+    { uses: "nick-fields/retry@v3", with: { command: "npm run unit" }, env: ON },
+  ])("opens the gate: %j", (step) => expect(beside(step, scripts)).toBe(false));
+
+  test.each([
+    "npm run lint",
+    "npm run build",
+    "npm ci",
+    "make lint",
+    "echo vitest",
+    "npx playwright test",
+    "npx jest",
+    "npx vitest run test/b.test.ts",
+    "npx vitest --merge-reports",
+    "docker compose up -d",
+    { run: "npx vitest", env: ON, if: "false" },
+  ])("does not: %j", (step) => expect(beside(step, scripts)).toBe(true));
+});
+
+describe("GitHub Actions", () => {
+  test.each([
+    [["RUN_LIVE=1 npx vitest"]],
+    [["export RUN_LIVE=1\nnpx vitest"]],
+    [["npx cross-env RUN_LIVE=1 vitest"]],
+    [['echo "RUN_LIVE=1" >> "$GITHUB_ENV"', "npx vitest"]],
+    [["./print-env >> $GITHUB_ENV", "npx vitest"]],
+    [["echo RUN_LIVE=1 > .env", "npx vitest"]],
+    [["export $(cat secrets | xargs)\nnpx vitest"]],
+    [["source ./made-earlier.sh\nnpx vitest"]],
+    [["doppler run -- npx vitest"]],
+    [[{ run: '$env:RUN_LIVE = "1"\nnpx vitest', shell: "pwsh" }]],
+    [[{ uses: "hashicorp/vault-action@v3" }, "npx vitest"]],
+    [
+      [
+        {
+          uses: "actions/github-script@v7",
+          with: { script: "core.exportVariable('RUN_LIVE', 1)" },
+        },
+        "npx vitest",
+      ],
+    ],
+    [[{ run: "npx vitest", env: "${{ fromJSON(inputs.env) }}" }]],
+    [[{ run: "npx vitest", env: { RUN_LIVE: "${{ matrix.live }}" } }]],
+  ])("%j may open the gate", (steps) => expect(isShut(workflow(steps))).toBe(false));
+
+  test.each([
+    [["RUN_LIVE=1 echo done\nnpx vitest"]],
+    [["export RUN_LIVE=1", "npx vitest"]],
+    [["npx vitest", "echo RUN_LIVE=1 >> $GITHUB_ENV"]],
+    [['echo "SHA=$(git rev-parse HEAD)" >> $GITHUB_ENV', "npx vitest"]],
+    [["export RUN_LIVE=1\nunset RUN_LIVE\nnpx vitest"]],
+    [[{ uses: "aws-actions/configure-aws-credentials@v4" }, "npx vitest"]],
+  ])("%j leaves it shut", (steps) => expect(isShut(workflow(steps))).toBe(true));
+
+  test("a step's value wins over the job's", () => {
+    const files = workflow([{ run: "npx vitest", env: { RUN_LIVE: "" } }], { env: ON });
+    expect(reasonOf(files)).toContain(".github/workflows/ci.yml:5 sets RUN_LIVE");
+  });
+
+  test.each(["\n", "\r\n"])("names the line within a script, with %j line ends", (end) => {
+    const text =
+      "jobs:\n  a:\n    steps:\n      - run: |\n          npm ci\n          export NO_LIVE=yes\n          npx vitest\n";
+    const files = {
+      ".github/workflows/ci.yml": text.replaceAll("\n", end),
+      "test/a.test.ts": OPT_OUT,
+    };
+    const [{ data, related }] = gatesIn(files);
+    expect(data.shut).toContain(".github/workflows/ci.yml:6 sets NO_LIVE");
+    expect(JSON.stringify([data, related])).not.toContain("yes");
+  });
+
+  test("an opt-out that only some runs set is open", () => {
+    const steps = [{ run: "echo NO_LIVE=1 >> $GITHUB_ENV", if: "matrix.fast" }, "npx vitest"];
+    expect(isShut({ ...workflow(steps), "test/a.test.ts": OPT_OUT })).toBe(false);
+  });
+
+  test("follows a composite action and a shell script", () => {
+    const files = (script) => ({
+      ...workflow([{ uses: "./.github/actions/check" }]),
+      ".github/actions/check/action.yml":
+        "runs:\n  using: composite\n  steps:\n    - run: sh ci/check.sh\n",
+      "ci/check.sh": script,
+    });
+    expect(reasonOf(files("npx vitest"))).toContain("(see .github/actions/check/action.yml:4)");
+    expect(isShut(files("export RUN_LIVE=1\nnpx vitest"))).toBe(false);
+  });
+
+  test.each([
+    "jobs:\n  a:\n    uses: org/shared/.github/workflows/test.yml@v1\n",
+    "jobs: [unclosed\n",
+  ])("knows nothing of %j", (text) => {
+    expect(isShut({ ...workflow(["npx vitest"]), ".github/workflows/b.yml": text })).toBe(false);
+  });
+});
+
+describe("workspaces", () => {
+  const project = (command, more = {}) => ({
+    ...workflow(["npm test --workspaces", { run: command, env: ON }]),
+    "package.json": manifest({}),
+    "packages/a/package.json": manifest({ test: "vitest" }, "@x/a"),
+    "packages/b/package.json": manifest({ test: "vitest" }, "@x/b"),
+    "packages/a/a.test.ts": GATED,
+    ...more,
+  });
+
+  test.each([
+    "npm test -w packages/%",
+    "npm --prefix packages/% test",
+    "cd packages/% && npm test",
+    "pnpm --filter @x/% test",
+    "pnpm -F ./packages/% exec vitest",
+    "yarn workspace @x/% test",
+    "npx lerna run test --scope @x/%",
+    "npx turbo run test --filter=@x/%",
+  ])("%s runs that package alone", (command) => {
+    expect(keysIn(project(command.replace("%", "a")))).toEqual([]);
+    expect(keysIn(project(command.replace("%", "b")))).toEqual(["RUN_LIVE"]);
+  });
+
+  test.each(["pnpm -r test", "yarn workspaces foreach -A run test", "npx nx affected -t test"])(
+    "%s runs all",
+    (command) => expect(keysIn(project(command))).toEqual([]),
+  );
+
+  const turbo = (settings, flags = "", more = {}) =>
+    gatesIn({
+      ...project("", more),
+      ...workflow([`npx turbo run test ${flags}`], { env: ON }),
+      "turbo.json": JSON.stringify(settings, null, 2),
+    });
+
+  test("Turborepo's strict mode removes what it is not told of", () => {
+    const [{ data }] = turbo({ tasks: { test: { env: ["RUN_*", "!RUN_LIVE"] } } });
+    expect(data.shut).toContain("strict mode removes RUN_LIVE, which turbo.json:3 does not list");
+  });
+
+  test.each([
+    [{ tasks: { test: { env: ["RUN_*"] } } }],
+    [{ tasks: { "@x/a#test": { passThroughEnv: ["RUN_LIVE"] } } }],
+    [{ globalPassThroughEnv: ["RUN_LIVE"], tasks: {} }],
+    [{ envMode: "loose", tasks: {} }],
+    [{ pipeline: { test: {} } }],
+    [{ tasks: {} }, "--env-mode=loose"],
+    [
+      { tasks: {} },
+      "",
+      { "packages/a/turbo.json": '{ "tasks": { "test": { "env": ["RUN_LIVE"] } } } // own' },
+    ],
+    [{ tasks: {} }, "", { "packages/a/package.json": manifest({ test: "RUN_LIVE=1 vitest" }) }],
+  ])("Turborepo passes the key on with %j %s %j", (settings, flags, more) => {
+    expect(turbo(settings, flags, more)).toEqual([]);
+  });
+});
+
+describe("GitLab CI", () => {
+  const gitlab = (text, more = {}) => ({ ".gitlab-ci.yml": text, ...more });
+
+  test.each([
+    "variables: { RUN_LIVE: '1' }\nunit: { script: [npx vitest] }",
+    ".live: { variables: { RUN_LIVE: '1' } }\nunit: { extends: .live, script: npx vitest }",
+    "default: { before_script: [export RUN_LIVE=1] }\nunit: { script: [npx vitest] }",
+    ".on: { script: [export RUN_LIVE=1] }\nunit:\n  script:\n    - !reference [.on, script]\n    - npx vitest",
+    "unit: { script: [npx vitest], rules: [{ if: $X, variables: { RUN_LIVE: '1' } }] }",
+    "unit: { script: [npx vitest], parallel: { matrix: [{ RUN_LIVE: ['', '1'] }] } }",
+    "include: ci/*.yml\nunit: { script: [npx vitest] }",
+    "include: { project: other/ci, file: a.yml }\nunit: { script: [npx vitest] }",
+  ])("%j may open the gate", (text) => {
+    expect(isShut(gitlab(text, { "ci/live.yml": "unit: { variables: { RUN_LIVE: '1' } }" }))).toBe(
+      false,
+    );
+  });
+
+  test("another job's variable does not", () => {
+    const text =
+      "lint: { variables: { RUN_LIVE: '1' }, script: [npx eslint] }\nunit: { script: [npx vitest] }";
+    expect(reasonOf(gitlab(text))).toContain("(see .gitlab-ci.yml:2)");
+  });
+
+  test("a credential may come from the project's settings", () => {
+    const code = GATED.replace("RUN_LIVE", "VENDOR_API_KEY");
+    expect(isShut(gitlab("unit: { script: [npx vitest] }", { "test/a.test.ts": code }))).toBe(
+      false,
+    );
+  });
+});
+
+test("another CI service may set what its file names", () => {
+  expect(isShut({ ".circleci/config.yml": "environment:\n  RUN_LIVE: 1" })).toBe(false);
+  expect(isShut({ ".circleci/config.yml": "environment:\n  OTHER: 1" })).toBe(true);
+});
+
+describe.each([
+  ["with CI", workflow(["npm test"])],
+  ["without CI", {}],
+])("%s", (_, ci) => {
+  const base = { ...ci, "package.json": manifest({ test: "vitest" }) };
+
+  test.each([
+    { "package.json": manifest({ test: "RUN_LIVE=1 vitest" }) },
+    {
+      "package.json": manifest({ test: "dotenv -e ci/live.env -- vitest" }),
+      "ci/live.env": "RUN_LIVE=1",
+    },
+    { ".env.test": "RUN_LIVE=1" },
+    { "vitest.config.ts": "export default { test: { env: { RUN_LIVE: '1' } } };" },
+    { "test/setup.ts": "process.env.RUN_LIVE ??= load();" },
+    { "test/a.test.ts": `process.env.RUN_LIVE = "1";\n${GATED}` },
+  ])("%j opens the gate", (files) => expect(isShut({ ...base, ...files })).toBe(false));
+
+  test.each([
+    {},
+    { ".env.example": "RUN_LIVE=1" },
+    { ".env": "# RUN_LIVE=1" },
+    { "README.md": "Run `RUN_LIVE=1 npm test`." },
+    { "package.json": manifest({ test: "vitest", start: "RUN_LIVE=1 node server.js" }) },
+    { "compose.yml": "services:\n  api:\n    image: x\n    environment: { RUN_LIVE: '1' }" },
+    { "jest.config.js": "process.env.RUN_LIVE = '1';" },
+    { "test/b.test.ts": "process.env.RUN_LIVE = '1';" },
+    { "test/a.test.ts": `${GATED}\ntest("b", () => { vi.stubEnv("RUN_LIVE", "1"); });` },
+  ])("%j does not", (files) => expect(isShut({ ...base, ...files })).toBe(true));
+});
+
+test("a script that CI never runs opens the gate only where there is no CI", () => {
+  const scripts = { "package.json": manifest({ test: "vitest", live: "RUN_LIVE=1 vitest" }) };
+  expect(isShut(scripts)).toBe(false);
+  expect(isShut({ ...scripts, ...workflow(["npm test"]) })).toBe(true);
+});
+
+test.each([
+  ["package.json:4", { "package.json": manifest({ test: "NO_LIVE=1 vitest" }) }],
+  [
+    "vitest.config.ts:1",
+    { "vitest.config.ts": "export default { test: { env: { NO_LIVE: '1' } } };" },
+  ],
+  [
+    ".env.test:2",
+    {
+      "package.json": manifest({ test: "dotenv -e .env.test vitest" }),
+      ".env.test": "A=1\nNO_LIVE=1",
+    },
+  ],
+])("%s shuts an opt-out for good", (place, files) => {
+  const base = { ...workflow(["npm test"]), "package.json": manifest({ test: "vitest" }) };
+  expect(reasonOf({ ...base, ...files, "test/a.test.ts": OPT_OUT })).toContain(
+    `${place} sets NO_LIVE`,
+  );
+});
+
+test("says so when no job runs the test", () => {
+  expect(reasonOf(workflow(["npx eslint ."], { env: ON }))).toMatch(/^No CI job is seen/);
+});
+
+test("ends on scripts that call each other", () => {
+  const scripts = { test: "npm run again", again: "npm test && vitest" };
+  expect(isShut({ ...workflow(["npm test"]), "package.json": manifest(scripts) })).toBe(true);
+});
