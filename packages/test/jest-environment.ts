@@ -2,6 +2,8 @@ import { createRequire } from "node:module";
 import * as path from "node:path";
 import { JestSkips, type CircusEvent, type CircusState } from "./jest-skips.js";
 
+const JEST_RUNNER = /[/\\]jest-runner[/\\]build[/\\]/;
+
 interface Environment {
   global: object;
   handleTestEvent?(event: never, state: never): unknown;
@@ -32,25 +34,17 @@ export function withGates<Base extends EnvironmentClass>(Base: Base): Base {
  * project's own Jest, which is known only once the configuration is.
  */
 export default function GatedNodeEnvironment(
-  config: { projectConfig: { rootDir: string; testRunner: string } },
+  config: { projectConfig: { rootDir: string } },
   context: unknown,
 ): Environment {
-  const { rootDir, testRunner } = config.projectConfig;
-  const Gated = withGates(loadNodeEnvironment([testRunner, path.join(rootDir, "package.json")]));
+  const Gated = withGates(loadNodeEnvironment(config.projectConfig.rootDir));
   return new Gated(config, context);
 }
 
-function loadNodeEnvironment(origins: string[]): EnvironmentClass {
-  let cause: unknown;
-  for (const origin of origins) {
-    try {
-      const loaded: unknown = createRequire(origin)("jest-environment-node");
-      return (loaded as { TestEnvironment: EnvironmentClass }).TestEnvironment;
-    } catch (error) {
-      cause = error;
-    }
-  }
-  throw new Error("livegate cannot load jest-environment-node. Add it to devDependencies.", {
-    cause,
-  });
+function loadNodeEnvironment(rootDir: string): EnvironmentClass {
+  const fromProject = createRequire(path.join(rootDir, "package.json"));
+  // The running jest-runner depends on it, and finds it however strict the package manager is.
+  const runner = Object.keys(fromProject.cache).find((file) => JEST_RUNNER.test(file));
+  const loaded: unknown = (runner ? createRequire(runner) : fromProject)("jest-environment-node");
+  return (loaded as { TestEnvironment: EnvironmentClass }).TestEnvironment;
 }

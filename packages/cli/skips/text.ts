@@ -2,6 +2,7 @@ import picocolors from "picocolors";
 import type { Skip } from "#skips/audit";
 import { compareText, groupBy } from "#support/collections";
 import { forTerminal } from "#support/plain-text";
+import { counted } from "#support/plural";
 import type { Outcome } from "./outcome.js";
 
 type Colours = ReturnType<typeof picocolors.createColors>;
@@ -73,9 +74,7 @@ function summaryOf({ results, skips, unchecked, mustRun }: Outcome, unallowed: n
   if (mustRun === "judged") {
     counts.push(`${skips.filter((skip) => !skip.ranElsewhere).length} ran in no job`);
   }
-  const sentences = [
-    `Read ${results} test result${results === 1 ? "" : "s"}: ${counts.join(", ")}.`,
-  ];
+  const sentences = [`Read ${counted(results, "test result")}: ${counts.join(", ")}.`];
   if (unchecked.length > 0) sentences.push("Not every report could be checked.");
   if (mustRun === "withheld") sentences.push("--must-run needs them all, and was not applied.");
   return sentences.join(" ");
