@@ -1,0 +1,79 @@
+// The comment that turns a rule off for one line, in whatever way the file's format allows.
+import type { Edit } from "#fixes/types";
+import type { Registry } from "#registry/types";
+import type { Lines } from "#support/lines";
+import { baseName } from "#support/paths";
+import { isConfigFile } from "../overlay.js";
+
+const DIRECTIVE = "eslint-disable-next-line";
+const EXISTING =
+  /^\s*(?:\/\/|[#;]|\{?\/\*)\s*eslint-disable-next-line\s+[\w@].*?(?=\s+--|\s*\*\/|\s*$)/;
+
+type Marks = [open: string, close: string];
+
+/** Undefined where a comment above the line would be no comment, or would change what runs. */
+export function disableForLine(
+  registry: Registry,
+  file: string,
+  lines: Lines,
+  { offset, rule }: { offset: number; rule: string },
+): Edit | undefined {
+  const line = lines.lineAt(offset);
+  const marks = registry.hasMark(file, "script")
+    ? scriptMarks(registry, file, lines.startOf(line))
+    : otherMarks(registry, file, lines, line);
+  if (!marks || lines.textOf(line).startsWith("#!")) return undefined;
+  const existing = line > 1 ? EXISTING.exec(lines.textOf(line - 1)) : null;
+  if (existing) {
+    const end = lines.startOf(line - 1) + existing[0].length;
+    return { start: end, end, text: `, livegate/${rule}` };
+  }
+  const start = lines.startOf(line);
+  const indent = /^[ \t]*/.exec(lines.textOf(line))?.[0] ?? "";
+  const lineBreak = /\r?\n/.exec(lines.text)?.[0] ?? "\n";
+  const text = `${indent}${marks[0]} ${DIRECTIVE} livegate/${rule}${marks[1]}${lineBreak}`;
+  return { start, end: start, text };
+}
+
+function scriptMarks(registry: Registry, file: string, start: number): Marks | undefined {
+  const tree = registry.tree(file);
+  if (!tree) return undefined;
+  const holds = (node: { start: number; end: number }): boolean =>
+    node.start < start && start < node.end;
+  const isInText = tree
+    .nodes("TemplateLiteral")
+    .some(
+      (node) => holds(node) && node.quasis.some((part) => holds({ ...part, end: part.end + 1 })),
+    );
+  if (isInText || tree.comments.some(holds) || tree.nodes("Literal").some(holds)) return undefined;
+  // A component's first line of script may be that of its tag.
+  if (/^\s*<script\b/.test(tree.text.slice(start, start + 80))) return undefined;
+  const isInMarkup = tree.nodes("JSXText").some((node) => holds({ ...node, end: node.end + 1 }));
+  return isInMarkup ? ["{/*", " */}"] : ["//", ""];
+}
+
+function otherMarks(
+  registry: Registry,
+  file: string,
+  lines: Lines,
+  line: number,
+): Marks | undefined {
+  if (file.endsWith(".jsonc") || isConfigFile(file)) return ["//", ""];
+  if (file.endsWith(".json") || !registry.hasMark(file, "format")) return undefined;
+  const allowsItInContinuations = /dockerfile|containerfile|\.service$/i.test(baseName(file));
+  const isContinued = line > 1 && lines.textOf(line - 1).endsWith("\\");
+  if (isContinued && !allowsItInContinuations) return undefined;
+  return /\.ya?ml$/.test(file) && isInFoldedText(lines, line) ? undefined : ["#", ""];
+}
+
+/** YAML joins the lines under `>`, so a comment there would swallow those after it. */
+function isInFoldedText(lines: Lines, line: number): boolean {
+  const indentOf = (at: number): number => lines.textOf(at).search(/\S/);
+  let indent = indentOf(line);
+  for (let above = line - 1; above > 0 && indent > 0; above--) {
+    if (indentOf(above) < 0 || indentOf(above) >= indent) continue;
+    if (/[:-]\s+>[-+\d]*\s*(?:#.*)?$/.test(lines.textOf(above))) return true;
+    indent = indentOf(above);
+  }
+  return false;
+}

@@ -1,0 +1,110 @@
+import { DiagnosticSeverity, Range, type Diagnostic } from "vscode-languageserver/node";
+import { parityProblems } from "#checks/parity/problems";
+import { lintFile, severitiesOf, type Linted } from "#lint/lint-file";
+import { applySuppressions } from "#lint/suppressions";
+import type { Registry, Unchecked } from "#registry/types";
+import { problemOf, uncheckedFiles } from "#registry/unchecked";
+import { remember } from "#support/collections";
+import { docsUrl } from "#support/product";
+import type { View } from "./view.js";
+
+const SOURCE = "livegate";
+const FILE_START = Range.create(0, 0, 0, 0);
+
+/** What `livegate check` reports for a file. */
+export function findingsIn(view: View, file: string, { cures = false } = {}): Linted[] {
+  const { registry, suppressions } = view.moment;
+  if (!registry.has(file)) return [];
+  const lint = (): Linted[] =>
+    lintFile(registry, file, { severities: severitiesOf(registry.config), cures }).filter(
+      ({ finding }) => finding.messageId !== "unchecked",
+    );
+  const linted = cures ? lint() : remember(registry.memo(lintedFiles), file, lint);
+  if (!suppressions || linted.length === 0) return linted;
+  const problems = linted.map(({ problem }) => problem);
+  const reported = new Set(applySuppressions(suppressions, problems).problems);
+  return linted.filter(({ problem }) => reported.has(problem));
+}
+
+function lintedFiles(): Map<string, Linted[]> {
+  return new Map();
+}
+
+/** Undefined if the finding's place has been typed over. */
+export function diagnosticOf(view: View, { problem, finding }: Linted): Diagnostic | undefined {
+  const range = view.file(problem.file).find(finding);
+  const relatedInformation = (finding.related ?? []).flatMap((place) => {
+    const location = view.locate(place);
+    return location ? [{ location, message: place.label }] : [];
+  });
+  return (
+    range && {
+      range,
+      severity:
+        problem.severity === "error" ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
+      source: SOURCE,
+      code: problem.rule,
+      codeDescription: { href: docsUrl(problem.rule) },
+      message: problem.message,
+      ...(relatedInformation.length > 0 && { relatedInformation }),
+    }
+  );
+}
+
+export function diagnosticsOf(view: View, file: string): Diagnostic[] {
+  const findings = findingsIn(view, file).flatMap((linted) => diagnosticOf(view, linted) ?? []);
+  return [...configFaultsIn(view, file), ...findings, ...reasonsFor(view, file).map(notChecked)];
+}
+
+/** Silence would read as a pass. */
+export function notChecked(reason: string): Diagnostic {
+  return {
+    range: FILE_START,
+    severity: DiagnosticSeverity.Warning,
+    source: SOURCE,
+    code: "unchecked",
+    message: `Not checked: ${reason}`,
+  };
+}
+
+/** The files whose faults put every other result in doubt. */
+export function faultySettings({ moment: { configError, unreadable } }: View): string[] {
+  return [...(configError ? [configError.file] : []), ...unreadable.keys()];
+}
+
+function configFaultsIn(view: View, file: string): Diagnostic[] {
+  const { configError } = view.moment;
+  if (configError?.file !== file) return [];
+  return configError.problems.map((problem) => ({
+    range: view.file(file).range(problem),
+    severity: DiagnosticSeverity.Error,
+    source: SOURCE,
+    code: "configuration",
+    message: problem.message,
+  }));
+}
+
+function reasonsFor(view: View, file: string): string[] {
+  const { registry, open, broken, unreadable } = view.moment;
+  const comparesBackends = severitiesOf(registry.config)["backend-parity"] !== "off";
+  const unchecked = [
+    ...(open.has(file) ? [] : registry.memo(uncheckedFiles)),
+    ...(comparesBackends ? parityProblems(registry) : []),
+  ];
+  // Code that is being typed is expected to be broken; once it is saved, that is worth saying.
+  const isSavedBroken = broken.has(file) && registry.saved.text(file) === view.file(file).text;
+  return [
+    unreadable.get(file),
+    isSavedBroken ? problemOf(registry.saved, file) : undefined,
+    ...(open.has(file) ? registry.saved.memo(unreadableFiles) : []).map(reasonIf(file)),
+    ...unchecked.map(reasonIf(file)),
+  ].filter((reason) => reason !== undefined);
+}
+
+function unreadableFiles(registry: Registry): readonly Unchecked[] {
+  return registry.unreadable;
+}
+
+function reasonIf(wanted: string): (unchecked: Unchecked) => string | undefined {
+  return ({ file, reason }) => (file === wanted ? reason : undefined);
+}

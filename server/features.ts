@@ -1,0 +1,90 @@
+import {
+  DocumentDiagnosticReportKind,
+  TextDocumentSyncKind,
+  type ServerCapabilities,
+  type TextDocumentIdentifier,
+} from "vscode-languageserver/node";
+import { ACTION_KINDS, codeActions } from "./actions/code-actions.js";
+import type { Client } from "./client.js";
+import { CHECK_GUARD } from "./guards/lenses.js";
+import { guardCompletions, guardTarget } from "./guards/navigation.js";
+import { keyCompletions } from "./keys/completion.js";
+import { hover } from "./keys/hover.js";
+import { keyDefinition, references } from "./keys/navigation.js";
+import { prepareRename, refusal, rename } from "./keys/rename.js";
+import type { Request } from "./request.js";
+import type { Session } from "./session.js";
+
+export function capabilitiesFor({ pullsDiagnostics, capabilities }: Client): ServerCapabilities {
+  return {
+    positionEncoding: "utf-16",
+    textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+    ...(pullsDiagnostics && {
+      diagnosticProvider: {
+        identifier: "livegate",
+        interFileDependencies: true,
+        workspaceDiagnostics: false,
+      },
+    }),
+    codeActionProvider: { codeActionKinds: ACTION_KINDS },
+    hoverProvider: true,
+    definitionProvider: true,
+    referencesProvider: true,
+    completionProvider: { triggerCharacters: [".", '"', "'", "#", "/", "{"] },
+    renameProvider: capabilities.textDocument?.rename?.prepareSupport
+      ? { prepareProvider: true }
+      : true,
+    codeLensProvider: {},
+    executeCommandProvider: { commands: [CHECK_GUARD] },
+    workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+  };
+}
+
+/** The connection turns whatever a handler throws into that one request's error. */
+export function answerRequests(session: Session): void {
+  const { connection } = session.client;
+  const about =
+    <Params extends { textDocument: TextDocumentIdentifier }, Result>(
+      answer: (request: Request, params: Params) => Result | undefined,
+    ) =>
+    async (params: Params): Promise<Result | null> => {
+      const request = await session.request(params.textDocument.uri);
+      return (request && answer(request, params)) ?? null;
+    };
+
+  connection.languages.diagnostics.on(async ({ textDocument }) => ({
+    kind: DocumentDiagnosticReportKind.Full,
+    items: await session.publisher.pull(textDocument.uri),
+  }));
+  connection.onCodeAction(about(codeActions));
+  connection.onHover(about(hover));
+  connection.onDefinition(
+    about(
+      (request, { position }) => guardTarget(request, position) ?? keyDefinition(request, position),
+    ),
+  );
+  connection.onReferences(about(references));
+  connection.onCompletion(
+    about((request, { position }) => {
+      const offset = request.document.offset(position);
+      return guardCompletions(request, offset) ?? keyCompletions(request, offset);
+    }),
+  );
+  connection.onPrepareRename(about(prepareRename));
+  connection.onRenameRequest(async (params) => {
+    const { uri } = params.textDocument;
+    const request = await session.request(uri, { fresh: true });
+    if (session.workspaces.homeOf(uri)?.workspace.isScanned === false) {
+      throw refusal("livegate is still reading the project.");
+    }
+    return request ? rename(request, params) : null;
+  });
+  connection.onCodeLens(about((request) => session.lenses.list(request)));
+  connection.onExecuteCommand(async ({ command, arguments: given }) => {
+    const [uri, name, line] = (given ?? []) as unknown[];
+    const isCheck = command === CHECK_GUARD && typeof uri === "string";
+    const request = isCheck ? await session.request(uri, { fresh: true }) : undefined;
+    if (!request) throw refusal(`${CHECK_GUARD} takes the arguments that its code lens gives.`);
+    return session.lenses.check(request, name, line);
+  });
+}

@@ -1,0 +1,61 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+import type { GuardResult } from "#guards/types";
+import type { Unchecked } from "#registry/types";
+import { codeOf } from "#support/errors";
+
+interface Report {
+  guards?: GuardResult[];
+  unchecked: Unchecked[];
+}
+
+export interface GuardToRun {
+  root: string;
+  file: string;
+  line: number;
+  name: string;
+}
+
+/** Checks one guard as `livegate guards` does, in a process of its own. One result for each row of a table test. */
+export async function runGuard(guard: GuardToRun, signal: AbortSignal): Promise<GuardResult[]> {
+  const { root, file, line, name } = guard;
+  const bin = fileURLToPath(import.meta.resolve("#cli/bin"));
+  const args = [bin, "guards", `./${file}`, `--test=${name}`, `--root=${root}`, "--format=json"];
+  // The project's native modules are built for Node, not for an editor's Electron.
+  const { stdout, stderr } = await run(
+    process.versions.electron ? "node" : process.execPath,
+    args,
+    root,
+    signal,
+  ).catch((error: unknown) => {
+    if (codeOf(error) !== "ENOENT") throw error;
+    return run(process.execPath, args, root, signal);
+  });
+  if (stdout === "") throw new Error(stderr.trim().split("\n").at(-1) ?? "");
+  const { guards = [], unchecked } = JSON.parse(stdout) as Report;
+  const own = guards.filter((result) => result.file === file && result.line === line);
+  if (own.length === 0) throw new Error(unchecked[0]?.reason ?? "the guard was not found on disk");
+  return own;
+}
+
+async function run(
+  node: string,
+  args: string[],
+  cwd: string,
+  signal: AbortSignal,
+): Promise<{ stdout: string; stderr: string }> {
+  const child = spawn(node, args, {
+    cwd,
+    signal,
+    windowsHide: true,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  const [stdout, stderr] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, "close"),
+  ]);
+  return { stdout, stderr };
+}

@@ -1,0 +1,68 @@
+import type { Position, Range } from "vscode-languageserver/node";
+import type { Config, Exception } from "#config/types";
+import type { Span } from "#facts/types";
+import { keysOf } from "#registry/keys";
+import type { Registry } from "#registry/types";
+import type { Request } from "../request.js";
+
+/** A place where a key is named, whether or not it is read or set there. */
+export interface Spelling extends Span {
+  key: string;
+  file: string;
+  /** The constant that stands for the key here. */
+  through?: string;
+}
+
+export function keyAt(
+  { view, document }: Request,
+  position: Position,
+): (Spelling & { range: Range }) | undefined {
+  const offset = document.analysedOffset(position);
+  if (offset === undefined) return undefined;
+  const [found] = spellingsIn(view.registry, document.file)
+    .filter(({ start, end }) => start <= offset && offset <= end)
+    .sort((a, b) => a.end - a.start - (b.end - b.start));
+  const range = found && document.find(found);
+  return range && { ...found, range };
+}
+
+/** A key's places, then the bare strings, properties and exceptions that have its name. */
+export function spellingsOf(registry: Registry, key: string): Spelling[] {
+  return filesNaming(registry, key).flatMap((file) =>
+    spellingsIn(registry, file).filter((spelling) => spelling.key === key),
+  );
+}
+
+/** The files that hold a key, as a place or as a mere word. */
+export function filesNaming(registry: Registry, key: string): string[] {
+  const placed = keysOf(registry)
+    .placesOf(key)
+    .map(({ file }) => file);
+  const { file: config } = registry.config;
+  return [...new Set([...placed, ...registry.filesWithWord(key), ...(config ? [config] : [])])];
+}
+
+export function keyExceptions({ keys, gates, parity }: Config): Exception[] {
+  const declared = parity.flatMap(({ keys }) => [
+    ...keys.byDesign,
+    ...keys.knownGaps,
+    ...keys.internal,
+  ]);
+  return [...keys.external, ...gates.optIn, ...declared];
+}
+
+function spellingsIn(registry: Registry, file: string): Spelling[] {
+  const keys = keysOf(registry);
+  const others =
+    file === registry.config.file ? exceptionNames(registry, file) : keys.literalsIn(file);
+  const known = others.filter(({ key }) => keys.has(key)).map((other) => ({ ...other, file }));
+  return [...keys.inFile(file), ...known];
+}
+
+function exceptionNames(registry: Registry, file: string): (Span & { key: string })[] {
+  const text = registry.text(file) ?? "";
+  return keyExceptions(registry.config).map(({ name, start, end, line }) => {
+    const quote = text[start] === '"' ? 1 : 0;
+    return { key: name, start: start + quote, end: end - quote, line };
+  });
+}

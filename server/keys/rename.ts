@@ -1,0 +1,70 @@
+import {
+  LSPErrorCodes,
+  MessageType,
+  ResponseError,
+  type PrepareRenameParams,
+  type Range,
+  type RenameParams,
+  type WorkspaceEdit,
+} from "vscode-languageserver/node";
+import { applyEdits } from "#fixes/types";
+import { workspaceEdit, type Edits } from "../edits.js";
+import type { Request } from "../request.js";
+import { filesNaming, keyAt } from "./key-at.js";
+import { renameEdits } from "./rename-edits.js";
+
+const LISTED = 5;
+
+export function refusal(message: string): ResponseError {
+  return new ResponseError(LSPErrorCodes.RequestFailed, message);
+}
+
+/** Null on the name of a constant, which is the language's own server's to rename. */
+export function prepareRename(
+  request: Request,
+  { position }: PrepareRenameParams,
+): { range: Range; placeholder: string } | null {
+  const found = keyAt(request, position);
+  return found && found.through === undefined
+    ? { range: found.range, placeholder: found.key }
+    : null;
+}
+
+export function rename(request: Request, params: RenameParams): WorkspaceEdit | null {
+  const { client, view } = request;
+  const key = prepareRename(request, params)?.placeholder;
+  if (key === undefined) return null;
+  if (!/^[A-Za-z_]\w*$/.test(params.newName)) {
+    throw refusal("An env key is made of letters, digits and _, and does not start with a digit.");
+  }
+  const { broken, configError } = view.moment;
+  const halfTyped = [...broken.keys(), ...(configError ? [configError.file] : [])].find((file) =>
+    view.file(file).text.includes(key),
+  );
+  if (halfTyped !== undefined)
+    throw refusal(`${halfTyped} names ${key} and has an error. Mend it first.`);
+
+  const edits = renameEdits(view.registry, key, params.newName);
+  for (const [file, own] of edits) {
+    const { text } = view.file(file);
+    if (own.some(({ start, end }) => text.slice(start, end) !== key)) {
+      throw refusal(`${file} does not spell ${key} out, so it cannot be renamed there.`);
+    }
+  }
+  const edit = workspaceEdit(client, view, edits);
+  if (!edit) throw refusal(`A file that names ${key} has an error. Mend it first.`);
+  tellOfLeftovers(request, key, edits);
+  return edit;
+}
+
+/** Prose, comments and the names of secrets are left alone, and may need the new name too. */
+function tellOfLeftovers({ client, view }: Request, key: string, edits: Edits): void {
+  const left = filesNaming(view.registry, key).filter((file) => {
+    const blanks = (edits.get(file) ?? []).map((edit) => ({ ...edit, text: " " }));
+    return applyEdits(view.file(file).text, blanks).split(/\W+/).includes(key);
+  });
+  if (left.length === 0) return;
+  const more = left.length > LISTED ? ` and ${left.length - LISTED} more` : "";
+  const files = left.slice(0, LISTED).join(", ") + more;
+  client.show(MessageType.Info, `The old name, ${key}, is still mentioned in ${files}.`);
+}

@@ -1,0 +1,61 @@
+import { splitFiles } from "../support/project.js";
+
+/** One retyped key, and one drifted key in Compose. */
+export const SHOP = splitFiles(`
+  -- package.json --
+  { "name": "shop", "type": "module" }
+  -- src/keys.ts --
+  export const QUEUE_ENV = "SHOP_QUEUE_NAME";
+  export const queue = process.env[QUEUE_ENV];
+  export const limit = process.env.SHOP_RETRY_LIMIT;
+  -- src/worker.ts --
+  export const name = process.env.SHOP_QUEUE_NAME;
+  -- compose.yaml --
+  services:
+    api:
+      build: .
+      environment:
+        SHOP_QUEUE_NAME: s3cret-value
+        SHOP_RETRY_LIMT: "3"
+`);
+
+export const RETYPED = "no-retyped-env-key SHOP_QUEUE_NAME";
+export const DRIFTED = "no-drifted-env-key SHOP_RETRY_LIMT";
+
+/** A key that one backend forgets, an entry in two tables, and one that excuses nothing. */
+export const BACKENDS = splitFiles(`
+  -- livegate.config.jsonc --
+  {
+    "parity": {
+      "shop": {
+        "payload": ["app/**"],
+        "backends": { "cloud": { "files": ["cloud/**"] }, "metal": { "files": ["metal/**"] } },
+        "keys": {
+          "byDesign": {
+            "SHOP_REGION": "metal has no regions",
+            "SHOP_GONE": "left over"
+          },
+          "knownGaps": {
+            "SHOP_REGION": "not ported yet"
+          }
+        }
+      }
+    }
+  }
+  -- app/main.ts --
+  export const region = process.env.SHOP_REGION;
+  export const bucket = process.env.SHOP_BUCKET;
+  export const colour = process.env.SHOP_COLOUR;
+  -- cloud/.env --
+  SHOP_REGION=north
+  SHOP_BUCKET=files
+  SHOP_COLOUR=red
+  -- metal/.env --
+  SHOP_COLOUR=red
+`);
+
+export const GATE = splitFiles(`
+  -- test/mail.test.ts --
+  import { test } from "vitest";
+  test.skipIf(!process.env.MAIL_SANDBOX_TOKEN)("sends", () => {});
+`);
