@@ -64,7 +64,16 @@ export function receiversOf(
   registry: Registry,
   { file, start }: Pick<Place, "file" | "start">,
 ): readonly ServiceSupply[] {
-  return registry.memo(indexReceivers).get(`${start} ${file}`) ?? [];
+  return registry.memo(lastingRegistry).memo(indexReceivers).get(`${start} ${file}`) ?? [];
+}
+
+/** Typing in a script changes no receiver, so what is known of the saved files still holds. */
+function lastingRegistry(registry: Registry): Registry {
+  const { saved } = registry;
+  const [files, savedFiles] = [registry.filesMarked("format"), saved.filesMarked("format")];
+  const isSame = (file: string, index: number): boolean =>
+    file === savedFiles[index] && registry.facts(file) === saved.facts(file);
+  return files.length === savedFiles.length && files.every(isSame) ? saved : registry;
 }
 
 function resolveServices(registry: Registry): Map<Definition, Service> {

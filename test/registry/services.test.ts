@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { Project } from "#registry/project";
 import { receiversOf, servicesIn, servicesOf, suppliesOf } from "#registry/services";
+import { createProject } from "../support/project.js";
 import { registryOf } from "../support/registry.js";
 
 function project(fixture: string) {
@@ -280,4 +282,16 @@ test("CI services, actions and docker run are receivers too", () => {
     ["ours"],
     ["redis"],
   ]);
+});
+
+test("receivers outlast typing in a script, but follow unsaved deployment files", () => {
+  const compose = (image: string) => `services: { db: { environment: [A_B], image: ${image} } }`;
+  const opened = new Project(createProject({ "compose.yaml": compose("mysql"), "a.ts": "" }).root, {
+    cache: false,
+  });
+  const place = { file: "compose.yaml", start: compose("").indexOf("A_B") };
+  const whileTyping = (file: string, text: string) =>
+    receiversOf(opened.withTexts(new Map([[file, text]])), place);
+  expect(whileTyping("a.ts", "let a;")).toBe(receiversOf(opened.registry, place));
+  expect(whileTyping("compose.yaml", compose("redis"))).toMatchObject([{ image: "redis" }]);
 });
