@@ -95,6 +95,15 @@ describe("a key", () => {
     expect(gaps({ services: false, backends }, files)).toEqual(["src/valve.js:1 KILN_VALVE"]);
   });
 
+  test("in a shared file reaches the named service, unless it is another service's", () => {
+    const group = {
+      shared: ["all"],
+      backends: { ...BACKENDS, wood: { files: ["wood"], service: "fire" } },
+    };
+    expect(gaps(group, { ...VALVE, "all/a.env": "KILN_VALVE=1" })).toEqual([]);
+    expect(gaps(group, { ...VALVE, "all/sweep.service": unit("KILN_VALVE") })).toHaveLength(1);
+  });
+
   test("is excused in one group only", () => {
     const group = { payload: ["src"], backends: BACKENDS };
     const parity = { a: { ...group, keys: { byDesign: { KILN_VALVE: "r" } } }, b: group };

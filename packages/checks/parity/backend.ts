@@ -26,6 +26,8 @@ export function provisionOf(
   const services = servicesIn(registry, files);
   const supplies = [
     ...suppliesOf(registry, files, backend.service),
+    // A shared env file counts for every backend, whether or not the named service refers to it.
+    ...suppliesOf(registry, backend.service === undefined ? [] : withoutServices(registry, shared)),
     // A launcher script supplies a key by setting it.
     ...files
       .filter((file) => registry.hasMark(file, "script") && !registry.hasMark(file, "test"))
@@ -41,6 +43,13 @@ export function provisionOf(
         ? [`matches no file: ${backend.files.join(", ")}.`]
         : [...unreadable(registry, files), ...missingService(backend, services)],
   };
+}
+
+function withoutServices(registry: Registry, files: readonly string[]): string[] {
+  return files.filter(
+    (file) =>
+      registry.hasMark(file, "format") && !registry.facts(file).deployment?.services?.length,
+  );
 }
 
 function missingService({ service }: Backend, services: readonly Service[]): string[] {

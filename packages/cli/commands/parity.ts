@@ -6,6 +6,7 @@ import type { Problem } from "#lint/report";
 import { applySuppressions, readSuppressions } from "#lint/suppressions";
 import type { Registry, Unchecked } from "#registry/types";
 import { InputError } from "#support/errors";
+import { counted } from "#support/plural";
 import type { Command, Invocation } from "../command.js";
 import { formatForCi } from "../output/machine.js";
 import { describeProblems } from "../output/problems.js";
@@ -40,7 +41,9 @@ const parity: Command = {
     if (issue !== undefined) {
       const count = declareGaps(registry, file, issue);
       invocation.warn(
-        count === 0 ? "There is nothing to declare." : `Added ${count} to knownGaps in ${file}.`,
+        count === 0
+          ? "There is nothing to declare."
+          : `Added ${counted(count, "difference")} to knownGaps in ${file}.`,
       );
       registry = await invocation.registry();
     }

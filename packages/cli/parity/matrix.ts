@@ -1,5 +1,6 @@
 import type { Comparison } from "#checks/parity/compare";
 import type { Row } from "#checks/parity/rows";
+import { counted } from "#support/plural";
 
 /**
  * - `same`: every backend has it.
@@ -96,10 +97,7 @@ export function summaryOf({ keys, services }: Matrix): string {
     [count("unknown"), "not checked"],
   ] as const;
   const parts = counts.filter(([number]) => number > 0).map((part) => part.join(" "));
-  const compared = `${plural(keys.length, "key")} and ${plural(services.length, "service")}`;
+  const also = services.length > 0 ? ` and ${counted(services.length, "service")}` : "";
+  const compared = counted(keys.length, "key") + also;
   return parts.length > 0 ? `${compared}: ${parts.join(", ")}.` : `${compared}.`;
-}
-
-function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

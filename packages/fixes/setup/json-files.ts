@@ -2,8 +2,8 @@ import type { ParseError } from "jsonc-parser";
 import { RECOMMENDED, type RuleName } from "#config/rules";
 import { endOf, memberAt, parseTree, type Node } from "#config/tree";
 import { PACKAGE_NAME } from "#support/product";
-import { addMembers } from "../config/add.js";
-import { indentAt, lineBreakOf, startsLine } from "../config/layout.js";
+import { addMembers } from "#fixes/config/add";
+import { indentAt, lineBreakOf, startsLine } from "#fixes/config/layout";
 import { applyEdits } from "../types.js";
 
 /** oxlint gives a plugin only scripts, so the rules about other files are left to the command. */
