@@ -64,7 +64,8 @@ function swapSupport(registry: Registry, pair: Pair, change: WordChange): string
   if (!hasSubject || !areOppositeOrphans(registry, pair)) return undefined;
   if (areInterchangeable(own[0], other[0])) return "the two words are near in meaning";
   // The last word says what kind of value it is, so another one there is another setting.
-  const isTelling = isDistinctive(remainder) && !change.isAtEnd && !wellKnownOwner(pair.twin.key);
+  const isTelling =
+    isVeryDistinctive(registry, remainder) && !change.isAtEnd && !wellKnownOwner(pair.twin.key);
   return isTelling && isOnlyFit(registry, pair, change)
     ? "the two are opposite orphans"
     : undefined;
@@ -92,7 +93,10 @@ function extraWordSupport(registry: Registry, pair: Pair, change: WordChange): s
   );
   const isInUse =
     twin.reads.some(({ file }) => registry.hasMark(file, "script")) || twin.declarations.length > 0;
-  const isLeftOver = orphan.reads.length === 0 && wellKnownOwner(twin.key) !== undefined;
+  const isNarrower =
+    change.own.length > 0 && !isOurPrefix && !isVeryDistinctive(registry, remainder);
+  const isLeftOver =
+    orphan.reads.length === 0 && (isNarrower || wellKnownOwner(twin.key) !== undefined);
   if (isOptional || isLeftOver || !isInUse || !isOnlyFit(registry, pair, change)) return undefined;
   if (isDistinctive(remainder)) return "the rest is distinctive";
   const shareOwnPrefix =
@@ -131,6 +135,12 @@ function isOnlyFit(
 
 function isDistinctive(words: readonly string[]): boolean {
   return words.length > 1 && words.some((word) => !isGeneric(word));
+}
+
+/** More than a maker's name and common words, as `GOOGLE_CLIENT_ID` is. */
+function isVeryDistinctive(registry: Registry, words: readonly string[]): boolean {
+  const [first = "", ...rest] = words;
+  return rest.length > 0 && (isOwnPrefix(registry, first) || !rest.every(isGeneric));
 }
 
 function isPublicPrefix(words: readonly string[]): boolean {
