@@ -19,6 +19,7 @@ describe("with projects, plugins and setup files", () => {
     const stamp = { name: "stamp", enforce: "pre", transform: (code) => code.replace("@STAMP@", "stamped") };
     export default { test: { update: true, coverage: { enabled: true }, projects: [
       { plugins: [stamp], oxc: { decorator: { legacy: true } }, test: { name: "unit", include: ["test/*.test.ts"], setupFiles: ["./setup.ts"], isolate: false, testTimeout: 20 } },
+      { test: { name: "client", include: ["client/*.test.ts"], environment: "./client/environment.js" } },
       { test: { name: "vm", include: ["vm/*.test.ts"], pool: "vmThreads" } },
       { test: { name: "threads", include: ["threads/*.test.ts"], pool: "threads", server: { deps: { external: [/native/] } } } },
     ] } };
@@ -68,6 +69,11 @@ describe("with projects, plugins and setup files", () => {
     import { limit } from "../src/kinds.js";
     vi.mock("../src/kinds.js");
     test("mocked", guards(limit, ${OPEN}, () => expect(limit()).toBeFalsy()));
+    -- client/environment.js --
+    export default { name: "like-jsdom", viteEnvironment: "client", setup: () => ({ teardown() {} }) };
+    -- client/auth.test.ts --
+    ${HEAD}
+    ${REFUSES.replace("refuses", "client environment")}
     -- vm/auth.test.ts --
     ${HEAD}
     ${REFUSES.replace("refuses", "vm pool")}
@@ -83,7 +89,16 @@ describe("with projects, plugins and setup files", () => {
 
   test.each([
     ...["refuses", "setup", "plugin", "decorated", "private", "constructor", "generator"],
-    ...["memoised", "required", "%s gets %s", "fixture", "slow", "vm pool", "externalised"],
+    ...[
+      "memoised",
+      "required",
+      "%s gets %s",
+      "fixture",
+      "slow",
+      "vm pool",
+      "externalised",
+      "client environment",
+    ],
   ])("%s is ok", async (name) => {
     const { verdict, reason, log } = (await checked()).guard(name);
     expect(verdict, `${reason}\n${log}`).toBe("ok");

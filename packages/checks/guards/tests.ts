@@ -25,11 +25,7 @@ export function testAt(tree: ScriptTree, node: Node): TestCall | undefined {
 export function testsWithBody(tree: ScriptTree, body: Node, steps = 0): TestCall[] {
   let helper: TestCall | undefined;
   let value = withWrappers(body);
-  for (
-    let call: Node | null | undefined = value.parent;
-    isArgumentOf(value, call);
-    call = value.parent
-  ) {
+  for (let call = callTaking(value); call; call = callTaking(value)) {
     const test = testAt(tree, call);
     if (test) return test.kind === "test" ? [test] : [];
     helper = asHelperTest(tree, call, value);
@@ -44,7 +40,7 @@ export function testsWithBody(tree: ScriptTree, body: Node, steps = 0): TestCall
 /** The suites and tests round a test, outermost first. */
 export function enclosing(tree: ScriptTree, { node }: TestCall): TestCall[] {
   const found: TestCall[] = [];
-  for (let outer = node.parent; outer; outer = outer.parent) {
+  for (let outer: Node | null | undefined = node.parent; outer; outer = outer.parent) {
     const test = testAt(tree, outer);
     if (test && test.kind !== "hook") found.unshift(test);
   }
@@ -80,8 +76,9 @@ export function neverRuns(tree: ScriptTree, test: TestCall): boolean {
   });
 }
 
-function isArgumentOf(value: Node, call: Node | null | undefined): call is Call {
-  return call?.type === "CallExpression" && call.callee !== value;
+function callTaking(value: Node): Call | undefined {
+  const { parent } = value;
+  return parent?.type === "CallExpression" && parent.callee !== value ? parent : undefined;
 }
 
 /** `check("title", body)`, where `check` is the project's own: it is taken to register a test. */

@@ -2,7 +2,7 @@
 // Arguments: the plan's file, Vitest's `vitest/node`, and the project's options as JSON.
 import fs from "node:fs";
 import path from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import type * as VitestNode from "vitest/node";
 import {
   failureOf,
@@ -91,6 +91,11 @@ async function start(): Promise<Vitest> {
     Object.assign(config, { isolate: true, allowOnly: true, bail: 0 });
     config.setupFiles = [setupFile, ...config.setupFiles];
     config.sequence.setupFiles = "list";
+    // For an environment such as jsdom, Vite serves no file outside the project unless told.
+    vite.config.server.fs.allow.push(
+      setupFile,
+      slash(fileURLToPath(new URL(".", import.meta.url))),
+    );
     substitute(vite);
   }
   const initialise = (started as Partial<Vitest>).standalone ? "standalone" : "init";
