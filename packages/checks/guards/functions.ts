@@ -101,7 +101,7 @@ function chainOf(tree: ScriptTree, node: Node): Link[] {
     const passable = (link: Link): boolean =>
       isOuter &&
       (link.names.includes("constructor") ||
-        (holder?.type === "ObjectExpression" &&
+        (holder.type === "ObjectExpression" &&
           /^(?:<return>|default)$/.test(link.names[0] ?? "")));
     chain.unshift(
       ...links.map((link): Link => (passable(link) ? { ...link, optional: true } : link)),
