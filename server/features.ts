@@ -1,9 +1,12 @@
 import {
   DocumentDiagnosticReportKind,
+  LSPErrorCodes,
+  ResponseError,
   TextDocumentSyncKind,
   type ServerCapabilities,
   type TextDocumentIdentifier,
 } from "vscode-languageserver/node";
+import { InputError } from "#support/errors";
 import { ACTION_KINDS, codeActions } from "./actions/code-actions.js";
 import type { Client } from "./client.js";
 import { CHECK_GUARD } from "./guards/lenses.js";
@@ -11,7 +14,7 @@ import { guardCompletions, guardTarget } from "./guards/navigation.js";
 import { keyCompletions } from "./keys/completion.js";
 import { hover } from "./keys/hover.js";
 import { keyDefinition, references } from "./keys/navigation.js";
-import { prepareRename, refusal, rename } from "./keys/rename.js";
+import { prepareRename, rename } from "./keys/rename.js";
 import type { Request } from "./request.js";
 import type { Session } from "./session.js";
 
@@ -77,7 +80,11 @@ export function answerRequests(session: Session): void {
     if (session.workspaces.homeOf(uri)?.workspace.isScanned === false) {
       throw refusal("livegate is still reading the project.");
     }
-    return request ? rename(request, params) : null;
+    try {
+      return request ? rename(request, params) : null;
+    } catch (error) {
+      throw error instanceof InputError ? refusal(error.message) : error;
+    }
   });
   connection.onCodeLens(about((request) => session.lenses.list(request)));
   connection.onExecuteCommand(async ({ command, arguments: given }) => {
@@ -87,4 +94,9 @@ export function answerRequests(session: Session): void {
     if (!request) throw refusal(`${CHECK_GUARD} takes the arguments that its code lens gives.`);
     return session.lenses.check(request, name, line);
   });
+}
+
+/** An error that the editor shows as it is. */
+function refusal(message: string): ResponseError {
+  return new ResponseError(LSPErrorCodes.RequestFailed, message);
 }

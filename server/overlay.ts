@@ -45,11 +45,6 @@ export class Overlay {
     return { registry: this.#registry(), broken, configError };
   }
 
-  /** The registry as it would be with this text. Throws a `ConfigError` for a bad configuration. */
-  with(file: string, text: string): Registry {
-    return this.#project.withTexts(this.#texts().set(file, text));
-  }
-
   #judge(file: string, text: string): Judged {
     const before = this.#judged.get(file);
     if (before?.text === text) return before;
@@ -59,7 +54,7 @@ export class Overlay {
       if (!(error instanceof ConfigError)) throw error;
       return { text, good: before?.good, configError: error };
     }
-    const { problem } = this.with(file, text).facts(file);
+    const { problem } = this.#project.withTexts(this.#texts().set(file, text)).facts(file);
     return { text, good: problem === undefined ? text : before?.good, problem };
   }
 

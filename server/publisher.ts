@@ -24,6 +24,7 @@ export class Publisher {
   readonly #pushed = new Map<string, string>();
   readonly #pulled = new Map<string, string>();
   readonly #edited = new Set<string>();
+  #owesRefresh = false;
   #round = 0;
 
   constructor(client: Client, workspaces: Workspaces) {
@@ -92,13 +93,18 @@ export class Publisher {
     for (const uri of this.#workspaces.openUris) {
       const diagnostics = this.#of(uri);
       if (!diagnostics) continue;
-      if (!pullsDiagnostics) this.#push(uri, diagnostics);
-      else if (JSON.stringify(diagnostics) !== (this.#pulled.get(uri) ?? NONE)) {
-        this.#client.send(connection.sendRequest(DiagnosticRefreshRequest.type));
-        return;
-      }
+      if (pullsDiagnostics) this.#noteForPull(uri, JSON.stringify(diagnostics));
+      else this.#push(uri, diagnostics);
       yield 0;
     }
+    if (this.#owesRefresh) this.#client.send(connection.sendRequest(DiagnosticRefreshRequest.type));
+    this.#owesRefresh = false;
+  }
+
+  /** An editor never pulls a file that it keeps out of sight, so it is told of each change once. */
+  #noteForPull(uri: string, json: string): void {
+    this.#owesRefresh ||= json !== (this.#pulled.get(uri) ?? NONE);
+    this.#pulled.set(uri, json);
   }
 
   *#updateClosedFiles(): Generator<number> {

@@ -18,8 +18,6 @@ export interface Moment {
   suppressions: Suppressions | undefined;
   /** Why a file of suppressions is not applied, by its name. */
   unreadable: ReadonlyMap<string, string>;
-  /** The registry as it would be if one file held another text. */
-  registryWith: (file: string, text: string) => Registry;
 }
 
 /** A project as the editor has it at one moment. Any change gives a new view. */

@@ -70,7 +70,6 @@ export class Workspace {
       ...this.#overlay.update(this.#open),
       base: this.base,
       open: new Map(this.#open),
-      registryWith: (file, text) => this.#overlay.with(file, text),
     }));
   }
 

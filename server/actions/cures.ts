@@ -1,29 +1,51 @@
+import type { RetypedFinding } from "#checks/keys/retyped";
+import { exportAndImport } from "#fixes/keys/export-constant";
+import { fixAllRetypedKeys, importConstant } from "#fixes/keys/retyped";
 import type { Edit } from "#fixes/types";
 import type { Linted } from "#lint/lint-file";
+import { findingsIn } from "../diagnostics.js";
 import type { Edits } from "../edits.js";
 import type { View } from "../view.js";
-import { findingsIn } from "../diagnostics.js";
+
+const RETYPED = "no-retyped-env-key";
 
 export interface Cure {
   title: string;
   edits: Edits;
+  /** It is safe, so an editor may apply it with one keystroke. */
   isPreferred?: true;
 }
 
-/** The rule's own fix and suggestions. */
-export function curesFor(_view: View, { problem, eslint }: Linted): Cure[] {
-  const inFile = ({ range: [start, end], text }: NonNullable<typeof eslint.fix>): Edits =>
-    new Map([[problem.file, [{ start, end, text }]]]);
-  const suggested = (eslint.suggestions ?? []).map(({ desc, fix }) => ({
-    title: desc.replace(/\.$/, ""),
-    edits: inFile(fix),
+export function curesFor(view: View, linted: Linted): Cure[] {
+  const { problem, eslint } = linted;
+  const suggested = (eslint.suggestions ?? []).map(({ desc, fix: { range, text } }) => ({
+    title: desc.replace(/^Import /, "Import the constant ").replace(/\.$/, ""),
+    edits: new Map([[problem.file, [{ start: range[0], end: range[1], text }]]]),
   }));
-  return eslint.fix
-    ? [{ title: "Import the constant", edits: inFile(eslint.fix), isPreferred: true }, ...suggested]
-    : suggested;
+  return [...(problem.rule === RETYPED ? importCures(view, linted) : []), ...suggested];
 }
 
+/** Retyped keys are the only findings with a fix that is safe to make unasked. */
 export function fixAll(view: View, file: string): Edit[] {
-  const fix = findingsIn(view, file, { cures: true }).find(({ eslint }) => eslint.fix)?.eslint.fix;
-  return fix ? [{ start: fix.range[0], end: fix.range[1], text: fix.text }] : [];
+  const isReported = findingsIn(view, file).some(({ problem }) => problem.rule === RETYPED);
+  return isReported ? fixAllRetypedKeys(view.registry, file) : [];
+}
+
+/** ESLint's own fix cures the whole file at once, and can never edit a second one. */
+function importCures(view: View, linted: Linted): Cure[] {
+  const { file } = linted.problem;
+  const finding = linted.finding as RetypedFinding;
+  const { constant } = finding;
+  // Its file may have changed on disk since it was read.
+  if (view.registry.text(constant.file)?.slice(constant.start, constant.end) !== constant.key)
+    return [];
+  const imported = importConstant(view.registry, file, finding);
+  if (imported) {
+    const edits = new Map([[file, imported]]);
+    return [{ title: `Import the constant ${constant.name}`, edits, isPreferred: true }];
+  }
+  const edits = exportAndImport(view.registry, file, finding);
+  return edits
+    ? [{ title: `Export ${constant.name} from ${constant.file} and import it`, edits }]
+    : [];
 }

@@ -2,9 +2,11 @@
 import { referenceOf } from "#facts/script/references";
 import { dottedName } from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
+import { renameKey } from "#fixes/keys/spelling";
 import type { Edit } from "#fixes/types";
 import { keysOf } from "#registry/keys";
 import type { Registry } from "#registry/types";
+import { InputError } from "#support/errors";
 import type { Edits } from "../edits.js";
 import type { Offsets } from "../file-view.js";
 import { filesNaming, spellingsOf, type Spelling } from "./key-at.js";
@@ -12,6 +14,7 @@ import { filesNaming, spellingsOf, type Spelling } from "./key-at.js";
 /** `$KEY`, `${KEY}`, `$(KEY)`, `%KEY%` and a workflow's `env.KEY`; never `secrets.KEY`. */
 const EXPANSION = /(?<=\$[{(]?|\$\{[#!]|%|\benv[.:])[A-Za-z_]\w*/g;
 
+/** Throws an `InputError` if a place cannot be rewritten, since half a rename is a drifted key. */
 export function renameEdits(registry: Registry, key: string, name: string): Edits {
   const spellings = spellingsOf(registry, key).filter(({ through }) => through === undefined);
   // Once the environment is copied into an object, the key is that object's property. Properties
@@ -40,12 +43,12 @@ export function renameEdits(registry: Registry, key: string, name: string): Edit
       ),
       ...(registry.hasMark(file, "format") ? expansionsIn(registry, file, text, key) : []),
     ];
-    const shorthands = new Set(properties.filter(isShorthand).map(({ start }) => start));
     const distinct = new Map(spans.map((span) => [span.start, span]));
-    const renamed = [...distinct.values()].map(({ start, end }) => ({
-      ...{ start, end },
-      text: shorthands.has(start) ? `${name}: ${key}` : name,
-    }));
+    const renamed = [...distinct.values()].map(({ start, end }) => {
+      const edit = renameKey(registry, file, { start, end, key }, name);
+      if (edit) return edit;
+      throw new InputError(`${file} does not spell ${key} out, so it cannot be renamed there.`);
+    });
     if (renamed.length > 0) edits.set(file, renamed);
   }
   return edits;
@@ -70,10 +73,6 @@ function propertiesNamed(tree: ScriptTree, key: string): Node[] {
     if (parent.type === "TSEnumMember") return parent.id === node;
     return "key" in parent && parent.key?.start === node.start;
   });
-}
-
-function isShorthand({ parent }: Node): boolean {
-  return parent?.type === "Property" && parent.shorthand;
 }
 
 function isOurs(registry: Registry, file: string, node: Node, key: string): boolean {

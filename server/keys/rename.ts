@@ -1,23 +1,18 @@
 import {
-  LSPErrorCodes,
   MessageType,
-  ResponseError,
   type PrepareRenameParams,
   type Range,
   type RenameParams,
   type WorkspaceEdit,
 } from "vscode-languageserver/node";
 import { applyEdits } from "#fixes/types";
+import { InputError } from "#support/errors";
 import { workspaceEdit, type Edits } from "../edits.js";
 import type { Request } from "../request.js";
 import { filesNaming, keyAt } from "./key-at.js";
 import { renameEdits } from "./rename-edits.js";
 
 const LISTED = 5;
-
-export function refusal(message: string): ResponseError {
-  return new ResponseError(LSPErrorCodes.RequestFailed, message);
-}
 
 /** Null on the name of a constant, which is the language's own server's to rename. */
 export function prepareRename(
@@ -35,24 +30,20 @@ export function rename(request: Request, params: RenameParams): WorkspaceEdit | 
   const key = prepareRename(request, params)?.placeholder;
   if (key === undefined) return null;
   if (!/^[A-Za-z_]\w*$/.test(params.newName)) {
-    throw refusal("An env key is made of letters, digits and _, and does not start with a digit.");
+    throw new InputError(
+      "An env key is made of letters, digits and _, and does not start with a digit.",
+    );
   }
   const { broken, configError } = view.moment;
   const halfTyped = [...broken.keys(), ...(configError ? [configError.file] : [])].find((file) =>
     view.file(file).text.includes(key),
   );
   if (halfTyped !== undefined)
-    throw refusal(`${halfTyped} names ${key} and has an error. Mend it first.`);
+    throw new InputError(`${halfTyped} names ${key} and has an error. Mend it first.`);
 
   const edits = renameEdits(view.registry, key, params.newName);
-  for (const [file, own] of edits) {
-    const { text } = view.file(file);
-    if (own.some(({ start, end }) => text.slice(start, end) !== key)) {
-      throw refusal(`${file} does not spell ${key} out, so it cannot be renamed there.`);
-    }
-  }
   const edit = workspaceEdit(client, view, edits);
-  if (!edit) throw refusal(`A file that names ${key} has an error. Mend it first.`);
+  if (!edit) throw new InputError(`A file that names ${key} has an error. Mend it first.`);
   tellOfLeftovers(request, key, edits);
   return edit;
 }

@@ -29,12 +29,24 @@ test("the server and the command agree, with disable comments and bulk suppressi
     "src/accepted.ts": read,
     "src/exceeded.ts": read + read,
     ".env.example": "# eslint-disable-next-line livegate/no-drifted-env-key\nSHOP_RETRY_LIMT=\n",
-    "eslint-suppressions.json": JSON.stringify({ "src/accepted.ts": accepted, "src/exceeded.ts": accepted }),
+    "eslint-suppressions.json": JSON.stringify({
+      "src/accepted.ts": accepted,
+      "src/exceeded.ts": accepted,
+    }),
   };
   const { editor, project } = await editorOn(files);
   const { findings } = (await livegate(project.root, "check", "--format=json")).json();
   const expected = findings.map((it) =>
-    [it.file, it.line, it.column, it.endLine, it.endColumn, it.rule, it.severity, it.message].join(),
+    [
+      it.file,
+      it.line,
+      it.column,
+      it.endLine,
+      it.endColumn,
+      it.rule,
+      it.severity,
+      it.message,
+    ].join(),
   );
   const rows = (file, diagnostics = []) =>
     diagnostics.map(({ range: { start, end }, code, severity, message }) => {
@@ -45,7 +57,9 @@ test("the server and the command agree, with disable comments and bulk suppressi
   expect(new Set(findings.map(({ rule }) => rule)).size).toBe(6);
   expect(findings.filter(({ file }) => /disabled|accepted|example/.test(file))).toHaveLength(1);
 
-  await eventually(() => names.flatMap((file) => rows(file, editor.pushed(file))).sort()).toEqual(expected.sort());
+  await eventually(() => names.flatMap((file) => rows(file, editor.pushed(file))).sort()).toEqual(
+    expected.sort(),
+  );
   await editor.open(...names);
   const pulled = await Promise.all(names.map(async (file) => rows(file, await editor.pull(file))));
   expect(pulled.flat().sort()).toEqual(expected);
@@ -164,7 +178,9 @@ describe("the disk", () => {
     await editor.open("src/worker.ts");
     expect(await editor.pulledMarks("src/worker.ts")).toEqual([RETYPED]);
     project.write({ [CONFIG]: '{ "rules": { "no-retyped-env-key": "error" } }' });
-    await editor.notify("workspace/didChangeWatchedFiles", { changes: [{ uri: editor.uri(CONFIG), type: 1 }] });
+    await editor.notify("workspace/didChangeWatchedFiles", {
+      changes: [{ uri: editor.uri(CONFIG), type: 1 }],
+    });
     expect(await editor.pull("src/worker.ts")).toMatchObject([{ severity: 1 }]);
   });
 
@@ -188,7 +204,10 @@ describe("a bad configuration", () => {
 
   test("is reported though closed, and cleared before it is saved", async () => {
     const initializationOptions = { reportClosedFiles: false, statusNotifications: true };
-    const { editor } = await editorOn({ ...SHOP, [CONFIG]: '{ "rulez": {} }' }, { initializationOptions });
+    const { editor } = await editorOn(
+      { ...SHOP, [CONFIG]: '{ "rulez": {} }' },
+      { initializationOptions },
+    );
     await eventually(() => editor.pushedMarks(CONFIG)).toEqual(['configuration "rulez"']);
     expect(editor.all("livegate/status").at(-1).state).toBe("error");
     await editor.open(CONFIG);
@@ -199,7 +218,9 @@ describe("a bad configuration", () => {
 
   test("of suppressions is reported, and suppresses nothing", async () => {
     const { editor } = await editorOn({ ...SHOP, "livegate-suppressions.json": "{" });
-    await eventually(() => editor.pushed("livegate-suppressions.json")).toMatchObject([{ code: "unchecked" }]);
+    await eventually(() => editor.pushed("livegate-suppressions.json")).toMatchObject([
+      { code: "unchecked" },
+    ]);
     expect(await editor.pulledMarks("src/worker.ts")).toEqual([RETYPED]);
   });
 });
@@ -213,7 +234,9 @@ test.each([
   const { editor } = await editorOn(SHOP);
   await editor.openWith("src/worker.ts", head + SHOP["src/worker.ts"]);
   expect(await editor.pulledMarks("src/worker.ts")).toEqual([RETYPED]);
-  expect((await editor.ask("hover", "src/worker.ts", "NAME|")).contents.value).toContain("QUEUE_ENV");
+  expect((await editor.ask("hover", "src/worker.ts", "NAME|")).contents.value).toContain(
+    "QUEUE_ENV",
+  );
 });
 
 test("deferToEslint leaves open scripts to ESLint, and keeps their actions", async () => {

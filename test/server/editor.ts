@@ -36,7 +36,10 @@ export function eventually<T>(read: () => T) {
   return expect.poll(read, { timeout: 90_000, interval: 20 });
 }
 
-export async function editorOn(files: Files | string, options: Options & Parameters<typeof createProject>[1] = {}) {
+export async function editorOn(
+  files: Files | string,
+  options: Options & Parameters<typeof createProject>[1] = {},
+) {
   const project = createProject(files, options);
   return { project, editor: await startEditor(project.root, options) };
 }
@@ -197,7 +200,9 @@ class Editor {
       }
       expect(change.textDocument.version).toBe(this.#documents.get(file)?.version ?? null);
       if (!this.#documents.has(file)) await this.open(file);
-      await this.#change(file, { text: TextDocument.applyEdits(this.#document(file), change.edits) });
+      await this.#change(file, {
+        text: TextDocument.applyEdits(this.#document(file), change.edits),
+      });
     }
   }
 

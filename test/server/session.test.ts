@@ -62,14 +62,22 @@ describe("roots", () => {
     const { editor } = await editorOn(files);
     await editor.open(".env");
     expect(await editor.pull(".env")).toEqual([]);
-    const textDocument = { uri: "untitled:1", languageId: "", version: 1, text: SHOP["src/worker.ts"] };
+    const textDocument = {
+      uri: "untitled:1",
+      languageId: "",
+      version: 1,
+      text: SHOP["src/worker.ts"],
+    };
     await editor.notify("textDocument/didOpen", { textDocument });
     expect((await editor.request("textDocument/diagnostic", { textDocument })).items).toEqual([]);
   });
 });
 
 test("it answers during a long first scan, shows its progress, and then has the findings", async () => {
-  const body = Array.from({ length: 60 }, (_, n) => `export const a${n} = process.env.HOME;\n`).join("");
+  const body = Array.from(
+    { length: 60 },
+    (_, n) => `export const a${n} = process.env.HOME;\n`,
+  ).join("");
   const filler = Array.from({ length: 1500 }, (_, n) => [`lib/${n}.ts`, body]);
   const { editor } = await editorOn({ ...SHOP, ...Object.fromEntries(filler) });
   const kinds = () => editor.all("$/progress").map(({ value }) => value.kind);
@@ -85,7 +93,9 @@ test("a request or a notification that fails does not end the server", async () 
   const { editor } = await editorOn(SHOP);
   await editor.open("src/worker.ts");
   await expect(editor.ask("hover", "src/worker.ts")).rejects.toThrow("textDocument/hover failed");
-  await expect(editor.request("workspace/executeCommand", { command: "x" })).rejects.toThrow("code lens");
+  await expect(editor.request("workspace/executeCommand", { command: "x" })).rejects.toThrow(
+    "code lens",
+  );
   await editor.notify("textDocument/didChange", {});
   expect(await editor.pulledMarks("src/worker.ts")).toEqual([RETYPED]);
 });

@@ -6,8 +6,8 @@ export const SHOP = splitFiles(`
   { "name": "shop", "type": "module" }
   -- src/keys.ts --
   export const QUEUE_ENV = "SHOP_QUEUE_NAME";
-  export const queue = process.env[QUEUE_ENV];
-  export const limit = process.env.SHOP_RETRY_LIMIT;
+  export const queue = () => process.env[QUEUE_ENV];
+  export const limit = () => process.env.SHOP_RETRY_LIMIT;
   -- src/worker.ts --
   export const name = process.env.SHOP_QUEUE_NAME;
   -- compose.yaml --
