@@ -88,7 +88,7 @@ function settingFiles(registry: Registry): string[] {
 
 function surroundingsOf(registry: Registry, test: TestFile): Surroundings {
   const home = packageAround(registry, folderOf(test.file))?.folder ?? "";
-  const near = registry
+  const near = registry.saved
     .memo(settingFiles)
     .filter(
       (file) =>

@@ -2,6 +2,7 @@ import type { Lines } from "#support/lines";
 import { entriesOf, get, itemsOf, scalarAt, scalarsIn, textAt } from "../yaml/nodes.js";
 import type { YamlEntry, YamlNode, YamlScalar } from "../yaml/nodes.js";
 import { excerptOf } from "./excerpts.js";
+import { isIdle } from "./idle.js";
 import type { CiEnv, CiFacts, CiStep, GitHubJob } from "./types.js";
 
 /** The inputs through which actions that retry, or give a display, take a command. */
@@ -30,7 +31,9 @@ function readJob(lines: Lines, workflow: YamlNode, { key, value: job }: YamlEntr
 
 function readSteps(lines: Lines, steps: YamlNode | undefined, folder?: YamlScalar): CiStep[] {
   return itemsOf(steps)
-    .filter((step) => !isDisabled(step))
+    .filter(
+      (step) => !isDisabled(step) && (get(step, "uses") ?? !isIdle(textAt(step, "run") ?? "")),
+    )
     .map((step) => readStep(lines, step, folder));
 }
 

@@ -25,11 +25,14 @@ const LOADS_ENV = /dotenv|env-file|env-cmd/;
 const WITH_GLOBALS: readonly Runner[] = ["vitest", "jest", "mocha", "bun", "cypress"];
 
 export function hasCi(registry: Registry): boolean {
-  return registry.memo(ciFiles).length > 0;
+  return registry.saved.memo(ciFiles).length > 0;
 }
 
 export function ciRunsOf(registry: Registry, test: TestFile): Run[] {
-  return registry.memo(allRuns).filter((run) => mayRun(run, test));
+  // While a test is being edited, what CI does stays as it was saved.
+  const { saved } = registry;
+  const isSaved = saved.memo(ciFiles).every((file) => registry.facts(file) === saved.facts(file));
+  return (isSaved ? saved : registry).memo(allRuns).filter((run) => mayRun(run, test));
 }
 
 /** The ways to run a test by hand with one of these keys set, and the way with none. */

@@ -95,12 +95,17 @@ export function followPackageScript(
   for (const each of [`pre${name}`, name, `post${name}`]) {
     const text = scriptsOf(owner).get(each);
     const id = `${owner.folder}#${each}`;
-    if (text === undefined || shell.trail.includes(id)) continue;
+    if (text === undefined || shell.trail.includes(id) || isOnlyChore(each, text)) continue;
     const inner = { ...shell, cwd: owner.folder, trail: [...shell.trail, id] };
     const spotAt = lazy(() => scriptSpot(shell.job.registry, owner, each));
     if (inner.trail.length > MAX_NESTING) giveUp(inner, true);
     else followScript(inner, { text, spotAt }, each === name ? extra : []);
   }
+}
+
+/** Building and linting are most of what CI does, and following them would be most of our work. */
+function isOnlyChore(name: string, text: string): boolean {
+  return isChore(name) && !speaksOfTests(text) && !/\.env\b/.test(text);
 }
 
 function scriptSpot(registry: Registry, { folder }: Package, name: string): Spot {
@@ -200,6 +205,7 @@ function followTurbo(shell: Shell, { names, selection, extra, envMode }: Of<"tur
     for (const owner of owners) {
       const scripts = [...scriptsOf(owner).keys()].filter(isWanted);
       for (const name of scripts.length > 0 ? scripts : [pattern]) {
+        if (isOnlyChore(name, scriptsOf(owner).get(name) ?? "")) continue;
         if (seen.has(`${owner.folder}#${name}`)) continue;
         seen.add(`${owner.folder}#${name}`);
         for (const needed of turbo?.dependenciesOf(name, owner) ?? []) {
@@ -208,7 +214,7 @@ function followTurbo(shell: Shell, { names, selection, extra, envMode }: Of<"tur
         }
         if (scripts.length === 0) continue;
         const environment = turbo?.filter(shell.environment, name, owner, envMode);
-        // The root's script is often the very one that started Turborepo.
+
         followPackageScript(
           { ...shell, environment: environment ?? shell.environment },
           owner,
@@ -240,6 +246,7 @@ function followFile(shell: Shell, { path, words }: Of<"file">, at: () => Spot): 
   const { registry } = shell.job;
   const file = joinPath(shell.cwd, path) ?? "";
   const inner = { ...shell, trail: [...shell.trail, path.replace("#", "")] };
+  if (/\.[cm]?[jt]s$/.test(path) && (isDoingChore(shell) || isDoingChore(inner))) return;
   const text = registry.has(file) ? registry.text(file) : undefined;
   if (text === undefined) {
     if (!isDoingChore(shell)) giveUp(inner, !/\.[cm]?js$/.test(path) || speaksOfTests(path));

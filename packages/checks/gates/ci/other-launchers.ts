@@ -42,6 +42,6 @@ function isLaunchedWith(registry: Registry, key: string): boolean {
   };
   return (
     keysOf(registry).placesOf(key).some(launches) ||
-    registry.memo(taskFiles).some((file) => mentions(textOf(file), key))
+    registry.saved.memo(taskFiles).some((file) => mentions(textOf(file), key))
   );
 }

@@ -1,4 +1,5 @@
 // Walks a shell script, keeping track of its folder and its environment.
+import { functionsIn } from "#facts/ci-jobs/idle";
 import { isChore } from "#facts/ci-jobs/invocations";
 import { asAssignment, parseShell } from "#facts/shell/commands";
 import type { ShellAssignment, ShellCommand, ShellWord } from "#facts/shell/commands";
@@ -80,7 +81,7 @@ export function followScript(shell: Shell, script: Script, extra: readonly Shell
     shell.environment = withMentions(shell.environment, () => text);
   }
   if (!commands) giveUp(shell, true);
-  const functions = new Set(text.match(/[\w-]+(?=\s*\(\)\s*[{(])|(?<=\bfunction\s)[\w-]+/g));
+  const functions = functionsIn(text);
   let subshell: { end: number; cwd: string | undefined } | undefined;
   for (const command of commands ?? []) {
     const { assignments, words } = launchOf(command, text);

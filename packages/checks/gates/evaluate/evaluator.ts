@@ -222,7 +222,7 @@ export class Evaluator {
         );
     if (!isRead) return result;
     const isPlain = values.length === 1 && PLAIN_READER.test(node.name ?? "");
-    return isPlain ? this.#read(key) : unknown(this.#read(key));
+    return isPlain ? this.#read(key) : unknown(result, this.#read(key));
   }
 
   #apply(callee: Value, values: readonly Value[]): Value {
