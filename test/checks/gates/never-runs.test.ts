@@ -106,6 +106,17 @@ describe("GitHub Actions", () => {
     expect(JSON.stringify([data, related])).not.toContain("yes");
   });
 
+  test.each([
+    ["True", false],
+    ["'True'", true],
+    ['"\\x74rue"', false],
+    [">-\n        true", false],
+  ])("reads the value %j as YAML does", (value, shut) => {
+    const text = `jobs:\n  a:\n    env:\n      RUN_LIVE: ${value}\n    steps:\n      - run: npx vitest\n`;
+    const code = GATED.replace("RUN_LIVE", 'RUN_LIVE === "true"');
+    expect(isShut({ ".github/workflows/ci.yml": text, "test/a.test.ts": code })).toBe(shut);
+  });
+
   test("an opt-out that only some runs set is open", () => {
     const steps = [{ run: "echo NO_LIVE=1 >> $GITHUB_ENV", if: "matrix.fast" }, "npx vitest"];
     expect(isShut({ ...workflow(steps), "test/a.test.ts": OPT_OUT })).toBe(false);

@@ -49,13 +49,20 @@ export class CiFile {
     return scriptAt(this.spot(excerpt), this.read(excerpt));
   }
 
+  /** An unquoted `True` is a boolean, which reaches the job as `true`. */
+  #value(excerpt: Excerpt): string {
+    const value = this.read(excerpt);
+    const isQuoted = /["']/.test(this.text().charAt(excerpt.start - 1));
+    return !isQuoted && /^(?:true|false)$/i.test(value) ? value.toLowerCase() : value;
+  }
+
   withEnv(base: Environment, env: CiEnv | undefined): Environment {
     if (!env) return base;
     const below = env.open ? ANYTHING : base;
     return (key) => {
       const variable = env.variables.findLast((each) => each.key === key);
       if (!variable) return below(key);
-      return [supplyOf(variable.value && this.read(variable.value), this.spot(variable))];
+      return [supplyOf(variable.value && this.#value(variable.value), this.spot(variable))];
     };
   }
 }
