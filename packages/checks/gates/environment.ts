@@ -2,6 +2,7 @@
 import { parseDotenv } from "#facts/dotenv/parse";
 import type { Span } from "#facts/types";
 import type { Registry } from "#registry/types";
+import { remember } from "#support/collections";
 import { escapeRegExp } from "#support/globs";
 import { Lines } from "#support/lines";
 
@@ -62,6 +63,12 @@ export function withDefaults(base: Environment, defaults: Environment, maybe = f
       const filled = defaults(key).filter(({ state }) => state !== "unset");
       return maybe || filled.length === 0 ? [supply, ...filled] : filled;
     });
+}
+
+/** An environment that is one of two. It keeps its answers, as both often rest on the same base. */
+export function eitherOf(a: Environment, b: Environment): Environment {
+  const answers = new Map<string, readonly Supply[]>();
+  return (key) => remember(answers, key, () => [...new Set([...a(key), ...b(key)])]);
 }
 
 export function mentions(text: string, key: string): boolean {

@@ -210,6 +210,7 @@ describe("GitLab CI", () => {
     ".on: { script: [export RUN_LIVE=1] }\nunit:\n  script:\n    - !reference [.on, script]\n    - npx vitest",
     "unit: { script: [npx vitest], rules: [{ if: $X, variables: { RUN_LIVE: '1' } }] }",
     "unit: { script: [npx vitest], parallel: { matrix: [{ RUN_LIVE: ['', '1'] }] } }",
+    ".on: { lines: [export RUN_LIVE=1] }\nunit: { script: [!reference [.on, lines], npx vitest] }",
     "include: ci/*.yml\nunit: { script: [npx vitest] }",
     "include: { project: other/ci, file: a.yml }\nunit: { script: [npx vitest] }",
   ])("%j may open the gate", (text) => {
@@ -296,6 +297,13 @@ test.each([
 
 test("says so when no job runs the test", () => {
   expect(reasonOf(workflow(["npx eslint ."], { env: ON }))).toMatch(/^No CI job is seen/);
+});
+
+test("ends on many optional steps, and on an action that uses itself", () => {
+  const optional = Array(60).fill({ run: "echo OTHER=1 >> $GITHUB_ENV", if: "matrix.x" });
+  const action = `runs:\n  steps:\n${"    - uses: ./again\n".repeat(30)}`;
+  const steps = [...optional, "npx vitest", { uses: "./again" }];
+  expect(isShut({ ...workflow(steps), "again/action.yml": action })).toBe(true);
 });
 
 test("ends on scripts that call each other", () => {

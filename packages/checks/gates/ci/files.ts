@@ -33,8 +33,11 @@ export class CiFile {
   ) {
     this.text = lazy(() => registry.text(file) ?? "");
     // Nothing in its name shows that a file is part of a GitLab pipeline, so it may have no facts.
+    const { ci, problem } = registry.facts(file);
     this.facts =
-      registry.facts(file).ci ?? readCiJobs(file, this.text(), documentsOf(this.text()) ?? []);
+      problem === undefined
+        ? (ci ?? readCiJobs(file, this.text(), documentsOf(this.text()) ?? []))
+        : undefined;
   }
 
   spot({ start, end, line }: Span = { start: 0, end: 0, line: 1 }): Spot {

@@ -2,7 +2,7 @@ import { speaksOfTests } from "#facts/ci-jobs/invocations";
 import type { CiStep, GitHubJob } from "#facts/ci-jobs/types";
 import type { Registry } from "#registry/types";
 import { nameMatcher } from "#support/globs";
-import { ANYTHING, UNKNOWN, withMentions, type Environment } from "../environment.js";
+import { ANYTHING, eitherOf, UNKNOWN, withMentions, type Environment } from "../environment.js";
 import { CiFile, providedBy } from "./files.js";
 import type { Run } from "./runs.js";
 import { followScript, newJob, type Job, type Shell } from "./shell.js";
@@ -63,7 +63,7 @@ function followSteps(
     else if (step.uses !== undefined) followRemoteAction(shell, source, step, step.uses);
     const after = job.environment;
     if (step.conditional && after !== before) {
-      job.environment = (key) => [...new Set([...after(key), ...before(key)])];
+      job.environment = eitherOf(after, before);
     }
   }
 }
@@ -79,7 +79,7 @@ function followAction(
     .find((each) => job.registry.has(each));
   const source = file === undefined ? undefined : new CiFile(job.registry, file);
   const steps = source?.facts?.kind === "action" ? source.facts.steps : [];
-  if (source && steps.length > 0 && depth < MAX_NESTING) {
+  if (source && steps.length > 0 && depth < MAX_NESTING && job.allowance-- > 0) {
     followSteps(job, source, steps, around, depth + 1);
   } else if (speaksOfTests(uses)) {
     job.runs.push({ folder: "", environment: ANYTHING, at: step });

@@ -2,6 +2,7 @@ import type { GitLabFile, GitLabJob } from "#facts/ci-jobs/types";
 import type { Registry } from "#registry/types";
 import { pathMatcher } from "#support/globs";
 import { ANYTHING, withMentions, type Environment } from "../environment.js";
+import { giveUp } from "./commands.js";
 import { CiFile, providedBy } from "./files.js";
 import type { Run } from "./runs.js";
 import { followScript, newJob, type Shell } from "./shell.js";
@@ -101,8 +102,14 @@ class Pipeline {
   }
 
   #follow(shell: Shell, layers: readonly Definition[], section: string, depth: number): void {
-    const owner = layers.findLast(({ job }) => job.sections[section]);
-    if (!owner || depth > MAX_NESTING) return;
+    const owner = layers.findLast(({ job }) => Object.hasOwn(job.sections, section));
+    if (!owner || depth > MAX_NESTING) {
+      if (depth === 0) return;
+      // A `!reference` to something other than a script.
+      shell.environment = ANYTHING;
+      giveUp(shell, true);
+      return;
+    }
     for (const line of owner.job.sections[section] ?? []) {
       if ("form" in line) followScript(shell, owner.source.script(line));
       else if (shell.job.allowance-- > 0) {

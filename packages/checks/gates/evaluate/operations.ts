@@ -4,6 +4,8 @@ import type { Primitive, Value } from "./values.js";
 
 const STRING_METHODS =
   /^(?:trim|trimStart|trimEnd|toLowerCase|toUpperCase|toString|includes|startsWith|endsWith|indexOf|split)$/;
+/** A helper that doubles its argument could otherwise fill the memory. */
+const LONGEST_TEXT = 10_000;
 const BINARY: Partial<Record<string, (a: never, b: never) => Primitive>> = {
   "===": (a, b) => a === b,
   "!==": (a, b) => a !== b,
@@ -43,7 +45,9 @@ export function applyBinary(operator: string, left: Value, right: Value): Value 
     const isNullish = left.type === "primitive" && (left.value ?? null) === null;
     return isNullish ? because(right, left) : left;
   }
-  const apply = BINARY[operator];
+  const isHuge = (side: Value): boolean =>
+    side.type === "primitive" && String(side.value).length > LONGEST_TEXT;
+  const apply = isHuge(left) || isHuge(right) ? undefined : BINARY[operator];
   return apply && left.type === "primitive" && right.type === "primitive"
     ? primitive(apply(left.value as never, right.value as never), left, right)
     : unknown(left, right);
