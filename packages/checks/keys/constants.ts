@@ -4,6 +4,9 @@ import { keysOf, type Constant } from "#registry/keys";
 import type { Registry } from "#registry/types";
 import { exportPathsOf, importedRoutes, publicRoutes } from "./routes.js";
 
+/** A file of tests, which nothing imports, unlike the code that supports them. */
+export const TEST_FILE = /\.(?:test|spec)\.[^/]+$/;
+
 /** The constant that a file should use for a key: an exported one if there is one, and the nearest. */
 export function constantFor(registry: Registry, file: string, key: string): Constant | undefined {
   const rank = (constant: Constant): number =>
@@ -31,8 +34,7 @@ export function isImportable(registry: Registry, file: string, constant: Constan
 function isInReach(registry: Registry, file: string, constant: Constant): boolean {
   // Product code must not come to depend on a test, and nothing can import a test file.
   if (registry.hasMark(constant.file, "test")) {
-    if (!registry.hasMark(file, "test") || /\.(?:test|spec)\.[^/]+$/.test(constant.file))
-      return false;
+    if (!registry.hasMark(file, "test") || TEST_FILE.test(constant.file)) return false;
   }
   const [own, theirs] = [packageOf(registry, file), packageOf(registry, constant.file)];
   return own === theirs || (own !== undefined && theirs !== undefined && dependsOn(own, theirs));

@@ -23,7 +23,7 @@ interface Spelling extends Span {
 /** The ways of reading a key that a bundler resolves by the spelling alone. */
 const INLINED = ["import.meta.env", "import", "define"];
 const BUNDLER_CONFIG = /(?:^|\/)(?:next|webpack|rspack|tsup|tsdown)\.[\w.]*[jt]s$/;
-const DECLARATION_FILE = /\.d\.[cm]?ts$/;
+export const DECLARATION_FILE = /\.d\.[cm]?ts$/;
 
 export const findRetypedKeys: Check<RetypedFinding> = (registry, file) => {
   if (!registry.hasMark(file, "script")) return [];

@@ -92,27 +92,40 @@ function routesThrough(
 export function publicSpecifiers(registry: Registry, home: Package, constant: Constant): string[] {
   const { name, folder, manifest } = home;
   if (name === undefined) return [];
-  const inside = path.posix.relative(folder, constant.file);
-  const { exports, main } = manifest;
-  if (exports !== undefined) {
-    const keys = isRecord(exports) ? Object.keys(exports).filter((key) => key.startsWith(".")) : [];
-    return (keys.length > 0 ? keys : ["."])
-      .flatMap((key) => [...expansionsOf(key, inside, ""), ...expansionsOf(key, inside, ".js")])
-      .filter((key) => targetsOf(exports, key).some((target) => SCRIPT_EXTENSION.test(target)))
-      .map((key) => name + key.slice(1));
-  }
+  const inside = path.posix.relative(`/${folder}`, `/${constant.file}`);
   const inUse = keysOf(registry)
     .placesOf(constant.key)
     .filter(({ through }) => through !== undefined)
     .flatMap(({ file }) => registry.facts(file).script?.imports ?? [])
     .map(({ specifier }) => specifier)
     .filter((specifier) => specifier.startsWith(`${name}/`));
-  // Where a package is built, the paths of its source are not those that others import.
-  const isBuilt = typeof main === "string" && !registry.has(path.posix.join(folder, main));
-  const deep = isBuilt ? [] : [`${name}/${inside.replace(/\.tsx?$/, "")}`];
-  const isAtTop = registry.resolve(constant.file, name) !== undefined;
-  const isWhole = isAtTop && routeThrough(registry, constant.file, name, constant);
-  return [...new Set([...inUse, name, ...(isWhole ? [] : deep)])];
+  const { exports, main } = manifest;
+  const isSource = (entry: string): boolean => registry.has(path.posix.join(folder, entry));
+  if (exports === undefined) {
+    // Where a package is built, the paths of its source are not those that others import.
+    const isBuilt = typeof main === "string" && !isSource(main);
+    const hasEntry = routeThrough(registry, constant.file, name, constant) !== undefined;
+    const deep = isBuilt || hasEntry ? [] : [`${name}/${inside.replace(/\.tsx?$/, "")}`];
+    return [...new Set([...inUse, name, ...deep])];
+  }
+  const keys = isRecord(exports) ? Object.keys(exports).filter((key) => key.startsWith(".")) : [];
+  const offered = (keys.length > 0 ? keys : ["."])
+    .flatMap((key) => [...expansionsOf(key, inside, ""), ...expansionsOf(key, inside, ".js")])
+    // A build's output seldom keeps the `src` folder.
+    .filter(
+      (key) =>
+        keys.includes(key) || !key.includes("/src/") || targetsOf(exports, key).some(isSource),
+    );
+  return [...new Set([...inUse.map((specifier) => `.${specifier.slice(name.length)}`), ...offered])]
+    .filter((key) => targetsOf(exports, key).some(hasOneExtension))
+    .map((key) => name + key.slice(1));
+}
+
+/** The resolver forgives a missing or a doubled extension, and Node does not. */
+function hasOneExtension(target: string): boolean {
+  return (
+    SCRIPT_EXTENSION.test(target) && !SCRIPT_EXTENSION.test(target.replace(/(?:\.d)?\.\w+$/, ""))
+  );
 }
 
 /** What a pattern such as `./lib/*` becomes with each ending of a file's path, shortest first. */

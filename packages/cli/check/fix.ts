@@ -3,7 +3,6 @@ import path from "node:path";
 import { applyEdits, type Edit } from "#fixes/types";
 import { lintFile, severitiesOf, type Linted } from "#lint/lint-file";
 import { decode } from "#registry/disk/text-file";
-import type { Project } from "#registry/project";
 import type { Unchecked } from "#registry/types";
 import { writeAtomically } from "#support/disk";
 import { codeOf, messageOf } from "#support/errors";
@@ -17,41 +16,39 @@ export async function fixProject(
   invocation: Invocation,
   isWanted: (file: string) => boolean,
 ): Promise<{ files: number; failures: Unchecked[] }> {
-  const registry = await invocation.registry();
+  let registry = await invocation.registry();
   const options = { severities: severitiesOf(registry.config), cures: true };
-  const fixable = registry.files.filter(
-    (file) => isWanted(file) && lintFile(registry, file, options).some(({ eslint }) => eslint.fix),
-  );
-  // Each file is fixed with the others' fixes in view, since two new imports can close a cycle.
+  const originals = new Map<string, string>();
   const texts = new Map<string, string>();
   const failures: Unchecked[] = [];
-  for (const file of fixable) {
-    const original = registry.text(file) ?? "";
-    const reason =
-      fixText(invocation.project, texts, file, original, options) ??
-      write(registry.root, file, original, texts.get(file));
-    if (reason === undefined) continue;
+  const giveUp = (file: string, reason: string): void => {
     texts.delete(file);
     failures.push({ file, reason: `it was not fixed: ${reason}` });
+  };
+
+  // A pass goes over all files, since each new registry has to index the project again.
+  let pending = registry.files.filter(isWanted);
+  for (let pass = 0; pass < MAX_PASSES && pending.length > 0; pass++) {
+    const changed = pending.filter((file) => {
+      const edits = separateFixes(lintFile(registry, file, options));
+      if (edits.length === 0) return false;
+      const text = registry.text(file) ?? "";
+      if (pass === 0) originals.set(file, text);
+      texts.set(file, applyEdits(text, edits));
+      return true;
+    });
+    registry = invocation.project.withTexts(texts);
+    for (const file of changed) {
+      if (registry.facts(file).problem !== undefined) giveUp(file, "the result would not parse");
+    }
+    pending = changed.filter((file) => texts.has(file));
+  }
+
+  for (const [file, text] of texts) {
+    const reason = write(path.join(registry.root, file), originals.get(file), text);
+    if (reason !== undefined) giveUp(file, reason);
   }
   return { files: texts.size, failures };
-}
-
-function fixText(
-  project: Project,
-  texts: Map<string, string>,
-  file: string,
-  original: string,
-  options: Parameters<typeof lintFile>[2],
-): string | undefined {
-  for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const registry = project.withTexts(texts);
-    if (registry.facts(file).problem !== undefined) return "the result would not parse";
-    const edits = separateFixes(lintFile(registry, file, options));
-    if (edits.length === 0) break;
-    texts.set(file, applyEdits(texts.get(file) ?? original, edits));
-  }
-  return undefined;
 }
 
 /** As in ESLint, a fix that touches an earlier one waits for the next pass. */
@@ -66,22 +63,29 @@ function separateFixes(linted: readonly Linted[]): Edit[] {
   return edits;
 }
 
-function write(
-  root: string,
-  file: string,
-  original: string,
-  fixed: string | undefined,
-): string | undefined {
-  if (fixed === undefined) return undefined;
-  const absolute = path.join(root, file);
+function write(absolute: string, original: string | undefined, fixed: string): string | undefined {
   try {
+    // The superuser could write it all the same.
+    if ((fs.statSync(absolute).mode & 0o222) === 0) return "it is read-only";
     const { text, encode } = decode(fs.readFileSync(absolute));
     if (text !== original) return "it changed while it was being checked";
     const bytes = encode(fixed);
     if (decode(bytes).text !== fixed) return "its encoding cannot hold the new text";
+    removeLeftovers(absolute);
     writeAtomically(absolute, bytes);
     return undefined;
   } catch (error) {
     return `it cannot be written (${codeOf(error) ?? messageOf(error)})`;
+  }
+}
+
+/** A run that was killed while it wrote this file left its temporary copy beside it. */
+function removeLeftovers(absolute: string): void {
+  const folder = path.dirname(absolute);
+  const prefix = `.${path.basename(absolute)}.`;
+  for (const name of fs.readdirSync(folder)) {
+    const isOurs =
+      name.startsWith(prefix) && /^\d+-\d+\.livegate-tmp$/.test(name.slice(prefix.length));
+    if (isOurs) fs.rmSync(path.join(folder, name), { force: true });
   }
 }

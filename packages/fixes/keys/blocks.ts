@@ -18,11 +18,10 @@ export function blockOf(tree: ScriptTree, node: Node): Block {
   return blocks.findLast(({ start }) => start <= node.start) ?? blocks[0];
 }
 
-/** Whether code in one block can use what another imports. */
-export function canSee(tree: ScriptTree, user: Block, owner: Block): boolean {
-  if (user === owner) return true;
-  if (tree.file.endsWith(".vue")) return !/\ssetup\b/.test(owner.tag ?? "");
-  return tree.file.endsWith(".svelte") && /\s(?:context=["']?)?module\b/.test(owner.tag ?? "");
+/** Whether a block is its component's module, whose names the other blocks can use. */
+export function isShared({ file }: ScriptTree, { tag = "" }: Block): boolean {
+  if (file.endsWith(".vue")) return !/\ssetup\b/.test(tag);
+  return file.endsWith(".svelte") && /\s(?:context=["']?)?module\b/.test(tag);
 }
 
 function blocksOf({ file, text, program }: ScriptTree): [Block, ...Block[]] {

@@ -2,7 +2,7 @@
 import { isComponent, markupOf } from "#facts/script/components";
 import { isVariable } from "#facts/script/scope";
 import type { ScriptTree } from "#facts/script/tree";
-import { groupBy, remember } from "#support/collections";
+import { compareText, groupBy, remember } from "#support/collections";
 import type { Edit } from "../types.js";
 import { blockOf } from "./blocks.js";
 import { appendNames, insertStatements, styleOf } from "./placement.js";
@@ -29,7 +29,8 @@ export function carryOut(tree: ScriptTree, plans: readonly Plan[]): Edit[] {
       );
       edits.push(...replaceWith(tree, node, name + access.join("")));
     }
-    for (const [last, wanted] of groupBy(imports.values(), ({ joins }) => joins?.last)) {
+    const sorted = [...imports.values()].sort((a, b) => compareText(a.name ?? "", b.name ?? ""));
+    for (const [last, wanted] of groupBy(sorted, ({ joins }) => joins?.last)) {
       if (last)
         edits.push(
           ...appendNames(

@@ -1,10 +1,11 @@
 // What the syntax round a constant's value says about using it from elsewhere.
 import { declaredPath } from "#facts/script/references";
-import type { Node } from "#facts/script/tree";
+import type { Node, ScriptTree } from "#facts/script/tree";
 import type { FileFacts } from "#facts/types";
 import type { Constant } from "#registry/keys";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
+import { blockOf, isShared } from "./blocks.js";
 import { isAmbient, isConstAssertion, nodeAt } from "./spelling.js";
 
 export interface Declaration {
@@ -33,11 +34,17 @@ export function declarationOf(registry: Registry, constant: Constant): Declarati
     const hasDottedPart = declaredPath(tree, node)?.some((part) => part.includes("."));
     const isLiteralType = hasLiteralType(owners);
     return {
-      isNameable: !hasDottedPart && !isAmbient(node) && !owners.some(isPrivate),
+      isNameable:
+        !hasDottedPart && !isProp(tree, node) && !isAmbient(tree, node) && !owners.some(isPrivate),
       isLiteralType,
       narrows: isLiteralType && !owners.some(({ type }) => type.startsWith("Property")),
     };
   });
+}
+
+/** What a Svelte component's instance exports is its props. */
+function isProp(tree: ScriptTree, node: Node): boolean {
+  return tree.file.endsWith(".svelte") && !isShared(tree, blockOf(tree, node));
 }
 
 function isPrivate(node: Node): boolean {

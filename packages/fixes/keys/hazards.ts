@@ -1,9 +1,10 @@
 // Why importing a constant could change what a program does.
+import { TEST_FILE } from "#checks/keys/constants";
 import type { Route } from "#checks/keys/routes";
 import { at } from "#checks/types";
 import { isComponent } from "#facts/script/components";
 import type { ScriptTree } from "#facts/script/tree";
-import { packageOf } from "#registry/imports/packages";
+import { allPackages, dependsOn, packageOf } from "#registry/imports/packages";
 import { isRecord } from "#registry/imports/patterns";
 import type { Constant } from "#registry/keys";
 import type { Registry } from "#registry/types";
@@ -50,20 +51,30 @@ const SERVER_ONLY = /\.server(?:\.[^/]+$|\/)|(?:^|\/)lib\/server\//;
 
 /** The cheap questions come first. */
 export function hazardOfImport(importing: Importing): Hazard | undefined {
-  const { registry, tree, route, isLoaded } = importing;
   return (
     ownMock(importing) ??
     crossesSides(importing) ??
-    (isLoaded ? undefined : (hazardOfSetUp(importing) ?? hazardOfLoading(importing))) ??
-    (leadsTo(registry, route.module, tree.file)
-      ? { id: "cycle", data: { module: route.module } }
-      : undefined) ??
+    (importing.isLoaded ? undefined : (hazardOfSetUp(importing) ?? hazardOfLoading(importing))) ??
+    cycle(importing) ??
     otherMock(importing)
   );
 }
 
+/** In a cycle, even a module that is imported already may not have run when its constant is used. */
+function cycle({ registry, tree: { file }, route: { module } }: Importing): Hazard | undefined {
+  // The walk parses all that the module loads, so it is left out where there is no way back.
+  if (TEST_FILE.test(file)) return undefined;
+  const upstream = new Set([packageOf(registry, module)]);
+  for (const found of upstream) {
+    for (const other of allPackages(registry))
+      if (found && dependsOn(found, other)) upstream.add(other);
+  }
+  const isCycle = upstream.has(packageOf(registry, file)) && leadsTo(registry, module, file);
+  return isCycle ? { id: "cycle", data: { module } } : undefined;
+}
+
 function ownMock({ registry, tree, route, constant, isLoaded }: Importing): Hazard | undefined {
-  const mock = mocksIn(registry, tree.file, tree.text).find(({ module }) => {
+  const mock = mocksIn(registry, tree.file).find(({ module }) => {
     if (module === route.module || module === constant.file) return true;
     if (isLoaded) return isOnTheWay(registry, route, constant, module);
     // A new import would run the mock's factory sooner than it runs now.
@@ -139,7 +150,11 @@ function hazardOfSetUp(importing: Importing): Hazard | undefined {
   const options = isTypeScript(file) ? compilerOptionsFor(registry, file) : undefined;
   const root = options?.rootDir?.replace(/\/?$/, "/");
   const leavesRoot = root !== undefined && file.startsWith(root) && !module.startsWith(root);
-  return options && leavesRoot
+  const isUntyped =
+    !needsCompiling(module) &&
+    !options?.allowJs &&
+    !registry.has(module.replace(/\.([cm]?)js$/, ".d.$1ts"));
+  return options && (leavesRoot || isUntyped)
     ? { id: "outsideRoot", data: { module, name: options.file } }
     : undefined;
 }

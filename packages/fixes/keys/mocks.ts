@@ -1,7 +1,8 @@
 // The modules that tests replace. A constant that comes through one may be missing in that test.
+import { TEST_FILE } from "#checks/keys/constants";
 import { packageOf } from "#registry/imports/packages";
 import type { Registry } from "#registry/types";
-import { groupBy } from "#support/collections";
+import { groupBy, remember } from "#support/collections";
 import { Lines } from "#support/lines";
 import { bareName, leadsTo } from "./module-graph.js";
 
@@ -17,19 +18,28 @@ const MOCK_CALL =
   /\b(?:(?:vi|vitest|jest)\s*\.\s*(?:mock|doMock|setMock|unstable_mockModule)|mock\s*\.\s*module)\s*(?:<[^\n]*?>)?\(\s*(?:(?:import|require\.resolve)\(\s*)?["'`]([^"'`\n]+)/g;
 const SET_UP = /setup[^/]*$/i;
 
-export function mocksIn(registry: Registry, file: string, text: string): Mock[] {
-  let lines: Lines | undefined;
-  return [...text.matchAll(MOCK_CALL)].map(({ index, 1: specifier = "" }) => ({
+/** A file's list of words lasts as long as its text, so saving one test reads only that one again. */
+const callsByWords = new WeakMap<object, { specifier: string; line: number }[]>();
+
+export function mocksIn(registry: Registry, file: string): Mock[] {
+  const calls = remember(callsByWords, registry.words(file), () => {
+    const text = registry.text(file) ?? "";
+    let lines: Lines | undefined;
+    return [...text.matchAll(MOCK_CALL)].map(({ index, 1: specifier = "" }) => ({
+      specifier,
+      line: (lines ??= new Lines(text)).lineAt(index),
+    }));
+  });
+  return calls.map(({ specifier, line }) => ({
     file,
-    line: (lines ??= new Lines(text)).lineAt(index),
+    line,
     module: registry.resolve(file, specifier) ?? bareName(specifier),
   }));
 }
 
 /** A mock of this module that another file has in force while `file` runs. */
 export function mockAround(registry: Registry, file: string, module: string): Mock | undefined {
-  const isImported = !/\.(?:test|spec)\.[^/]+$/.test(file);
-  const mocks = registry.saved.memo(isImported ? mocksOfTests : mocksOfSetUps);
+  const mocks = registry.saved.memo(TEST_FILE.test(file) ? mocksOfSetUps : mocksOfTests);
   return mocks
     .get(module)
     ?.find((mock) =>
@@ -53,6 +63,6 @@ function mocksOfSetUps(registry: Registry): Map<string, Mock[]> {
 function index(registry: Registry, files: readonly string[]): Map<string, Mock[]> {
   const mocks = files
     .filter((file) => registry.hasMark(file, "script"))
-    .flatMap((file) => mocksIn(registry, file, registry.text(file) ?? ""));
+    .flatMap((file) => mocksIn(registry, file));
   return groupBy(mocks, ({ module }) => module);
 }

@@ -32,19 +32,26 @@ export function systemOf(registry: Registry, tree: ScriptTree, module: string): 
   return isPlainEsm ? "import" : "require";
 }
 
-export function writtenSystem(tree: ScriptTree): System | undefined {
+function writtenSystem(tree: ScriptTree): System | undefined {
   const types = new Set<string>(tree.program.body.map(({ type }) => type));
   if (types.has("ImportDeclaration")) return "import";
   if (types.has("TSImportEqualsDeclaration") || types.has("TSExportAssignment"))
     return "importEquals";
   if ([...types].some((type) => type.startsWith("Export"))) return "import";
+  if (tree.nodes("MetaProperty").some(({ meta }) => meta.name === "import")) return "import";
   if (isComponent(tree.file) || /\.m[jt]s$/.test(tree.file)) return "import";
   return usesGlobal(tree, ["require", "module", "exports", "__dirname"]) ? "require" : undefined;
 }
 
 /** Whether a file shares its top level with other files, which an import would end. */
 export function isClassicScript(tree: ScriptTree): boolean {
-  if (tree.memo(writtenSystem)) return false;
+  const written = tree.memo(writtenSystem);
+  // One that asks `typeof module` also runs where there is no `require`.
+  const isProbed = (name: string): boolean =>
+    tree
+      .identifiers(name)
+      .some(({ parent }) => parent?.type === "UnaryExpression" && parent.operator === "typeof");
+  if (written) return written === "require" && ["module", "exports"].some(isProbed);
   if (isTypeScript(tree.file)) {
     return tree.program.body.some(
       (node) =>

@@ -14,8 +14,10 @@ export interface Style {
 }
 
 /** Comments that speak for the whole file, and must stay above its code. */
-const HEADER =
-  /^[!/]|@(?:license|preserve|file\w*|module|packageDocumentation|ts-(?:no)?check|flow|format|jsx\w*|\w+-environment)\b|copyright|licen[cs]e|spdx-|^\s*(?:(?:es|ox)lint(?:-disable|-env)?|globals?|biome-ignore-all|deno-lint-ignore-file|(?:istanbul|[cv]8) ignore file)(?:\s|$)/i;
+const PRAGMA =
+  /^\/\/\/|^#!|@(?:file\w*|module|packageDocumentation|ts-(?:no)?check|flow|format|jsx\w*|\w+-environment)\b|^\/\*\s*(?:eslint(?:-env)?|globals?)\s|^..\s*(?:(?:es|ox)lint-disable|biome-ignore-all|deno-lint-ignore-file|(?:istanbul|[cv]8) ignore file)(?![\w-])/;
+const LEGAL =
+  /^..!|@license|@preserve|copyright|©|\(c\) \d|licen[cs]ed under|licen[cs]e:|\b(?:MIT|Apache|BSD|GPL)\b.*licen[cs]e|spdx-/i;
 /** Comments that speak for the next line. */
 const POINTER = /disable-next-line|@ts-(?:expect-error|ignore)|(?:prettier|biome)-ignore(?!-)/;
 const ONLY_COMMENTS = /(?:[ \t]*\/\*(?:(?!\*\/).)*\*\/)*[ \t]*(?:\/\/.*)?(?=[\r\n]|$)/y;
@@ -70,7 +72,7 @@ export function insertStatements(
 ): Edit {
   const { text } = tree;
   const { semicolon, newline } = tree.memo(styleOf);
-  const above = block.statements.filter(({ start, end }) => start < firstUse && end <= firstUse);
+  const above = block.statements.filter(({ end }) => end <= firstUse);
   const anchor =
     above.findLast(({ type }) => type === "ImportDeclaration") ??
     leadingLoads(tree, block).findLast((node) => above.includes(node));
@@ -90,7 +92,7 @@ export function insertStatements(
       return insertion(lineEnd, newline + indent + join(isClosedBelow ? semicolon : ending));
     return insertion(end, `${text[end - 1] === ";" ? "" : ";"} ${lines.join("; ")};`);
   }
-  const start = topOf(tree, block, next?.start ?? block.end);
+  const start = topOf(tree, block, next ? startOf(next) : block.end);
   const startsLine = /(?:^|[\r\n])[ \t]*$/.test(
     text.slice(Math.max(0, start - indent.length - 1), start),
   );
@@ -128,10 +130,21 @@ function topOf(tree: ScriptTree, block: Block, statement: number): number {
   const { lines, text } = tree;
   const isOwnLine = ({ start }: Comment): boolean =>
     text.slice(Math.max(block.start, lines.startOf(lines.lineAt(start))), start).trim() === "";
+  // A notice may go on over several line comments.
+  const notices = new Set<Comment>();
+  for (const [index, comment] of comments.entries()) {
+    const before = comments[index - 1];
+    const continues =
+      before?.type === "Line" &&
+      comment.type === "Line" &&
+      notices.has(before) &&
+      lines.lineAt(comment.start) === lines.lineAt(before.start) + 1;
+    if (continues || LEGAL.test(tree.textOf(comment))) notices.add(comment);
+  }
   let top = statement;
   for (const comment of comments.toReversed()) {
     const isApart = lines.lineAt(top) - lines.lineAt(comment.end) > 1;
-    const isHeader = HEADER.test(comment.value) || text.startsWith("#!", comment.start);
+    const isHeader = notices.has(comment) || PRAGMA.test(tree.textOf(comment));
     if (!POINTER.test(comment.value) && (isApart || isHeader || !isOwnLine(comment))) break;
     top = comment.start;
   }
@@ -161,6 +174,13 @@ function endOfLine({ text }: ScriptTree, offset: number): number | undefined {
 
 function indentAt({ lines }: ScriptTree, offset: number): string {
   return /^[ \t]*/.exec(lines.textOf(lines.lineAt(offset)))?.[0] ?? "";
+}
+
+/** A class's decorators may come before its `export`. */
+function startOf(statement: Node): number {
+  const declaration = "declaration" in statement ? statement.declaration : statement;
+  const [decorator] = declaration?.type === "ClassDeclaration" ? declaration.decorators : [];
+  return Math.min(statement.start, decorator?.start ?? Infinity);
 }
 
 function isDirective(node: Node): boolean {

@@ -7,7 +7,7 @@ import { packageOf } from "#registry/imports/packages";
 import type { Constant } from "#registry/keys";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
-import { blockOf, canSee } from "./blocks.js";
+import { blockOf, isShared } from "./blocks.js";
 import { declarationOf } from "./declaration.js";
 import { hazardOfImport, type Hazard } from "./hazards.js";
 import { isExecuted, isTypeScript, loadsOf, type Load } from "./loads.js";
@@ -71,7 +71,9 @@ export class Planner {
   useAt(request: Request): Use | undefined {
     const node = nodeAt(this.tree, request);
     const isPossible =
-      node && isReplaceable(node) && declarationOf(this.registry, request.constant).isNameable;
+      node &&
+      isReplaceable(this.tree, node) &&
+      declarationOf(this.registry, request.constant).isNameable;
     return isPossible ? { ...request, node } : undefined;
   }
 
@@ -159,7 +161,7 @@ export class Planner {
       if (specifier.includes("?") || registry.resolve(tree.file, specifier) !== module)
         return false;
       const block = blockOf(tree, statement);
-      if (!canSee(tree, blockOf(tree, use), block)) return false;
+      if (block !== blockOf(tree, use) && !isShared(tree, block)) return false;
       const isAbove = statement.start < use.start;
       // TypeScript may compile an import to a `require` in the same place.
       if (kind === "import")

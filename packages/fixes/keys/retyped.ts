@@ -72,7 +72,9 @@ function plansFor(registry: Registry, file: string): FilePlans | undefined {
       const isSilenced = silencerOf(planner.tree, "no-retyped-env-key");
       const plans: FilePlans = { planner, byStart: new Map(), automatic: new Set() };
       for (const finding of findRetypedKeys(registry, file)) {
-        const plan = finding.messageId === "retyped" ? planner.plan(finding) : undefined;
+        // The file may have changed on disk since its facts were read.
+        const isThere = planner.tree.textOf(finding) === finding.key;
+        const plan = isThere && finding.messageId === "retyped" ? planner.plan(finding) : undefined;
         if (!plan) continue;
         plans.byStart.set(finding.start, plan);
         if (!plan.hazard && !isSilenced(finding.start)) plans.automatic.add(plan);

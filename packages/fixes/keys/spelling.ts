@@ -1,4 +1,5 @@
 // Rewrites the one place where a key is written, whatever its syntax.
+import { DECLARATION_FILE } from "#checks/keys/retyped";
 import { dottedName, stringOf } from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
 import type { Registry } from "#registry/types";
@@ -31,14 +32,15 @@ function namesByStart(tree: ScriptTree): Map<number, Node> {
 }
 
 /** Whether an expression can stand for this name or string. */
-export function isReplaceable(node: Node): boolean {
+export function isReplaceable(tree: ScriptTree, node: Node): boolean {
   const { parent } = node;
-  if (!parent || NEVER_AN_EXPRESSION.test(parent.type) || isAmbient(node)) return false;
+  if (!parent || NEVER_AN_EXPRESSION.test(parent.type) || isAmbient(tree, node)) return false;
   if (parent.type === "TSEnumMember") return parent.initializer === node;
   return node.type !== "Identifier" || parent.type === "MemberExpression" || isPlainKey(node);
 }
 
-export function isAmbient(node: Node): boolean {
+export function isAmbient({ file }: ScriptTree, node: Node): boolean {
+  if (DECLARATION_FILE.test(file)) return true;
   for (let outer = node.parent; outer; outer = outer.parent) {
     if ("declare" in outer && outer.declare) return true;
   }
