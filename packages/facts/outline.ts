@@ -51,10 +51,12 @@ const KEY_PROPERTY =
 
 const IMPORTED =
   /\b(?:import|export)\s+(?!type\s)(?:([\w$]+)\s*,?\s*)?(?:\{([^{}]*)\}\s*)?from\s*["']([^"']+)|(?:\{([^{}]{0,2000})\}|[\w$])\s*=\s*(?:require|await import)\(["']([^"']+)/g;
-const METHOD_WITH_KEY =
-  /\.([\w$]+)(?:<[^<>()]*>)?\(\s*(?:[\w.]+,\s*|\[|\{\s*\w+:\s*)?(?:["'`][A-Z][A-Z\d_]+["'`$]|[A-Z]\w*(?:\.\w+)*\s*[,)]|this\.[#\w]+[,)])|\b(?:this|super)\.([\w$]+)\((?:key|name)[,)]/g;
+const KEY_ARGUMENT =
+  /\(\s*(?:[\w.]+,\s*|\[|\{\s*\w+:\s*)?(?:["'`][A-Z][A-Z\d_]+["'`$]|[A-Z]\w*(?:\.\w+)*\s*[,)]|this\.[#\w]+[,)])/g;
+const OWN_METHOD_WITH_KEY = /\b(?:this|super)\.([\w$]+)\((?:key|name)[,)]/g;
 const QUOTED_KEY = /[=:]\s*["'`]_*[A-Z][A-Z\d_]+["'`]/g;
-const HOLDER = /([\w$]+)["']?\s*(?::\s*[\w<> ]+\s*)?$/;
+
+const ANNOTATION = /:[^:=;,{}]*$/;
 
 export function outlineOf(file: string, text: string): Outline {
   const marks: Mark[] = isTestPath(file) ? ["test"] : [];
@@ -92,7 +94,12 @@ function namesIn(text: string): string[] {
     for (const name of list?.match(/(?<!\btype\s+|[\w$])[\w$]+/g) ?? []) names.add(name);
     if (whole !== undefined || list === undefined) names.add(moduleHint(from ?? loaded ?? ""));
   }
-  for (const [, method, own] of text.matchAll(METHOD_WITH_KEY)) names.add(method ?? own ?? "");
+  for (const { index } of text.matchAll(KEY_ARGUMENT)) {
+    // Type arguments stand between a name and its parenthesis.
+    names.add(nameBefore(text, text[index - 1] === ">" ? text.lastIndexOf("<", index) : index));
+  }
+  for (const [, name = ""] of text.matchAll(OWN_METHOD_WITH_KEY)) names.add(name);
+  names.delete("");
   return [...names];
 }
 
@@ -105,8 +112,19 @@ export function moduleHint(pathOrSpecifier: string): string {
 function holdersIn(text: string): string[] {
   const holders = new Set<string>();
   for (const { index } of text.matchAll(QUOTED_KEY)) {
-    const name = HOLDER.exec(text.slice(Math.max(0, index - 100), index))?.[1];
-    if (name) holders.add(name);
+    const before = text.slice(Math.max(0, index - 120), index);
+    const declared = before
+      .slice(before.lastIndexOf("\n") + 1)
+      .replace(text[index] === "=" ? ANNOTATION : /["']$/, "")
+      .trimEnd();
+    holders.add(nameBefore(declared, declared.length));
   }
+  holders.delete("");
   return [...holders];
+}
+
+function nameBefore(text: string, end: number): string {
+  let start = end;
+  while (start > 0 && end - start < 100 && /[\w$]/.test(text.charAt(start - 1))) start--;
+  return text.slice(start, end);
 }

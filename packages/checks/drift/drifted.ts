@@ -22,7 +22,7 @@ export function driftsIn(registry: Registry, file: string): DriftFinding[] {
   const found = new Map<number, DriftFinding>();
   const add = ({ key, start, end }: { key: string; start: number; end: number }): void => {
     const { drift } = verdictOn(registry, key);
-    if (drift) found.set(start, findingOf(registry, { key, start, end }, drift));
+    if (drift) found.set(start, findingOf(registry, file, { key, start, end }, drift));
   };
   for (const place of keys.inFile(file)) if (place.through === undefined) add(place);
   const hasLookalike =
@@ -37,6 +37,7 @@ export function driftsIn(registry: Registry, file: string): DriftFinding[] {
   for (const { text, constant, ...span } of tokenRunsIn(registry, file)) {
     const finding = findingOf(
       registry,
+      file,
       { ...span, key: text },
       { side: "literal", twin: constant.key, twinPlace: constant, evidence: "" },
     );
@@ -47,6 +48,7 @@ export function driftsIn(registry: Registry, file: string): DriftFinding[] {
 
 function findingOf(
   registry: Registry,
+  file: string,
   site: { key: string; start: number; end: number },
   { side, twin, twinPlace }: Drift,
 ): DriftFinding {
@@ -60,7 +62,7 @@ function findingOf(
       key: site.key,
       twin,
       where: `${verb}${constant ? ` as ${constant.name}` : ""} at ${at(twinPlace)}`,
-      cure: constant ? `Use ${constant.name}` : `Write ${twin}`,
+      cure: constant && registry.hasMark(file, "script") ? `Use ${constant.name}` : `Write ${twin}`,
     },
     related: [{ ...twinPlace, label: `${twin} is ${verb} here` }],
   };

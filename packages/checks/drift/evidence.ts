@@ -27,7 +27,7 @@ export function evidenceFor(registry: Registry, pair: Pair, side: Side): string 
   const { own, other } = resemblance;
   const isSwap = own.length > 0 && other.length > 0;
   const change = isSwap ? "a word swapped" : own.length > 0 ? "a word added" : "a word dropped";
-  if (wordsOf(pair.orphan.key).some(isPlaceholder)) return undefined;
+  if (wordsOf(`${pair.orphan.key}_${pair.twin.key}`).some(isPlaceholder)) return undefined;
   const support = (side === "literal" ? literalSupport : isSwap ? swapSupport : extraWordSupport)(
     registry,
     pair,
@@ -97,7 +97,12 @@ function extraWordSupport(registry: Registry, pair: Pair, change: WordChange): s
     change.own.length > 0 && !isOurPrefix && !isVeryDistinctive(registry, remainder);
   const isLeftOver =
     orphan.reads.length === 0 && (isNarrower || wellKnownOwner(twin.key) !== undefined);
-  if (isOptional || isLeftOver || !isInUse || !isOnlyFit(registry, pair, change)) return undefined;
+  // One file can be mistaken. Several that agree, or a qualifier at the end, mean the name.
+  const isMeant =
+    new Set(orphan.reads.map(({ file }) => file)).size > 1 ||
+    (orphan.reads.length > 0 && change.isAtEnd && change.own.length > 0);
+  if (isOptional || isMeant || isLeftOver || !isInUse || !isOnlyFit(registry, pair, change))
+    return undefined;
   if (isDistinctive(remainder)) return "the rest is distinctive";
   const shareOwnPrefix =
     remainder.length > 1 && hasOwnPrefix(registry, orphan.key) && hasOwnPrefix(registry, twin.key);

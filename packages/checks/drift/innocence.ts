@@ -55,20 +55,22 @@ function publicCopy({ orphan, twin }: Pair): string | undefined {
     : undefined;
 }
 
-/** A typo is one in any language, but other programs may well have a setting of a like name. */
+/** A key that the project's scripts do not read, and something else does, is that thing's setting. */
 function anotherProgram(
   registry: Registry,
   { orphan, twin, resemblance }: Pair,
 ): string | undefined {
-  if (resemblance.kind === "slip" && resemblance.slip === "typo") return undefined;
   const isScript = ({ file }: Place): boolean => registry.hasMark(file, "script");
-  const [read] = twin.reads;
-  const isTheirs =
-    orphan.reads.some(isScript) && ![...twin.reads, ...twin.declarations].some(isScript);
-  const user = read?.file ?? mentionOf(registry, twin.key);
-  return isTheirs && user !== undefined && !registry.hasMark(user, "script")
-    ? `that key is for ${user}, which is another program`
-    : undefined;
+  if (!orphan.reads.some(isScript) || [...twin.reads, ...twin.declarations].some(isScript))
+    return undefined;
+  // No one means to be a typo away from a key that is known, or known to be read.
+  const isTypo =
+    resemblance.kind === "slip" &&
+    (resemblance.slip === "typo" || resemblance.slip === "word order");
+  if (isTypo && (twin.reads.length > 0 || wellKnownOwner(twin.key))) return undefined;
+  const user = twin.reads[0]?.file ?? mentionOf(registry, twin.key);
+  const use = user === undefined ? outsideUse(registry, twin) : `${user} may use it`;
+  return use === undefined ? undefined : `that key is something else's: ${use}`;
 }
 
 function sameFile(registry: Registry, { orphan, twin }: Pair): string | undefined {

@@ -62,7 +62,10 @@ export function collectLiterals(keys: KeyCollector): Literals {
       parent.key === node &&
       !("computed" in parent && parent.computed)
     ) {
-      if (parent.parent?.type !== "ObjectExpression") mentions.add(node.name);
+      // A shorthand property is named after a variable, which may hold anything.
+      const isWritten =
+        parent.parent?.type === "ObjectExpression" && !("shorthand" in parent && parent.shorthand);
+      if (!isWritten) mentions.add(node.name);
       else literals.push(literalAt(tree, node, node.name));
     }
   }

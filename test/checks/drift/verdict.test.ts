@@ -1,0 +1,188 @@
+import { describe, expect, test } from "vitest";
+import { findDriftedKeys } from "#checks/drift/drifted";
+import { externalEntriesInUse } from "#checks/drift/external";
+import { explainKey } from "#checks/explain";
+import { findingsOf, registryOf } from "../../support/registry.js";
+
+const reads = (...keys) => keys.map((key) => `use(process.env.${key});`).join("\n");
+const example = (...keys) => keys.map((key) => `${key}=`).join("\n");
+const driftIn = (files) =>
+  findingsOf(findDriftedKeys, files).map(({ file, text, twin }) => `${file} ${text} > ${twin}`);
+const compose = (image, key) =>
+  `services:\n  a:\n    image: ${image}\n    environment:\n      ${key}: x\n`;
+
+describe("a key that is given and never read", () => {
+  test.each([
+    ["SHOP_QUEU_URL", "SHOP_QUEUE_URL"],
+    ["QUEUE_DEPTH", "SHOP_QUEUE_DEPTH"],
+    ["MAP_URL", "VITE_MAP_URL"],
+    ["VITE_MAP_URL", "NEXT_PUBLIC_MAP_URL"],
+    ["LEDGER_API_KEY", "LEDGER_API_TOKEN"],
+    ["LEDGER_SYNC_DISABLED", "LEDGER_SYNC_ENABLED"],
+    ["OLDNAME_LEDGER_SYNC", "NEWNAME_LEDGER_SYNC"],
+    ["OTEL_EXPORTER_OTLP_ENDPIONT", "OTEL_EXPORTER_OTLP_ENDPOINT"],
+  ])("%s drifts from %s", (given, read) => {
+    expect(driftIn({ ".env.example": example(given), "a.ts": reads(read) })).toEqual([
+      `.env.example ${given} > ${read}`,
+    ]);
+  });
+
+  test.each([
+    ["LEDGER_API_KEY", "ATLAS_API_KEY"],
+    ["LEDGER_URL", "CACHE_URL"],
+    ["LEDGER_SYNC_URL", "LEDGER_SYNC_DELAY"],
+    ["VERSION", "LEDGER_VERSION"],
+    ["MY_LEDGER_TOKEN", "LEDGER_TOKEN"],
+  ])("%s is another setting than %s", (given, read) => {
+    expect(driftIn({ ".env.example": example(given), "a.ts": reads(read) })).toEqual([]);
+  });
+
+  test("is one of a family if a third key has the same frame", () => {
+    const files = {
+      ".env.example": example("EAST_LEDGER_SYNC"),
+      "a.ts": reads("WEST_LEDGER_SYNC", "NORTH_LEDGER_SYNC"),
+    };
+    expect(driftIn(files)).toEqual([]);
+  });
+
+  test("means the closest of several twins", () => {
+    const files = {
+      ".env.example": example("LEDGER_SYNC_TOKN"),
+      "a.ts": reads("LEDGER_SYNC", "LEDGER_SYNC_TOKEN"),
+    };
+    expect(driftIn(files)).toEqual([".env.example LEDGER_SYNC_TOKN > LEDGER_SYNC_TOKEN"]);
+  });
+
+  test("is not kept alive by the test that saves and restores it", () => {
+    const files = {
+      "a.ts": reads("SHOP_QUEUE_URL"),
+      "a.test.ts": "const old = process.env.SHOP_QUEU_URL;\nprocess.env.SHOP_QUEU_URL = old;",
+    };
+    expect(driftIn(files)).toHaveLength(2);
+  });
+
+  test("has a twin in a key that is looked up in an env that is handed in", () => {
+    const files = {
+      "a.ts": "export const f = (env) => env.SHOP_QUEUE_URL;",
+      "a.test.ts": "vi.stubEnv('SHOP_QUEUE_URL', '')",
+      "b.test.ts": "vi.stubEnv('SHOP_QUEU_URL', '')",
+    };
+    expect(driftIn(files)).toEqual(["b.test.ts SHOP_QUEU_URL > SHOP_QUEUE_URL"]);
+  });
+
+  test("is right if it has the constant, and the read is reported", () => {
+    const files = {
+      "a.ts": "const name = 'SHOP_QUEUE_URL'; process.env[name] = '1'",
+      "b.ts": reads("SHOP_QUEU_URL"),
+    };
+    expect(driftIn(files)).toEqual(["b.ts SHOP_QUEU_URL > SHOP_QUEUE_URL"]);
+  });
+});
+
+test("a read that has a default is a setting of its own, and a bare one has drifted", () => {
+  const files = { ".env.example": example("LEDGER_SYNC_URL"), "a.ts": reads("LEDGER_SYNC_URL") };
+  expect(driftIn({ ...files, "b.ts": "use(process.env.LEDGER_URL ?? 'x')" })).toEqual([]);
+  expect(driftIn({ ...files, "b.ts": reads("LEDGER_URL") })).toEqual([
+    "b.ts LEDGER_URL > LEDGER_SYNC_URL",
+  ]);
+});
+
+describe("an innocent explanation is given for", () => {
+  const twin = { "a.ts": reads("LEDGER_SYNC_URL") };
+  const supplied = { ...twin, ".env.example": example("LEDGER_SYNC_URL") };
+
+  test.each([
+    [
+      "a well-known key",
+      "NODE_OPTIONS",
+      { "a.ts": reads("NODE_OPTS"), ".env": example("NODE_OPTIONS") },
+      "Node.js reads",
+    ],
+    [
+      "another maker's image",
+      "LEDGER_SYNC_URI",
+      { ...twin, "compose.yaml": compose("vendor/tool:1", "LEDGER_SYNC_URI") },
+      "another maker's vendor/tool",
+    ],
+    [
+      "a computed key",
+      "LEDGER_SYNC_URI",
+      { ...twin, "b.ts": "process.env[`LEDGER_SYNC_${a}`]", ".env": example("LEDGER_SYNC_URI") },
+      "computed key LEDGER_SYNC_*",
+    ],
+    [
+      "one file that sets both",
+      "LEDGER_SYNC_URI",
+      { ...twin, ".env": example("LEDGER_SYNC_URI", "LEDGER_SYNC_URL") },
+      "set together",
+    ],
+    [
+      "a number",
+      "LEDGER_SYNC_URL_2",
+      { ...twin, ".env": example("LEDGER_SYNC_URL_2") },
+      "differ in a number",
+    ],
+    [
+      "another language",
+      "LEDGER_SYNC_URI",
+      { ...twin, ".env": example("LEDGER_SYNC_URI"), "main.go": 'os.Getenv("LEDGER_SYNC_URI")' },
+      "main.go mentions it",
+    ],
+    [
+      "a file that does not parse",
+      "LEDGER_SYNC_URI",
+      { ...twin, ".env": example("LEDGER_SYNC_URI"), "b.ts": "get(LEDGER_SYNC_URI" },
+      "b.ts mentions it",
+    ],
+    [
+      "a documented read",
+      "LEDGER_SYNC_URI",
+      { ...supplied, "b.ts": reads("LEDGER_SYNC_URI"), "README.md": "`LEDGER_SYNC_URI`" },
+      "README.md documents it",
+    ],
+    [
+      "a fallback",
+      "LEDGER_SYNC_URI",
+      { ...supplied, "b.ts": reads("LEDGER_SYNC_URI", "LEDGER_SYNC_URL") },
+      "b.ts reads both",
+    ],
+    [
+      "a public copy",
+      "VITE_LEDGER_SYNC_URL",
+      { ...supplied, "b.ts": reads("VITE_LEDGER_SYNC_URL") },
+      "public copy",
+    ],
+    [
+      "a key passed on under another name",
+      "SYNC_URL",
+      {
+        "next.config.js": "export default { env: { syncUrl: process.env.SYNC_URL } }",
+        "a.ts": reads("syncUrl"),
+      },
+      "passes one on",
+    ],
+  ])("%s", (_name, key, files, reason) => {
+    expect(driftIn(files)).toEqual([]);
+    expect(explainKey(registryOf(files), key)[0]).toContain(reason);
+  });
+
+  test("no image that has the project's name", () => {
+    const files = {
+      ...twin,
+      "package.json": '{ "name": "tally" }',
+      "compose.yaml": compose("acme/tally:1", "LEDGER_SYNC_URI"),
+    };
+    expect(driftIn(files)).toEqual(["compose.yaml LEDGER_SYNC_URI > LEDGER_SYNC_URL"]);
+  });
+});
+
+test("keys.external silences what it lists, and only an entry that does so is in use", () => {
+  const files = {
+    "livegate.config.json":
+      '{ "keys": { "external": { "*_URI": "a sidecar", "LEDGER_GONE": "old", "LEDGER_PORT": "fine" } } }',
+    "a.ts": reads("LEDGER_SYNC_URL", "LEDGER_PORT"),
+    ".env": example("LEDGER_SYNC_URI", "LEDGER_PORT"),
+  };
+  expect(driftIn(files)).toEqual([]);
+  expect([...externalEntriesInUse(registryOf(files))]).toEqual(["*_URI"]);
+});

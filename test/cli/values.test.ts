@@ -1,0 +1,60 @@
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { cacheFileOf } from "#registry/disk/cache";
+import { BIN, run } from "../support/cli.js";
+import { createProject } from "../support/project.js";
+
+// One value is an ordinary word and one looks like a key, which is the harder to tell apart.
+test.each(["opensesame", "OPEN_SESAME"])(
+  "no output and no cache holds the value %s",
+  async (value) => {
+    const { root } = createProject({
+      "livegate.config.json": JSON.stringify({
+        rules: { "no-unread-env-key": "error", "no-undeclared-env-key": "error" },
+        parity: {
+          app: {
+            payload: ["src"],
+            backends: { a: { files: ["compose.yaml"] }, b: { files: ["app.service"] } },
+          },
+        },
+      }),
+      "src/app.ts": `
+      export const TOKEN_ENV = "SHOP_TOKEN";
+      export const a = process.env[TOKEN_ENV] ?? "${value}";
+      export const { SHOP_PIN = "${value}" } = process.env; // was ${value}
+      export const b = process.env.SHOP_MODE === "${value}";
+      export const c = z.object({ SHOP_SALT: z.string().default("${value}") }).parse(process.env);`,
+      "src/app.test.ts": `
+      process.env.SHOP_TOKN = "${value}";
+      vi.stubEnv("SHOP_TOKEN", \`${value}\`);
+      spawn("a", { env: { SHOP_OTHER: "${value}", SHOP_PINN: '${value}' } });
+      test.skipIf(process.env.SHOP_GATE !== "${value}")("a", () => {});
+      test.skipIf(process.env.SHOP_SHUT)("b", () => {});`,
+      "src/broken.ts": `process.env.SHOP_TOKEN = "${value}" +;`,
+      ".env.example": `SHOP_TOKNE=${value}\n# SHOP_SALTS="${value}"\n`,
+      "compose.yaml": `services:\n  app:\n    build: .\n    environment: { SHOP_PIN: ${value}, SHOP_MODES: ${value} }\n`,
+      "other/compose.yaml": `services:\n  app:\n    environment: [SHOP_PIN=${value}\n`,
+      "app.service": `[Service]\nEnvironment=SHOP_FIRST=${value} "SHOP_SECOND=${value}"\n`,
+      Dockerfile: `FROM node\nENV SHOP_THIRD ${value}\n`,
+      "start.sh": `export SHOP_FOURTH=${value}\necho "\${SHOP_FIFTH:-${value}}"\n`,
+      "package.json": `{ "scripts": { "start": "SHOP_SIXTH=${value} node ." } }`,
+      ".github/workflows/ci.yml": `on: push\njobs:\n  a:\n    steps:\n      - run: npx vitest\n        env:\n          SHOP_SHUT: ${value}\n`,
+    });
+    const commands = [
+      ...["text", "json", "sarif", "github"].map((format) => ["check", "--format", format]),
+      ["keys"],
+      ["explain", "SHOP_TOKN"],
+      ["parity"],
+    ];
+    for (const args of commands) {
+      const { stdout, stderr } = await run(root, process.execPath, [BIN, ...args], {
+        SHOP_TOKEN: value,
+      });
+      expect(stdout).toContain("SHOP_");
+      expect(stdout + stderr).not.toContain(value);
+    }
+    const cache = fs.readFileSync(cacheFileOf(root), "utf8");
+    expect(cache).toContain("SHOP_TOKN");
+    expect(cache.match(new RegExp(`.{0,80}${value}`, "g"))).toBeNull();
+  },
+);

@@ -1,0 +1,85 @@
+import { ESLint } from "eslint";
+import { setTimeout } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { run } from "../support/cli.js";
+import { eslint, eslintProject, summarize } from "../support/eslint.js";
+import { CHECKOUT } from "../support/project.js";
+
+const CONSTANT = 'export const URL_ENV = "SHOP_URL";\n';
+const USE = "export const url = process.env.SHOP_URL;\n";
+const RETYPED = ["use.js:1 livegate/no-retyped-env-key"];
+
+test("a long-lived ESLint sees another file added, changed and deleted", async () => {
+  const project = eslintProject({ "use.js": USE });
+  const engine = new ESLint({ cwd: project.root });
+  const lintLater = async () => {
+    await setTimeout(1100);
+    return summarize(project.root, await engine.lintFiles("use.js"));
+  };
+  expect(await lintLater()).toEqual([]);
+  project.write({ "keys.js": CONSTANT });
+  expect(await lintLater()).toEqual(RETYPED);
+  project.write({ "keys.js": CONSTANT.replace("SHOP_URL", "MENU_DIR") });
+  expect(await lintLater()).toEqual([]);
+  project.write({ "keys.js": CONSTANT });
+  expect(await lintLater()).toEqual(RETYPED);
+  project.remove("keys.js");
+  expect(await lintLater()).toEqual([]);
+});
+
+test("the text that ESLint holds counts, and only for that call", async () => {
+  const project = eslintProject({ "keys.js": CONSTANT, "use.js": USE });
+  const engine = new ESLint({ cwd: project.root });
+  const lint = async (file, text) =>
+    summarize(project.root, await engine.lintText(text, { filePath: file }));
+  expect(await lint("use.js", `\n${USE}`)).toEqual(["use.js:2 livegate/no-retyped-env-key"]);
+  expect(await lint("unsaved.js", USE)).toEqual(["unsaved.js:1 livegate/no-retyped-env-key"]);
+  expect(await lint("keys.js", "export {};")).toEqual([]);
+  expect(await lint("use.js", USE)).toEqual(RETYPED);
+  project.write({ "new.js": USE });
+  expect(await lint("new.js", USE)).toEqual(["new.js:1 livegate/no-retyped-env-key"]);
+});
+
+test("--cache reports in an unchanged file when another gains the constant, and otherwise holds", async () => {
+  const tracer = `{ plugins: { trace: { rules: { seen: { create: (c) => (console.error("linted " + c.filename), {}) } } } }, rules: { "trace/seen": 1 } }`;
+  const project = eslintProject(
+    { "keys.js": "export {};\n", "use.js": USE },
+    `livegate.configs.recommended, ${tracer}`,
+  );
+  expect((await eslint(project.root, "--cache")).found).toEqual([]);
+  project.write({ "keys.js": CONSTANT });
+  expect((await eslint(project.root, "--cache")).found).toEqual(RETYPED);
+
+  project.write({ "keys.js": `${CONSTANT}export const more = process.env.MENU_DIR;\n` });
+  const { found, stderr } = await eslint(project.root, "--cache");
+  expect(found).toEqual(RETYPED);
+  expect(stderr).toContain("keys.js");
+  expect(stderr).not.toContain("use.js");
+});
+
+test("the cache is right when ESLint's folder is not the process's", async () => {
+  const project = eslintProject({ "use.js": USE });
+  const script = `
+    const { ESLint } = require("eslint");
+    new ESLint({ cwd: process.argv[1], cache: true }).lintFiles(".").then((all) => console.log(JSON.stringify(all)));`;
+  const lint = async () =>
+    summarize(
+      project.root,
+      (await run(CHECKOUT, process.execPath, ["-e", script, project.root])).json(),
+    );
+  expect(await lint()).toEqual([]);
+  project.write({ "keys.js": CONSTANT });
+  expect(await lint()).toEqual(RETYPED);
+});
+
+test("--concurrency finds the same, and its workers agree on the cache", async () => {
+  const uses = Object.fromEntries(
+    Array.from({ length: 12 }, (_, index) => [`use${index}.js`, USE]),
+  );
+  const project = eslintProject(uses);
+  expect((await eslint(project.root, "--cache", "--concurrency", "3")).found).toEqual([]);
+  project.write({ "keys.js": CONSTANT });
+  const { found } = await eslint(project.root, "--cache", "--concurrency", "3");
+  expect(found).toHaveLength(12);
+  expect((await eslint(project.root)).found).toEqual(found);
+});
