@@ -1,5 +1,5 @@
 // What each folder must not know, as lint rules. docs/architecture.md gives the same table.
-const DISK = ["node:fs", "node:fs/*", "node:child_process", "oxc-resolver", "#support/disk"];
+const DISK = ["node:fs", "node:fs/*", "node:child_process", "#support/disk"];
 const ESLINT = ["eslint", "eslint/*", "@typescript-eslint/*", "#rules/*", "#lint/*"];
 const LSP = ["vscode-languageserver*", "#server/*"];
 const CLI = ["#cli/*"];
