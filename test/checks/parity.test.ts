@@ -40,6 +40,9 @@ describe("a key", () => {
     ["src/run.sh", '#!/bin/sh\nexport KILN_VALVE="${KILN_VALVE:-shut}"\n'],
     ["src/run.sh", '#!/bin/sh\n: "${KILN_VALVE:=shut}"\n'],
     ["src/run.py", 'import os\nos.getenv("KILN_VALVE")\n'],
+    ["src/run.py", 'import os\nos.environ.setdefault("KILN_VALVE", "shut")\n'],
+    ["src/run.js", '\nprocess.env.KILN_VALVE ??= "shut";\n'],
+    ["src/run.js", 'const NAME = "KILN_VALVE";\nprocess.env[NAME] ||= "shut";\n'],
     ["src/main.go", '// KILN_VALVE opens it\nvar valve = os.Getenv("KILN_VALVE")\n'],
     ["src/keys.js", 'const NAME = "KILN_VALVE";\nuse(process.env[NAME]);\n'],
   ])("is read by %s: %j", (file, text) => {
@@ -54,6 +57,8 @@ describe("a key", () => {
     ],
     ["the payload leaves that file out", { payload: ["src", "!src/valve.js"] }, VALVE],
     ["a script sets it outright", {}, { "src/a.sh": 'export KILN_VALVE=1\necho "$KILN_VALVE"' }],
+    ["code sets it outright", {}, { "src/a.js": 'process.env.KILN_VALVE = "1";' }],
+    ["only a test defaults it", {}, { "src/a.test.js": 'process.env.KILN_VALVE ??= "1";' }],
     ["match leaves it out", { match: ["*_HEAT"] }, VALVE],
     ["a shared file supplies it", { shared: ["all.env"] }, { ...VALVE, "all.env": "KILN_VALVE=1" }],
     ["a launcher sets it", {}, { ...VALVE, "wood/start.js": 'process.env.KILN_VALVE = "1";' }],

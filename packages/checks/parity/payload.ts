@@ -31,7 +31,7 @@ export function firstReads(
   for (const file of files) {
     const places = OTHER_CODE.test(file)
       ? quotedKeys(registry, file, supplied)
-      : readsIn(registry, file);
+      : readsIn(registry, file, supplied);
     for (const place of places) {
       if (!reads.has(place.key)) reads.set(place.key, place);
     }
@@ -39,15 +39,26 @@ export function firstReads(
   return reads;
 }
 
-function readsIn(registry: Registry, file: string): Place[] {
+function readsIn(registry: Registry, file: string, supplied: ReadonlySet<string>): Place[] {
   // `export KEY="${KEY:-default}"` is only a supply elsewhere, but a backend can change its value.
   const { passedOn = [] } =
     (registry.hasMark(file, "format") && registry.facts(file).deployment) || {};
+  const text = lazy(() => (registry.hasMark(file, "test") ? "" : (registry.text(file) ?? "")));
   return keysOf(registry)
     .inFile(file)
-    .filter(({ role, local, via, start }) =>
-      role === "read" ? !local : via === "shell" && passedOn.includes(start),
-    );
+    .filter((place) => {
+      if (place.role === "read") return !place.local;
+      if (place.via === "shell") return passedOn.includes(place.start);
+      return place.role === "set" && supplied.has(place.key) && isDefaulted(text(), place);
+    });
+}
+
+/** `env.KEY ??= "x"` and Python's `setdefault` keep the value that a backend gives. */
+function isDefaulted(text: string, { start, end }: Place): boolean {
+  return (
+    /^["'`]?\s*\]?\s*(?:\?\?|\|\|)=/.test(text.slice(end, end + 40)) ||
+    /\.setdefault\(\s*["']$/.test(text.slice(Math.max(0, start - 40), start))
+  );
 }
 
 function quotedKeys(
