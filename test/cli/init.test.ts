@@ -23,7 +23,7 @@ describe("with ESLint", () => {
     expect(stdout).toContain(
       `Change eslint.config.js\n  + import livegate from "eslint-plugin-livegate";\n  +\n  +   livegate.configs.recommended,\n  +   livegate.configs.deployment,\n`,
     );
-    expect(stdout).toContain("npm install -D eslint-plugin-livegate");
+    expect(stdout).toContain("npm install -D eslint eslint-plugin-livegate");
     expect(project.read("eslint.config.js")).toMatch(/^\uFEFFimport /);
 
     const eslint = await run(project.root, process.execPath, ["node_modules/eslint/bin/eslint.js"]);
@@ -71,7 +71,7 @@ test("with oxlint it adds the plugin and a script", async () => {
 test("with no linter it adds only a script", async () => {
   const project = createProject({ ...APP, "pnpm-lock.yaml": "" });
   expect((await livegate(project.root, "init")).stdout).toContain(
-    "pnpm add -D eslint-plugin-livegate",
+    "pnpm add -D eslint eslint-plugin-livegate",
   );
   expect(JSON.parse(project.read("package.json")).scripts).toEqual({ livegate: "livegate check" });
   expect(fs.readdirSync(project.root)).toEqual([

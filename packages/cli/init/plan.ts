@@ -63,7 +63,9 @@ export function planSetup(registry: Registry): Plan {
 
   if (manifest !== undefined && !dependsOn(manifest, PACKAGE_NAME)) {
     const installer = INSTALLERS.find(([file]) => exists(file))?.[1] ?? "npm install -D";
-    plan.notes.push([`Install the package: ${installer} ${PACKAGE_NAME}`]);
+    // The command runs on ESLint too, and Yarn does not install peers.
+    const peer = dependsOn(manifest, "eslint") ? "" : "eslint ";
+    plan.notes.push([`Install the package: ${installer} ${peer}${PACKAGE_NAME}`]);
   }
 
   const eslint = ESLINT_CONFIGS.find(exists);
