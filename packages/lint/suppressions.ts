@@ -7,10 +7,13 @@ import { SuppressionsFile, type Suppression } from "./suppressions-file.js";
 
 export const ESLINT_SUPPRESSIONS = "eslint-suppressions.json";
 /**
- * ESLint fails on an entry that matches none of its errors. So warnings go here, where only
- * livegate looks, and so does everything in a project whose ESLint does not run livegate.
+ * ESLint fails on an entry that matches none of its errors, and oxlint does not read its file. So
+ * warnings go here, and errors too unless ESLint's file suits the project.
  */
 export const OWN_SUPPRESSIONS = "livegate-suppressions.json";
+
+const ESLINT_CONFIG = /(?:^|\/)(?:eslint\.config\.[cm]?[jt]s|\.eslintrc(?:\.\w+)?)$/;
+const OXLINT_CONFIG = /(?:^|\/)(?:oxlint\.config\.m?ts|\.oxlintrc\.jsonc?)$/;
 
 /** Whether a run had this rule on and checked this file in full. Other entries are left alone. */
 export type Scope = (file: string, rule: string) => boolean;
@@ -65,10 +68,14 @@ export function applySuppressions<P extends Pick<Problem, "file" | "rule">>(
 }
 
 /** Accepts these problems from now on. Returns the names of the files that it changed. */
-export function suppressAll(suppressions: Suppressions, problems: readonly Problem[]): string[] {
+export function suppressAll(
+  suppressions: Suppressions,
+  problems: readonly Problem[],
+  projectFiles: readonly string[],
+): string[] {
   const { root, eslint, own } = suppressions;
   const found = counter(problems);
-  const eslintAgrees = eslint.entries().length > 0 || !hasEslintWithoutLivegate(root);
+  const eslintAgrees = eslint.entries().length > 0 || suitsEslintsFile(root, projectFiles);
   for (const { file, rule, severity } of problems) {
     // An entry that ESLint wrote shows that the rule is an error there, whatever it is here.
     const isEslints = eslint.count(file, rule) > 0 || (severity === "error" && eslintAgrees);
@@ -110,11 +117,13 @@ function exists(root: string, file: string): boolean {
   return fs.existsSync(path.join(root, file));
 }
 
-function hasEslintWithoutLivegate(root: string): boolean {
-  const configs = fs
-    .readdirSync(root)
-    .filter((name) => /^(?:eslint\.config\.[cm]?[jt]s|\.eslintrc(?:\.\w+)?)$/.test(name));
-  const namesLivegate = (name: string): boolean =>
-    fs.readFileSync(path.join(root, name), "utf8").includes("livegate");
-  return configs.length > 0 && !configs.some(namesLivegate);
+/** Not if the root's ESLint never names livegate, nor if only a linter that cannot see the file does. */
+function suitsEslintsFile(root: string, projectFiles: readonly string[]): boolean {
+  const namesLivegate = (file: string): boolean =>
+    fs.readFileSync(path.join(root, file), "utf8").includes("livegate");
+  const atRoot = fs.readdirSync(root).filter((name) => ESLINT_CONFIG.test(name));
+  if (atRoot.length > 0) return atRoot.some(namesLivegate);
+  return !projectFiles.some(
+    (file) => (ESLINT_CONFIG.test(file) || OXLINT_CONFIG.test(file)) && namesLivegate(file),
+  );
 }

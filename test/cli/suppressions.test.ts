@@ -55,16 +55,27 @@ describe("the suppressions files", () => {
 
   test("are not written when nothing changes", () => {
     const project = createProject({ "a.js": "" });
-    expect(suppressAll(readSuppressions(project.root), [])).toEqual([]);
+    expect(suppressAll(readSuppressions(project.root), [], [])).toEqual([]);
     expect(fs.readdirSync(project.root)).toEqual(["a.js", "node_modules"]);
   });
 
   test("keep a warning in ESLint's file if ESLint put it there", () => {
     const project = stored({ "a.js": { [DRIFT]: { count: 1 } } });
     const warning = problem("a.js", "no-drifted-env-key", "warning");
-    expect(suppressAll(readSuppressions(project.root), [warning, warning])).toEqual([
+    expect(suppressAll(readSuppressions(project.root), [warning, warning], [])).toEqual([
       ESLINT_SUPPRESSIONS,
     ]);
+  });
+
+  test.each([
+    [ESLINT_SUPPRESSIONS, {}],
+    [ESLINT_SUPPRESSIONS, { ".oxlintrc.json": "{}", "web/eslint.config.js": "" }],
+    [ESLINT_SUPPRESSIONS, { ".oxlintrc.json": "livegate", "eslint.config.js": "livegate" }],
+    [OWN_SUPPRESSIONS, { ".oxlintrc.json": "livegate" }],
+    [OWN_SUPPRESSIONS, { "web/eslint.config.js": "livegate" }],
+  ])("hold errors in %s beside %j", (name, files) => {
+    const suppressions = readSuppressions(createProject(files).root);
+    expect(suppressAll(suppressions, [problem("a.js")], Object.keys(files))).toEqual([name]);
   });
 
   test.each([

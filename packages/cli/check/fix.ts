@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { applyEdits, type Edit } from "#fixes/types";
 import { lintFile, severitiesOf, type Linted } from "#lint/lint-file";
+import type { Problem } from "#lint/report";
 import { decode } from "#registry/disk/text-file";
 import type { Unchecked } from "#registry/types";
 import { writeAtomically } from "#support/disk";
@@ -11,16 +12,24 @@ import type { Invocation } from "../command.js";
 /** As in ESLint. */
 const MAX_PASSES = 10;
 
+export interface Fixed {
+  files: number;
+  failures: Unchecked[];
+  /** Adds to a finding that was left why its cure needs a person, if it has such a cure. */
+  explain: (problem: Problem) => Problem;
+}
+
 /** Makes the safe fixes. Each file is replaced whole, or left as it was. */
 export async function fixProject(
   invocation: Invocation,
   isWanted: (file: string) => boolean,
-): Promise<{ files: number; failures: Unchecked[] }> {
+): Promise<Fixed> {
   let registry = await invocation.registry();
   const options = { severities: severitiesOf(registry.config), cures: true };
   const originals = new Map<string, string>();
   const texts = new Map<string, string>();
   const failures: Unchecked[] = [];
+  const lastSeen = new Map<string, Linted[]>();
   const giveUp = (file: string, reason: string): void => {
     texts.delete(file);
     failures.push({ file, reason: `it was not fixed: ${reason}` });
@@ -30,7 +39,9 @@ export async function fixProject(
   let pending = registry.files.filter(isWanted);
   for (let pass = 0; pass < MAX_PASSES && pending.length > 0; pass++) {
     const changed = pending.filter((file) => {
-      const edits = separateFixes(lintFile(registry, file, options));
+      const linted = lintFile(registry, file, options);
+      if (linted.length > 0) lastSeen.set(file, linted);
+      const edits = separateFixes(linted);
       if (edits.length === 0) return false;
       const text = registry.text(file) ?? "";
       if (pass === 0) originals.set(file, text);
@@ -48,7 +59,19 @@ export async function fixProject(
     const reason = write(path.join(registry.root, file), originals.get(file), text);
     if (reason !== undefined) giveUp(file, reason);
   }
-  return { files: texts.size, failures };
+  const explain = (problem: Problem): Problem => explained(problem, lastSeen.get(problem.file));
+  return { files: texts.size, failures, explain };
+}
+
+function explained(problem: Problem, linted: readonly Linted[] = []): Problem {
+  if (problem.rule !== "no-retyped-env-key") return problem;
+  const same = linted.find(
+    ({ problem: { rule, line, column } }) =>
+      rule === problem.rule && line === problem.line && column === problem.column,
+  );
+  const advice = same?.eslint.suggestions?.[0]?.desc;
+  if (advice === undefined) return problem;
+  return { ...problem, message: problem.message.replace(/Import the constant\.$/, () => advice) };
 }
 
 /** As in ESLint, a fix that touches an earlier one waits for the next pass. */

@@ -26,7 +26,7 @@ export function settleSuppressions(
     throw new InputError("--suppress-all and --prune-suppressions cannot be used together.");
   const suppressions = readSuppressions(invocation.root);
   const written = [
-    ...(writes ? suppressAll(suppressions, problems) : []),
+    ...(writes ? suppressAll(suppressions, problems, invocation.project.registry.files) : []),
     ...(prunes ? pruneSuppressions(suppressions, problems, wasChecked) : []),
   ];
   for (const file of written) invocation.warn(`Wrote ${file}.`);
