@@ -10,6 +10,7 @@ import type { View } from "./view.js";
 
 const SOURCE = "livegate";
 const FILE_START = Range.create(0, 0, 0, 0);
+const MANUAL = new URL("..", docsUrl("")).href;
 
 /** What `livegate check` reports for a file. */
 export function findingsIn(view: View, file: string, { cures = false } = {}): Linted[] {
@@ -63,6 +64,7 @@ export function notChecked(reason: string): Diagnostic {
     severity: DiagnosticSeverity.Warning,
     source: SOURCE,
     code: "unchecked",
+    codeDescription: { href: `${MANUAL}editors.md` },
     message: `Not checked: ${reason}`,
   };
 }
@@ -80,6 +82,7 @@ function configFaultsIn(view: View, file: string): Diagnostic[] {
     severity: DiagnosticSeverity.Error,
     source: SOURCE,
     code: "configuration",
+    codeDescription: { href: `${MANUAL}configuration.md` },
     message: problem.message,
   }));
 }

@@ -13,13 +13,14 @@ export type Edits = ReadonlyMap<string, readonly Edit[]>;
 
 /**
  * Each open file's edits carry its version, so that the editor refuses them once it has changed.
- * Undefined if a file is half typed, since the offsets are then those of an older text.
+ * Undefined if a file is half typed, or has just changed on disk, since the offsets are then those
+ * of another text.
  */
 export function workspaceEdit(client: Client, view: View, edits: Edits): WorkspaceEdit | undefined {
   const documentChanges: TextDocumentEdit[] = [];
   for (const [name, own] of edits) {
     const file = view.file(name);
-    if (!file.isCurrent) return undefined;
+    if (!file.isCurrent || view.registry.text(name) !== file.text) return undefined;
     documentChanges.push({
       textDocument: { uri: file.uri, version: file.version },
       edits: own.map((edit) => ({ range: file.range(edit), newText: edit.text })),

@@ -8,6 +8,7 @@ import { isConfigFile } from "../overlay.js";
 const DIRECTIVE = "eslint-disable-next-line";
 const EXISTING =
   /^\s*(?:\/\/|[#;]|\{?\/\*)\s*eslint-disable-next-line\s+[\w@].*?(?=\s+--|\s*\*\/|\s*$)/;
+const HERE_DOCUMENT = /(?<!<)<<-?\s*["']?([A-Za-z_]\w*)/;
 
 type Marks = [open: string, close: string];
 
@@ -62,7 +63,7 @@ function otherMarks(
   if (file.endsWith(".json") || !registry.hasMark(file, "format")) return undefined;
   const allowsItInContinuations = /dockerfile|containerfile|\.service$/i.test(baseName(file));
   const isContinued = line > 1 && lines.textOf(line - 1).endsWith("\\");
-  if (isContinued && !allowsItInContinuations) return undefined;
+  if ((isContinued && !allowsItInContinuations) || isInHereDocument(lines, line)) return undefined;
   return /\.ya?ml$/.test(file) && isInFoldedText(lines, line) ? undefined : ["#", ""];
 }
 
@@ -76,4 +77,14 @@ function isInFoldedText(lines: Lines, line: number): boolean {
     indent = indentOf(above);
   }
   return false;
+}
+
+function isInHereDocument(lines: Lines, line: number): boolean {
+  let delimiter: string | undefined;
+  for (let above = 1; above < line; above++) {
+    const text = lines.textOf(above);
+    if (delimiter === undefined) delimiter = HERE_DOCUMENT.exec(text)?.[1];
+    else if (text.trim() === delimiter) delimiter = undefined;
+  }
+  return delimiter !== undefined;
 }

@@ -6,6 +6,8 @@ import {
   type WorkspaceEdit,
 } from "vscode-languageserver/node";
 import { applyEdits } from "#fixes/types";
+import { keysOf } from "#registry/keys";
+import type { Registry } from "#registry/types";
 import { InputError } from "#support/errors";
 import { workspaceEdit, type Edits } from "../edits.js";
 import type { Request } from "../request.js";
@@ -41,11 +43,25 @@ export function rename(request: Request, params: RenameParams): WorkspaceEdit | 
   if (halfTyped !== undefined)
     throw new InputError(`${halfTyped} names ${key} and has an error. Mend it first.`);
 
+  const clash = fileGivingBoth(view.registry, key, params.newName);
+  if (clash !== undefined) throw new InputError(`${clash} has ${params.newName} already.`);
+
   const edits = renameEdits(view.registry, key, params.newName);
   const edit = workspaceEdit(client, view, edits);
   if (!edit) throw new InputError(`A file that names ${key} has an error. Mend it first.`);
   tellOfLeftovers(request, key, edits);
   return edit;
+}
+
+/** Two keys may be made one, as the cure for drift, but not where one value would hide the other. */
+function fileGivingBoth(registry: Registry, key: string, name: string): string | undefined {
+  const givers = (given: string): string[] =>
+    keysOf(registry)
+      .placesOf(given)
+      .filter(({ role, via }) => role !== "read" || via === "schema")
+      .map(({ file }) => file);
+  const taken = new Set(name === key ? [] : givers(name));
+  return givers(key).find((file) => taken.has(file));
 }
 
 /** Prose, comments and the names of secrets are left alone, and may need the new name too. */

@@ -117,6 +117,22 @@ describe("the configuration", () => {
     expect(await editor.pull("app/main.ts")).toEqual([]);
   });
 
+  test("is never edited by the positions of a text that has left the disk", async () => {
+    const { editor, project } = await editorOn(BACKENDS);
+    await editor.open("app/main.ts");
+    await editor.actions("app/main.ts", "SHOP_BUCKET");
+    project.write({ [CONFIG]: `\n\n\n${BACKENDS[CONFIG]}` });
+    let offered;
+    while (!offered) {
+      const actions = await editor.actions("app/main.ts", "SHOP_BUCKET");
+      offered = actions.find(({ title }) => title.includes("known gap"));
+    }
+    await editor.apply(offered.edit);
+    expect(JSON.parse(editor.text(CONFIG)).parity.shop.keys.knownGaps).toHaveProperty(
+      "SHOP_BUCKET",
+    );
+  });
+
   test("is created for an opt-in gate, and extended for an external key", async () => {
     const { editor } = await editorOn({ ...SHOP, ...GATE });
     await editor.open("test/mail.test.ts", "compose.yaml");
@@ -158,6 +174,10 @@ test("a finding is disabled for its line wherever a comment can do that, and now
     -- start.sh --
     env A=1 \\
       SHOP_RETRY_LIMT=3 node src/keys.ts
+    -- render.sh --
+    cat > settings.json <<END
+    { "queue": "$SHOP_QUEUE_NAM" }
+    END
     -- tool/package.json --
     { "scripts": { "start": "SHOP_RETRY_LIMT=3 node ." } }
     -- .github/workflows/ci.yml --

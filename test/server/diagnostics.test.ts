@@ -20,6 +20,21 @@ test("a finding has its rule, its page and the place that it is about", async ()
   ]);
 });
 
+test("a drifted key points at its twin, and an ambiguous entry at the other", async () => {
+  const { editor } = await editorOn({ ...SHOP, ...BACKENDS });
+  const related = async (file, rule) =>
+    (await editor.pull(file))
+      .filter(({ code }) => code === rule)
+      .map(({ relatedInformation: [{ location }] }) => editor.describe(location));
+  expect(await related("compose.yaml", "no-drifted-env-key")).toEqual([
+    "src/keys.ts:3 SHOP_RETRY_LIMIT",
+  ]);
+  expect(await related(CONFIG, "no-ambiguous-exception")).toEqual([
+    `${CONFIG}:12 SHOP_REGION`,
+    `${CONFIG}:8 SHOP_REGION`,
+  ]);
+});
+
 test("the server and the command agree, with disable comments and bulk suppressions", async () => {
   const read = "process.env.SHOP_QUEUE_NAME;\n";
   const accepted = { "livegate/no-retyped-env-key": { count: 1 } };
@@ -199,6 +214,8 @@ describe("a bad configuration", () => {
     expect(await editor.pull("src/worker.ts")).toEqual([]);
     await editor.replace(CONFIG, "rules", "rulez");
     expect(await editor.pulledMarks(CONFIG)).toEqual(['configuration "rulez"']);
+    const [{ codeDescription }] = await editor.pull(CONFIG);
+    expect(fs.readFileSync(new URL(codeDescription.href), "utf8")).toMatch(/^# Configuration/);
     expect(await editor.pull("src/worker.ts")).toEqual([]);
   });
 

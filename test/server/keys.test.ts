@@ -154,6 +154,13 @@ describe("rename", () => {
     },
   );
 
+  test("may give a drifted key the name of its twin", async () => {
+    const { editor } = await editorOn(SHOP);
+    const newName = "SHOP_RETRY_LIMIT";
+    await editor.apply(await editor.ask("rename", "compose.yaml", "LIMT", { newName }));
+    expect(editor.text("compose.yaml")).toBe(SHOP["compose.yaml"].replace("LIMT", "LIMIT"));
+  });
+
   test("keeps the variable of a shorthand", async () => {
     const { editor } = await editorOn({
       "a.ts": "const { SHOP_QUEUE } = process.env;\nuse(SHOP_QUEUE);\n",
@@ -182,6 +189,7 @@ describe("rename", () => {
       "SHOP_QUEUE_NAME",
     );
     await expect(rename("not a key")).rejects.toThrow("letters, digits");
+    await expect(rename("SHOP_RETRY_LIMT")).rejects.toThrow("compose.yaml has SHOP_RETRY_LIMT");
     await editor.replace("src/keys.ts", "export", "if (export");
     await expect(rename("SHOP_TOPIC")).rejects.toThrow(
       "src/keys.ts names SHOP_QUEUE_NAME and has an error",
