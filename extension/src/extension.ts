@@ -73,13 +73,17 @@ async function stop(): Promise<void> {
 function clientFor({ folder, output }: Host, { bin }: Server): LanguageClient {
   // On Windows, `git` would otherwise be looked for in the project first.
   const env = { ...process.env, NoDefaultCurrentDirectoryInExePath: "1" };
+  // Node warns of the bundled parser's WASI, which the log would show as an error.
+  const options = { cwd: folder, env, execArgv: ["--disable-warning=ExperimentalWarning"] };
   return new LanguageClient(
     "livegate",
-    { module: bin, args: ["lsp"], transport: TransportKind.stdio, options: { cwd: folder, env } },
+    { module: bin, args: ["lsp"], transport: TransportKind.stdio, options },
     {
       // A key can be in a file of any kind, and the server knows which it reads.
       documentSelector: [{ scheme: "file" }],
       outputChannel: output,
+      // Those of open files are pulled, into a collection that has the server's name.
+      diagnosticCollectionName: "livegate: closed files",
       initializationOptions: () => {
         const settings = workspace.getConfiguration("livegate");
         return {

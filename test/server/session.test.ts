@@ -4,10 +4,7 @@ import { describe, expect, test } from "vitest";
 import { BIN } from "../support/cli.js";
 import { createProject } from "../support/project.js";
 import { editorOn, eventually, PUSHING, startEditor } from "./editor.js";
-import { DRIFTED, RETYPED, SHOP } from "./shop.js";
-
-const under = (folder: string, files: Record<string, string>) =>
-  Object.fromEntries(Object.entries(files).map(([name, text]) => [`${folder}/${name}`, text]));
+import { DRIFTED, RETYPED, SHOP, under } from "./shop.js";
 
 describe("roots", () => {
   const TWO = { ...under("a", SHOP), "b/src/worker.ts": SHOP["src/worker.ts"] };

@@ -19,6 +19,8 @@ export const SHOP = splitFiles(`
         SHOP_RETRY_LIMT: "3"
 `);
 
+export const FIXED_WORKER =
+  /^import \{ QUEUE_ENV \} from "\.\/keys(\.js)?";\n+export const name = process\.env\[QUEUE_ENV\];\n$/;
 export const RETYPED = "no-retyped-env-key SHOP_QUEUE_NAME";
 export const DRIFTED = "no-drifted-env-key SHOP_RETRY_LIMT";
 
@@ -59,3 +61,6 @@ export const GATE = splitFiles(`
   import { test } from "vitest";
   test.skipIf(!process.env.MAIL_SANDBOX_TOKEN)("sends", () => {});
 `);
+
+export const under = (folder: string, files: Record<string, string>) =>
+  Object.fromEntries(Object.entries(files).map(([name, text]) => [`${folder}/${name}`, text]));
