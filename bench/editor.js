@@ -9,7 +9,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { createMessageConnection } from "vscode-languageserver/node";
 import { listFiles } from "../dist/packages/registry/disk/list-files.js";
 
-const BIN = fileURLToPath(new URL("../dist/packages/cli/bin.js", import.meta.url));
+const BIN = fileURLToPath(new URL("../dist/bundle/bin.js", import.meta.url));
 const MAX_LINES = 1000;
 const SCRIPTS = 8;
 const DEPLOYMENT_FILES = 2;

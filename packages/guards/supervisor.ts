@@ -4,6 +4,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { packageFile } from "#support/product";
 import { messageOf } from "#support/errors";
 import { killTree } from "./child/kill.js";
 
@@ -48,7 +49,7 @@ export interface Supervised {
 }
 
 export function childModule(name: string): string {
-  return fileURLToPath(new URL(`child/${name}.js`, import.meta.url));
+  return fileURLToPath(packageFile(`dist/packages/guards/child/${name}.js`));
 }
 
 export class Supervisor {

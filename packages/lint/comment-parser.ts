@@ -1,14 +1,16 @@
 import type { Linter } from "eslint";
 import type { Subject } from "#rules/support/subject";
-import { Lines } from "#support/lines";
+import type { Lines } from "#support/lines";
 import type { Directive } from "./directives.js";
 
 /** The rules never look at ESLint's tree, so an empty one with the directives in it will do. */
-export function commentParser(directives: readonly Directive[], subject: Subject): Linter.Parser {
+export function commentParser(
+  directives: readonly Directive[],
+  subject: Subject,
+  lines: Lines,
+): Linter.Parser {
   return {
     parseForESLint(text: string) {
-      // ESLint also breaks lines at these two, and the locations must be its own.
-      const lines = new Lines(text.replace(/[\u2028\u2029]/g, "\n"));
       const at = (offset: number): object => {
         const { line, column } = lines.positionAt(offset);
         return { line, column: column - 1 };

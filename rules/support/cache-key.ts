@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { CHECKS } from "#checks/all";
 import { CONFIG_FILES } from "#config/defaults";
 import type { RuleName } from "#config/rules";
+import { acceptedByRules } from "#lint/suppressions-in-linters";
 import { findRoot, realPath } from "#registry/find-root";
 import { baseName, folderOf } from "#support/paths";
 import { freshProject, rootSetting } from "./projects.js";
@@ -39,7 +40,7 @@ function eslintConfigFolder(): string | undefined {
 function digestOf(root: string, rules: readonly RuleName[], withNested: boolean): string {
   const { registry, configError } = freshProject(root);
   const digest = createHash("sha1").update(
-    JSON.stringify([configError?.message, registry.config.rules]),
+    JSON.stringify([configError?.message, registry.config.rules, acceptedByRules(registry)]),
   );
   const turnedOn = Object.keys(registry.config.rules) as RuleName[];
   const checked = [...new Set([...rules, ...turnedOn])].filter((rule) => rule !== SELF_CONTAINED);

@@ -2,7 +2,9 @@
 // too, but then every block of a user's configuration that has no `files` would run on them.
 import type { Linter } from "eslint";
 import { parseScript } from "#facts/script/parse";
-import { lintFile, severitiesOf } from "#lint/lint-file";
+import { lintFile, severitiesOf, type Linted } from "#lint/lint-file";
+import { unacceptedMessages } from "#lint/suppressions-in-linters";
+import type { Registry } from "#registry/types";
 import { problemOf } from "#registry/unchecked";
 import { stripBom } from "#support/lines";
 import { VERSION } from "#support/product";
@@ -62,12 +64,7 @@ function isTheirs({ ruleId, message, line, fix }: Linter.LintMessage, text: stri
 function ourMessages(filename: string, text: string): Linter.LintMessage[] {
   const { target, problem } = openFile(filename, text, { cwd: process.cwd() });
   const reason = problem ?? (target && problemOf(target.registry, target.file));
-  const messages = target
-    ? lintFile(target.registry, target.file, {
-        severities: severitiesOf(target.registry.config),
-        cures: true,
-      })
-    : [];
+  const messages = target ? reportedIn(target.registry, target.file) : [];
   const notChecked: Linter.LintMessage = {
     ruleId: null,
     severity: 2,
@@ -76,4 +73,9 @@ function ourMessages(filename: string, text: string): Linter.LintMessage[] {
     message: `livegate could not check this file: ${reason ?? ""}`,
   };
   return [...(reason === undefined ? [] : [notChecked]), ...messages.map(({ eslint }) => eslint)];
+}
+
+function reportedIn(registry: Registry, file: string): Linted[] {
+  const options = { severities: severitiesOf(registry.config), cures: true };
+  return unacceptedMessages(registry, file, lintFile(registry, file, options));
 }

@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Check, Finding } from "#checks/types";
+import { unacceptedFindings } from "#lint/suppressions-in-linters";
 import type { Registry } from "#registry/types";
 import { problemOf } from "#registry/unchecked";
 import { remember } from "#support/collections";
@@ -39,7 +40,11 @@ function open<MessageId extends string>(context: Context<MessageId>): Subject {
   return {
     target,
     wantsCures: true,
-    findings: (_rule, check) => (target ? check(target.registry, target.file) : []),
+    findings: (rule, check) => {
+      if (!target) return [];
+      const { registry, file } = target;
+      return unacceptedFindings(registry, file, rule, check(registry, file));
+    },
     takeProblem: () => {
       const taken = problem;
       problem = undefined;

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+import { packageFile } from "#support/product";
 import type { GuardResult } from "#guards/types";
 import type { Unchecked } from "#registry/types";
 import { codeOf } from "#support/errors";
@@ -21,7 +22,7 @@ export interface GuardToRun {
 /** Checks one guard as `livegate guards` does, in a process of its own. One result for each row of a table test. */
 export async function runGuard(guard: GuardToRun, signal: AbortSignal): Promise<GuardResult[]> {
   const { root, file, line, name } = guard;
-  const bin = fileURLToPath(import.meta.resolve("#cli/bin"));
+  const bin = fileURLToPath(packageFile("dist/bundle/bin.js"));
   const args = [bin, "guards", `./${file}`, `--test=${name}`, `--root=${root}`, "--format=json"];
   // The project's native modules are built for Node, not for an editor's Electron.
   const { stdout, stderr } = await run(

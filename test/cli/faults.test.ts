@@ -155,6 +155,9 @@ const NESTINGS = {
   templates: (n) => `${"`${".repeat(n)}1${"}`".repeat(n)}`,
   elements: (n) => `${"<a>".repeat(n)}${"</a>".repeat(n)}`,
   "else branches": (n) => `() => {${"if (a) b; else ".repeat(n)}c}`,
+  "else blocks": (n) => `() => {${"if (a) {b}\nelse ".repeat(n)}c}`,
+  labels: (n) => `() => {${Array.from({ length: n }, (_, index) => `a${index}:`).join("")}c}`,
+  generics: (n) => `a as ${"A<".repeat(n)}B${">".repeat(n)}`,
   "bare ifs": (n) => `() => {${"if (a)\n".repeat(n)}c}`,
 };
 

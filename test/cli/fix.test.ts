@@ -56,6 +56,21 @@ describe.each([
   });
 });
 
+test("a finding that is left says why, wherever the fixes moved it", async () => {
+  const project = createProject({
+    "keys.js": KEYS,
+    "server.js": `export const HOST_ENV = "MILL_HOST";\nlisten();\n`,
+    "use.js": `${BEFORE}export const host = process.env.MILL_HOST;\n`,
+  });
+  const { json } = await livegate(project.root, "check", "--fix", "--format", "json");
+  expect(json().findings).toMatchObject([
+    {
+      line: 6,
+      message: expect.stringContaining("not automatic: importing it runs code at server.js:2"),
+    },
+  ]);
+});
+
 test("each file keeps its encoding, its mark and its line ends", async () => {
   const encodings = {
     "utf16le.js": (text) => Buffer.from(`\uFEFF${text}`, "utf16le"),

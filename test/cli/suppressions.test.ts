@@ -145,6 +145,33 @@ describe("beside the real ESLint", () => {
     expect([await strictly(), (await project.eslint()).status]).toEqual([0, 0]);
   });
 
+  test("ESLint passes accepted warnings, with its cache too, and fails on the next", async () => {
+    const project = adopter(
+      WITH_PLUGIN.replace("[livegate", "[livegate.configs.deployment, livegate"),
+    );
+    const silenced = `// eslint-disable-next-line livegate/no-retyped-env-key\n${RETYPED.replace("first", "quiet")}`;
+    project.write({
+      ".gitignore": ".eslintcache",
+      "livegate.config.json": `{ "rules": { "no-unread-env-key": "warn" } }`,
+      "drifted.js": "",
+      "retyped.js": RETYPED + silenced,
+      ".env.example": "KILN_GLAZE_COLOUR=red\n",
+    });
+    const warnings = async () =>
+      (await project.eslint("--cache", "--format", "json"))
+        .json()
+        .flatMap(({ messages }) => messages);
+    expect(await warnings()).toHaveLength(2);
+    await project.check("--suppress-all");
+    expect(await warnings()).toEqual([]);
+
+    project.write({
+      "retyped.js": RETYPED + silenced + RETYPED.replace("first", "second"),
+      ".env.example": "KILN_GLAZE_COLOUR=red\nKILN_DOOR_LOCK=1\n",
+    });
+    expect(await warnings()).toHaveLength(4);
+  });
+
   test("an ESLint that does not run livegate is not disturbed", async () => {
     const project = adopter(`export default [{ rules: { eqeqeq: "error" } }];`);
     await project.check("--suppress-all");

@@ -188,6 +188,17 @@ describe("beside TypeScript 7 and oxlint", () => {
     expect(findings.toSorted((a, b) => a.file.localeCompare(b.file))).toEqual([DRIFT, RETYPED]);
     expect(status).toBe(1);
   });
+
+  test("oxlint passes what the command has accepted", async () => {
+    const root = path.join(project.root, "only-oxlint");
+    fs.cpSync(path.join(project.root, "src"), path.join(root, "src"), { recursive: true });
+    fs.copyFileSync(path.join(project.root, ".oxlintrc.json"), path.join(root, ".oxlintrc.json"));
+    writeFiles(root, { "livegate.config.json": "{}" });
+    const oxlint = async () => (await project.bin("oxlint", "--deny-warnings", root)).status;
+    expect(await oxlint()).toBe(1);
+    await project.bin("livegate", "check", "--root", root, "--suppress-all");
+    expect(await oxlint()).toBe(0);
+  });
 });
 
 describe("under pnpm, with ESLint 9", () => {

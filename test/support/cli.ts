@@ -4,7 +4,7 @@ import path from "node:path";
 import { text } from "node:stream/consumers";
 import { CHECKOUT } from "./project.js";
 
-export const BIN = path.join(CHECKOUT, "dist/packages/cli/bin.js");
+export const BIN = path.join(CHECKOUT, "dist/bundle/bin.js");
 
 export async function run(cwd: string, command: string, args: string[], env = {}) {
   const child = spawn(command, args, {

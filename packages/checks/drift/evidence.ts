@@ -4,7 +4,7 @@ import type { Registry } from "#registry/types";
 import { outsideUse, type Pair } from "./innocence.js";
 import { lookalikesOf } from "./lookalikes.js";
 import { PUBLIC_PREFIX, wordsOf, type Slip, type WordChange } from "./resemblance.js";
-import { mentionOf, type Side } from "./standing.js";
+import { constantOf, mentionOf, type Side } from "./standing.js";
 import {
   areInterchangeable,
   areOpposites,
@@ -37,7 +37,7 @@ export function evidenceFor(registry: Registry, pair: Pair, side: Side): string 
 }
 
 function slipCounts(registry: Registry, { orphan, twin }: Pair, side: Side, slip: Slip): boolean {
-  if (side !== "literal" || twin.declarations.some(({ via }) => via === "constant")) return true;
+  if (side !== "literal" || constantOf(twin)) return true;
   // A bare string is as likely to be data or an enum's value, which are spelt on purpose.
   return (
     slip === "typo" || hasOwnPrefix(registry, orphan.key) || isDistinctive(wordsOf(orphan.key))
@@ -46,7 +46,7 @@ function slipCounts(registry: Registry, { orphan, twin }: Pair, side: Side, slip
 
 /** A bare string needs a constant for a twin, and a name that is the project's. */
 function literalSupport(registry: Registry, pair: Pair, change: WordChange): string | undefined {
-  const constant = pair.twin.declarations.find(({ via }) => via === "constant");
+  const constant = constantOf(pair.twin);
   const isSwap = change.own.length > 0 && change.other.length > 0;
   // A word at the end makes another thing of it, as in `..._ERROR` or the constant's own name.
   if (!constant || change.isAtEnd || (isSwap && !change.isAtStart)) return undefined;
@@ -63,6 +63,8 @@ function swapSupport(registry: Registry, pair: Pair, change: WordChange): string
   }
   if (!hasSubject || !areOppositeOrphans(registry, pair)) return undefined;
   if (areInterchangeable(own[0], other[0])) return "the two words are near in meaning";
+  // Someone who declares a constant for each means two settings.
+  if (constantOf(pair.orphan) && constantOf(pair.twin)) return undefined;
   // The last word says what kind of value it is, so another one there is another setting.
   const isTelling =
     isVeryDistinctive(registry, remainder) && !change.isAtEnd && !wellKnownOwner(pair.twin.key);

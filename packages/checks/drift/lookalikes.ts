@@ -6,6 +6,9 @@ import { wordsOf } from "./resemblance.js";
 
 /** So many keys that differ in one word are a family of settings, not slips of each other. */
 const MAX_FAMILY = 200;
+/** Starts a signature that only a typo or a plural needs, which keeps a name's length near. */
+const ONE_END = "~";
+const MAX_SLIP_LENGTH = 3;
 
 class Lookalikes {
   readonly #bySignature = new Map<string, string[]>();
@@ -21,7 +24,9 @@ class Lookalikes {
     const found = new Set<string>();
     for (const signature of signaturesOf(name)) {
       const keys = this.#bySignature.get(signature) ?? [];
-      if (keys.length <= MAX_FAMILY) for (const key of keys) found.add(key);
+      if (keys.length > MAX_FAMILY) continue;
+      const limit = signature.startsWith(ONE_END) ? MAX_SLIP_LENGTH : Infinity;
+      for (const key of keys) if (Math.abs(key.length - name.length) <= limit) found.add(key);
     }
     return found;
   }
@@ -41,7 +46,8 @@ function signaturesOf(name: string): string[] {
     }
   }
   // A typo leaves one end of a short name whole.
-  if (words.length <= 2) signatures.push(`^${joined.slice(0, 3)}`, `${joined.slice(-3)}$`);
+  if (words.length <= 2)
+    signatures.push(`${ONE_END}${joined.slice(0, 3)}-`, `${ONE_END}-${joined.slice(-3)}`);
   return signatures;
 }
 

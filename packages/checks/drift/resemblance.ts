@@ -25,18 +25,17 @@ export const PUBLIC_PREFIX =
   /^(?:(?:NEXT|NUXT|EXPO|PLASMO|RSBUILD|WAKU)_PUBLIC|REACT_APP|VUE_APP|NG_APP|REDWOOD_ENV|VITE|GATSBY|STORYBOOK|PUBLIC|WXT)_/;
 
 export function wordsOf(key: string): string[] {
-  return key
-    .toUpperCase()
-    .split("_")
-    .filter((word) => word !== "");
+  return key.toUpperCase().match(/[^_]+/g) ?? [];
 }
 
 export function resemblanceOf(key: string, twin: string): Resemblance | undefined {
   const [a, b] = [wordsOf(key), wordsOf(twin)];
   if (key.toUpperCase() === twin.toUpperCase()) return { kind: "slip", slip: "case" };
   if (differInANumber(key, twin)) return { kind: "number" };
-  if (a.join("") === b.join("")) return { kind: "slip", slip: "separator" };
-  if (a.toSorted().join() === b.toSorted().join()) return { kind: "slip", slip: "word order" };
+  if (letterCount(a) === letterCount(b)) {
+    if (a.join("") === b.join("")) return { kind: "slip", slip: "separator" };
+    if (a.toSorted().join() === b.toSorted().join()) return { kind: "slip", slip: "word order" };
+  }
 
   let head = 0;
   while (head < a.length && a[head] === b[head]) head++;
@@ -62,7 +61,12 @@ export function resemblanceOf(key: string, twin: string): Resemblance | undefine
   );
 }
 
+function letterCount(words: readonly string[]): number {
+  return words.reduce((count, word) => count + word.length, 0);
+}
+
 function differInANumber(key: string, twin: string): boolean {
+  if (!/\d/.test(key + twin)) return false;
   const numbers = (name: string): string => name.match(/\d+/g)?.join() ?? "";
   const rest = (name: string): string => name.toUpperCase().replace(/(?:(?<=_)V)?\d+|_/g, "");
   return numbers(key) !== numbers(twin) && rest(key) === rest(twin);

@@ -33,6 +33,10 @@ export function standingOf(registry: Registry, key: string): Standing {
   });
 }
 
+export function constantOf({ declarations }: Standing): Place | undefined {
+  return declarations.find(({ via }) => via === "constant");
+}
+
 /** `set`: nothing reads it. `read`: nothing gives it. `literal`: it is used as no key. */
 export type Side = "set" | "read" | "literal";
 

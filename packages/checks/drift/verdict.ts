@@ -8,6 +8,7 @@ import { foreignImageOf, innocentExplanation, type Pair } from "./innocence.js";
 import { lookalikesOf } from "./lookalikes.js";
 import { distanceOf, resemblanceOf } from "./resemblance.js";
 import {
+  constantOf,
   documentOf,
   lookupsOf,
   mentionOf,
@@ -95,7 +96,7 @@ function closestTwin(
 
 /** The place that puts a key on the other side, if it has one. Product code is named before tests. */
 function placeAsTwin(registry: Registry, { twin }: Pair, side: Side): Place | undefined {
-  const constant = twin.declarations.find(({ via }) => via === "constant");
+  const constant = constantOf(twin);
   const others =
     side === "read"
       ? [...twin.gives, ...twin.listings].filter(

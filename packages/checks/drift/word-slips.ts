@@ -43,13 +43,16 @@ export function wordSlip(a: string, b: string): WordSlip | undefined {
 }
 
 function isInflection(short: string, long: string): boolean {
-  if (NOT_PLURALS.test(short) || short.length < 2) return false;
-  if (/^(?:E?S|E?D|ING)$/.test(long.slice(short.length)) && long.startsWith(short)) return true;
-  return /Y?S?$/.test(short) && long === short.replace(/YS?$/, "IES") && long !== short;
+  if (short.length < 2 || !long.startsWith(short.charAt(0)) || NOT_PLURALS.test(short))
+    return false;
+  if (long.startsWith(short) && /^(?:E?S|E?D|ING)$/.test(long.slice(short.length))) return true;
+  return long === short.replace(/YS?$/, "IES") && long !== short;
 }
 
 function isTypo(short: string, long: string): boolean {
   if (long.length < 3 || long.length - short.length > 2) return false;
+  // A typo leaves one end whole, and most pairs stop here, short of the slow distance.
+  if (!long.startsWith(short.charAt(0)) && !long.endsWith(short.slice(-1))) return false;
   if (long.length === 3) return short.length === 3 && isTransposed(short, long);
   const distance = editDistance(short, long);
   // One letter changed in a short word usually makes another word.
@@ -65,11 +68,8 @@ function isTransposed(a: string, b: string): boolean {
 }
 
 function isAbbreviation(short: string, long: string): boolean {
-  if (
-    short.length < 3 ||
-    (WHOLE_WORDS.has(short) && short !== "AUTH" && short !== "CERT" && short !== "DEV")
-  )
-    return false;
+  if (short.length < 3 || !long.startsWith(short.charAt(0))) return false;
+  if (WHOLE_WORDS.has(short) && !/^(?:AUTH|CERT|DEV)$/.test(short)) return false;
   if (long.startsWith(short)) return true;
   // Otherwise it keeps the first letter and some of the consonants: MSG, CFG.
   return (

@@ -39,7 +39,7 @@ const check: Command = {
     const unread = new Set(result.unchecked.map(({ file }) => file));
     const settled = settleSuppressions(
       invocation,
-      result.linted.map(({ problem }) => problem),
+      result.linted.map(({ problem }) => fixed?.explain(problem) ?? problem),
       (file, rule) =>
         (severities[rule as RuleName] ?? "off") !== "off" &&
         !unread.has(file) &&

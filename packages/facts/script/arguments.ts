@@ -11,12 +11,16 @@ import type { Callee, KeyArgument, Slot } from "./types.js";
 const KEY_HOLDER = /[Kk]ey|[Nn]ame|[Ee]nv|[Vv]ar|[Ss]etting|[Ff]lag|^[a-z]$|^#?_*[A-Z]/;
 const ENV_FUNCTION = /env|setting|config/i;
 const NEVER_A_WRAPPER = /^(?:to[A-Z]\w*|expect|it|test|describe|push|includes|literal|enum)$/;
+/** As in `z.string().default("...")`, where the argument is a variable's value. */
+const GIVES_DEFAULT = /^(?:default|prefault|catch)$/;
 
 export function collectArguments(keys: KeyCollector): KeyArgument[] {
   const { tree } = keys;
   const found: KeyArgument[] = [];
   for (const call of tree.nodes("CallExpression")) {
     const name = calleeName(call);
+    if (name !== undefined && GIVES_DEFAULT.test(name) && isChained(call))
+      keys.addValue(call.arguments[0]);
     if (name === undefined || NEVER_A_WRAPPER.test(name)) continue;
     const isLikely = ENV_FUNCTION.test(name);
     let callee: Callee | undefined;
@@ -43,6 +47,10 @@ export function collectArguments(keys: KeyCollector): KeyArgument[] {
       if (name) keys.wrappers.push({ name, slot: value.slot, reaches: { callee, slot } });
     }
   }
+}
+
+function isChained({ callee }: Call): boolean {
+  return callee.type === "MemberExpression" && callee.object.type === "CallExpression";
 }
 
 function isLowerCaseKey(text: string, callee: Callee): boolean {

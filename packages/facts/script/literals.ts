@@ -3,16 +3,7 @@ import { isKeyShaped, isKeyWord, isVariableName, keyWordsOutsideValues } from ".
 import { nameSpan, type KeyCollector } from "./collector.js";
 import { environmentOf } from "./environment.js";
 import { declaredPath, isModuleLevel } from "./references.js";
-import {
-  calleeName,
-  closest,
-  keyName,
-  memberChain,
-  memberName,
-  nameOf,
-  stringOf,
-  withWrappers,
-} from "./syntax.js";
+import { calleeName, memberChain, memberName, nameOf, stringOf, withWrappers } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
 import type { KeyLiteral, StringDeclaration } from "./types.js";
 
@@ -35,7 +26,7 @@ export function collectLiterals(keys: KeyCollector): Literals {
 
   for (const node of wholeStrings(tree)) {
     const key = stringOf(node) ?? "";
-    if (keys.isValue(node) || keys.isSite(node) || isKeyedValue(node)) continue;
+    if (keys.isValue(node) || keys.isSite(node)) continue;
     const declared = isVariableName(key) ? declarationOf(keys, node, key) : undefined;
     if (declared) strings.push(declared);
     else if (isKeyWord(key) && isStandalone(node)) literals.push(literalAt(tree, node, key));
@@ -93,14 +84,6 @@ export function isStandalone(node: Node): boolean {
   if (parent.type === "ExpressionStatement") return false;
   if (parent.type === "CallExpression" && calleeName(parent) === "require") return false;
   return !("operator" in parent && (parent.operator === "+" || parent.operator === "+="));
-}
-
-/** `z.string().default("X")` under a key's name. */
-function isKeyedValue(node: Node): boolean {
-  const { parent } = node;
-  if (parent?.type !== "CallExpression" || calleeName(parent) !== "default") return false;
-  const field = closest(node, (outer): outer is Node => outer.type === "Property");
-  return field?.type === "Property" && isKeyShaped(keyName(field) ?? "");
 }
 
 function literalAt(tree: ScriptTree, node: Node, key: string): KeyLiteral {

@@ -3,10 +3,23 @@ export const MAX_NESTING = 1000;
 /** A link of a chain such as `a + b + c` takes far less stack than a bracket. */
 const LINKS_PER_LEVEL = 5;
 
-// Strings and comments come first, so that what is in them is passed over.
-const TOKEN =
-  /"(?:[^"\\\n]|\\.){0,4000}"|'(?:[^'\\\n]|\\.){0,4000}'|\/\/.*|\/\*[^]*?(?:\*\/|$)|<\/|\/>|[\w$)\]}]\s*\n(?=\s*[\w$])|\b(?:else|new|await|typeof|void|yield|keyof|as)\b|[-+*/%&|^!~?<=.,;()[\]{}`]/g;
-const ANY_LINK = /[-+*/%&|^!~?<=.([{`]|\b(?:else|new|await|typeof|void|yield|keyof|as)\b/g;
+const LINK =
+  /[-+*/%&|^!~?<=.`]|\b(?:if|for|while|do|else|new|await|typeof|void|yield|keyof|as)\b|:(?=\s*[\w$]+\s*:)/;
+const ANY_LINK = new RegExp(`${LINK.source}|[([{]`, "g");
+const TOKEN = new RegExp(
+  [
+    // Strings and comments come first, so that what is in them is passed over.
+    /"(?:[^"\\\n]|\\.){0,4000}"|'(?:[^'\\\n]|\\.){0,4000}'|\/\/.*|\/\*[^]*?(?:\*\/|$)/,
+    /<\/|\/>|[()[\]{}]/,
+    // The end of a statement or an element, unless the same statement goes on.
+    /,|;(?!\s*else\b)|(?<=[\w$\]}])[ \t\r]*\n(?=\s*[\w$])(?!\s*else\b)/,
+    /(?<=\))[ \t\r]*\n(?=\s*[\w$])(?!\s*(?:if|for|while|else)\b)/,
+    LINK,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "g",
+);
 
 /** Estimates the depth of the syntax tree from brackets and from chains of operators. */
 export function nestsTooDeeply(code: string): boolean {
@@ -23,9 +36,11 @@ export function nestsTooDeeply(code: string): boolean {
     } else if (")]}".includes(first)) {
       depth = outer.pop() ?? 0;
       base = outer.pop() ?? 0;
-    } else if (token === "</" || token === "/>") depth = Math.max(base, depth - 2);
+    } else if (token === "</" || token === "/>") depth = Math.max(base, depth - 3);
+    else if (token === "<") depth += 2;
+    else if (token === "," || token === ";" || (token.endsWith("\n") && first !== "/"))
+      depth = base;
     else if (token.length === 1 || /^[a-z]+$/.test(token)) depth++;
-    if (token === "," || token === ";" || token.endsWith("\n")) depth = base;
     if (depth > limit) return true;
   }
   return false;

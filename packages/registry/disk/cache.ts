@@ -1,12 +1,11 @@
 // The cache is disposable: whatever goes wrong with it, the files are simply read again.
-import { createHash, hash } from "node:crypto";
+import { hash } from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { writeAtomically } from "#support/disk";
 import { lazy } from "#support/lazy";
-import { VERSION } from "#support/product";
+import { packageFile, VERSION } from "#support/product";
 import type { Entry } from "../entry.js";
 
 const ABANDONED_AFTER_MS = 60_000;
@@ -48,20 +47,7 @@ function headerOf(body: Buffer): string {
 }
 
 /** Two installs from git can share a version and still read files differently. */
-const readersDigest = lazy(() => {
-  const digest = createHash("sha1");
-  const own = fileURLToPath(import.meta.url);
-  const readers = path.join(own, "../../../facts");
-  const files = fs.existsSync(readers)
-    ? fs
-        .readdirSync(readers, { recursive: true, encoding: "utf8" })
-        .map((name) => path.join(readers, name))
-    : [];
-  for (const file of [own, ...files.sort()]) {
-    if (path.extname(file) === path.extname(own)) digest.update(fs.readFileSync(file));
-  }
-  return digest.digest("hex");
-});
+const readersDigest = lazy(() => fs.readFileSync(packageFile("dist/readers.sha1"), "utf8"));
 
 /** A process that is killed while it writes leaves its temporary file behind. */
 function removeAbandoned(folder: string): void {

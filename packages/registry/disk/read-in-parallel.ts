@@ -1,7 +1,7 @@
-import fs from "node:fs";
 import os from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
+import { packageFile } from "#support/product";
 import { readEntry, type Reading, type Stale } from "./read-entry.js";
 
 /** A worker has to load and warm up the parsers, which pays only over this many files. */
@@ -55,24 +55,17 @@ export async function readInParallel(
   );
 }
 
-function workerScript(): URL {
-  return new URL("read-worker.js", import.meta.url);
-}
-
 function workerCount(files: number): number {
-  const wanted = Math.min(
-    os.availableParallelism() - 1,
-    MAX_WORKERS,
-    Math.floor(files / FILES_PER_WORKER),
-  );
-  // A bundle, or the source run uncompiled, may have no worker beside it.
-  return wanted > 0 && fs.existsSync(workerScript()) ? wanted : 0;
+  return Math.min(os.availableParallelism() - 1, MAX_WORKERS, Math.floor(files / FILES_PER_WORKER));
 }
 
 function runWorker(work: Work, take: (batch: Batch) => void): Promise<void> {
   return new Promise((resolve) => {
     // As large a stack as the main thread's, which the limit on nesting is set for.
-    new Worker(workerScript(), { workerData: work, resourceLimits: { stackSizeMb: 8 } })
+    new Worker(packageFile("dist/bundle/read-worker.js"), {
+      workerData: work,
+      resourceLimits: { stackSizeMb: 8 },
+    })
       .on("message", (json: string) => {
         take(JSON.parse(json) as Batch);
       })

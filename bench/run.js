@@ -1,0 +1,167 @@
+// Prints livegate's speed as ratios, all taken in this one run. Exits with 1 if a limit is missed.
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { measureEditor } from "./editor.js";
+import { race, runOnce } from "./timing.js";
+import { Workbench } from "./workbench.js";
+
+const USAGE =
+  "npm run bench [-- DIR] [--only command,staged,eslint,scale,editor] [--rounds N] [--compare]";
+const BIN = path.join(import.meta.dirname, "../dist/bundle/bin.js");
+const PLUGIN = path.join(import.meta.dirname, "../dist/bundle/plugin.js");
+const PRESETS = "plugin.configs.recommended, plugin.configs.deployment";
+const TURBO_RULE =
+  '{ plugins: { turbo: plugin }, rules: { "turbo/no-undeclared-env-vars": "warn" } }';
+/** About as many files as a large public monorepo has. */
+const PACKAGES = 40;
+/** Files younger than this are read again on every run, whatever the cache holds. */
+const SETTLING_MS = 2500;
+
+const PARTS = {
+  command({ root, staged, rounds, rivals }) {
+    const check = { cwd: root, args: [BIN, "check"] };
+    const edit = () => fs.appendFileSync(path.join(root, staged), "// edited\n");
+    const times = race(
+      {
+        oxc: { cwd: root, args: [path.join(import.meta.dirname, "parse-all.js")] },
+        cold: { cwd: root, args: [BIN, "check", "--no-cache"] },
+        warm: check,
+        edited: { ...check, before: edit },
+        ...(rivals && { rival: { cwd: root, args: [rivals.dotenvDiff.entry] } }),
+      },
+      rounds,
+    );
+    return [
+      ratio("check --no-cache, against oxc on all files", times.cold, times.oxc, 0.6),
+      ratio("check, warm, against the same", times.warm, times.oxc, 0.1),
+      ratio("check, warm, after an edit, against the same", times.edited, times.oxc),
+      rivals &&
+        ratio(`check --no-cache, against ${rivals.dotenvDiff.label}`, times.cold, times.rival),
+    ];
+  },
+
+  staged: (run) => addedToEslint(run, run.staged, "ESLint on one file", run.rounds * 2, 0.5),
+  eslint: (run) => addedToEslint(run, ".", "eslint .", run.rounds, 0.05),
+
+  scale({ workbench, rounds }) {
+    const cold = (packages) => ({
+      cwd: workbench.generated(packages),
+      args: [BIN, "check", "--no-cache"],
+    });
+    const times = race({ once: cold(PACKAGES), tenfold: cold(PACKAGES * 10) }, rounds);
+    return [
+      ratio("Ten times the files and keys (generated)", times.tenfold, times.once, 11),
+      { measure: "Its peak memory, MB", value: times.tenfold.megabytes, limit: 1024 },
+    ];
+  },
+
+  async editor({ root }) {
+    const { p50Ms, p95Ms, peakMegabytes, megabytesByQuarter, edits } = await measureEditor(root);
+    const byQuarter = `${megabytesByQuarter.join(", ")} by quarter of ${edits} edits`;
+    return [
+      {
+        measure: "Edit to diagnostics, 95th percentile, ms",
+        value: p95Ms,
+        limit: 50,
+        from: `median ${p50Ms}`,
+      },
+      {
+        measure: "The server's peak memory, MB",
+        value: peakMegabytes,
+        limit: 400,
+        from: byQuarter,
+      },
+    ];
+  },
+};
+
+function addedToEslint({ root, workbench, rivals }, target, label, rounds, limit) {
+  const eslint = (...config) => ({ cwd: root, args: [...workbench.eslint(...config), target] });
+  const times = race(
+    {
+      alone: eslint("alone"),
+      ours: eslint("livegate", PLUGIN, PRESETS),
+      ...(rivals && { rival: eslint("turbo", rivals.turbo.entry, TURBO_RULE) }),
+    },
+    rounds,
+  );
+  const added = ({ seconds }) => ({ seconds: seconds - times.alone.seconds });
+  return [
+    ratio(`Added to ${label}, warm`, added(times.ours), times.alone, limit),
+    rivals && ratio(`What ${rivals.turbo.label} adds to it`, added(times.rival), times.alone),
+  ];
+}
+
+function ratio(measure, part, whole, limit) {
+  const from = `${part.seconds.toFixed(2)} s against ${whole.seconds.toFixed(2)} s`;
+  return { measure, value: part.seconds / whole.seconds, limit, from };
+}
+
+/** The script of middling length among those that use the environment. */
+function typicalScript(root) {
+  const { keys } = JSON.parse(
+    runOnce({ cwd: root, args: [BIN, "keys", "--format", "json"] }).stdout,
+  );
+  const files = new Set(keys.flatMap(({ places }) => places.map(({ file }) => file)));
+  const size = (file) => fs.statSync(path.join(root, file)).size;
+  const scripts = [...files]
+    .filter((file) => /\.[jt]sx?$/.test(file))
+    .sort((a, b) => size(a) - size(b));
+  if (scripts.length === 0) throw new Error("No script there uses the environment.");
+  return scripts[scripts.length >> 1];
+}
+
+function printRow({ measure, value, limit, from = "" }) {
+  const missed = value > limit;
+  const verdict = limit === undefined ? "" : `${missed ? "MISSES" : "within"} ${limit}`;
+  const shown = value.toFixed(value < 20 ? 3 : 0);
+  console.log(
+    `${measure.padEnd(52)} ${shown.padStart(7)}  ${verdict.padEnd(12)} ${from}`.trimEnd(),
+  );
+  if (missed) process.exitCode = 1;
+}
+
+async function main(workbench) {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      only: { type: "string", default: Object.keys(PARTS).join() },
+      rounds: { type: "string", default: "3" },
+      compare: { type: "boolean" },
+    },
+  });
+  const [parts, rounds] = [values.only.split(","), Number(values.rounds)];
+  if (!parts.every((name) => name in PARTS) || !(rounds >= 1)) throw new Error(`Usage: ${USAGE}`);
+  // npm runs a script in the package's folder, and says where the user was.
+  const given = positionals[0] && path.resolve(process.env.INIT_CWD ?? ".", positionals[0]);
+  if (given && !fs.existsSync(given)) throw new Error(`${given}: there is no such folder.`);
+  const root = given ? workbench.copyOf(given) : workbench.generated(PACKAGES);
+  const rivals = values.compare ? workbench.installRivals() : undefined;
+  await setTimeout(SETTLING_MS);
+  const staged = typicalScript(root);
+  const summary = runOnce({ cwd: root, args: [BIN, "check"] })
+    .stdout.trimEnd()
+    .split("\n")
+    .at(-1);
+  console.log(`${given ?? "A generated repository"}. ${summary}`);
+  console.log(
+    `Node ${process.version}, ${os.availableParallelism()} cores, medians of ${rounds}. One file: ${staged}\n`,
+  );
+  for (const name of parts) {
+    const rows = await PARTS[name]({ workbench, root, staged, rounds, rivals });
+    rows.filter(Boolean).forEach(printRow);
+  }
+}
+
+const workbench = new Workbench();
+try {
+  await main(workbench);
+} catch (error) {
+  console.error(error.message);
+  process.exitCode = 2;
+} finally {
+  workbench.remove();
+}

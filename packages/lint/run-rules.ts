@@ -1,0 +1,106 @@
+// Runs the plugin's rules through ESLint's own linter, so that disable comments and fixes mean
+// the same in the command and the server as they do under ESLint.
+import type * as ESLintModule from "eslint";
+import type { Finding } from "#checks/types";
+import type { RuleName } from "#config/rules";
+import type { Severity } from "#config/types";
+import type { Registry } from "#registry/types";
+import { RULES } from "#rules/support/all-rules";
+import type { Subject } from "#rules/support/subject";
+import { groupBy } from "#support/collections";
+import { lazy, lazyModule } from "#support/lazy";
+import { Lines } from "#support/lines";
+import { commentParser } from "./comment-parser.js";
+import { directivesOf } from "./directives.js";
+
+const eslint = lazyModule<typeof ESLintModule>("eslint/universal");
+const linter = lazy(() => new (eslint().Linter)());
+const PLUGINS = { livegate: { rules: RULES as unknown as ESLintModule.ESLint.Plugin["rules"] } };
+
+/** What one rule's check found in a file. */
+export interface Found {
+  rule: RuleName;
+  severity: Severity;
+  findings: readonly Finding[];
+}
+
+export interface Report {
+  rule: RuleName;
+  finding: Finding;
+  /** ESLint's own message, with the fix and the suggestions. */
+  message: ESLintModule.Linter.LintMessage;
+}
+
+/** The findings that no comment disables, worded by their rules, in the order of the text. */
+export function runRules(
+  target: { registry: Registry; file: string },
+  text: string,
+  found: readonly Found[],
+  cures: boolean,
+): Report[] {
+  // ESLint also breaks lines at these two.
+  const lines = new Lines(text.replace(/[\u2028\u2029]/g, "\n"));
+  const directives = directivesOf(target.registry, target.file, text);
+  // With no comment to obey and no fix to merge, ESLint has nothing to decide, and is slow to load.
+  if (!cures && directives.length === 0) return wordDirectly(found, lines);
+
+  const subject: Subject = {
+    target,
+    wantsCures: cures,
+    findings: (id) => (found.find(({ rule }) => idOf(rule) === id)?.findings ?? []) as never[],
+    takeProblem: () => undefined,
+  };
+  const messages = linter().verify(text, {
+    plugins: PLUGINS,
+    languageOptions: { parser: commentParser(directives, subject, lines) },
+    linterOptions: { reportUnusedDisableDirectives: "off" },
+    rules: Object.fromEntries(found.map(({ rule, severity }) => [idOf(rule), severity])),
+  });
+  const fatal = messages.find(
+    (message) => message.fatal && message.message.startsWith("Parsing error"),
+  );
+  if (fatal) throw new Error(fatal.message);
+  return withFindings(messages, found, lines);
+}
+
+/** ESLint's messages have no room for a key or related places, so each is paired with its finding. */
+function withFindings(
+  messages: readonly ESLintModule.Linter.LintMessage[],
+  found: readonly Found[],
+  lines: Lines,
+): Report[] {
+  const byId = new Map(
+    found.map(({ rule, findings }) => [
+      idOf(rule),
+      { rule, byStart: groupBy(findings, ({ start }) => start) },
+    ]),
+  );
+  return messages.flatMap((message) => {
+    const ours = byId.get(message.ruleId ?? "");
+    const finding = ours?.byStart.get(lines.startOf(message.line) + message.column - 1)?.shift();
+    return ours && finding ? [{ rule: ours.rule, finding, message }] : [];
+  });
+}
+
+function wordDirectly(found: readonly Found[], lines: Lines): Report[] {
+  const reports = found.flatMap(({ rule, severity, findings }) =>
+    findings.map((finding): Report => {
+      const template = RULES[rule].meta.messages[finding.messageId] ?? "";
+      const message: Report["message"] = {
+        ruleId: idOf(rule),
+        severity: severity === "error" ? 2 : 1,
+        message: template.replace(
+          /\{\{(\w+)\}\}/g,
+          (whole, name: string) => finding.data[name] ?? whole,
+        ),
+        ...lines.positionAt(finding.start),
+      };
+      return { rule, finding, message };
+    }),
+  );
+  return reports.sort((a, b) => a.finding.start - b.finding.start);
+}
+
+function idOf(rule: RuleName): string {
+  return `livegate/${rule}`;
+}
