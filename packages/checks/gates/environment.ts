@@ -5,6 +5,7 @@ import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { escapeRegExp } from "#support/globs";
 import { Lines } from "#support/lines";
+import { textOf } from "./texts.js";
 
 export interface Spot extends Span {
   file: string;
@@ -71,14 +72,15 @@ export function eitherOf(a: Environment, b: Environment): Environment {
   return (key) => remember(answers, key, () => [...new Set([...a(key), ...b(key)])]);
 }
 
+/** In a format string, a name may follow an escaped line break. */
 export function mentions(text: string, key: string): boolean {
-  return text.includes(key) && new RegExp(`\\b${escapeRegExp(key)}\\b`).test(text);
+  return text.includes(key) && new RegExp(`(?:\\b|\\\\n)${escapeRegExp(key)}\\b`).test(text);
 }
 
 /** The environment that a dotenv file alone would give. */
 export function envFile(registry: Registry, file: string): Environment {
   return (key) => {
-    const text = registry.text(file) ?? "";
+    const text = textOf(registry, file);
     const entries = text.includes(key) ? parseDotenv(text).entries : [];
     const entry = entries.findLast((each) => each.key === key && !each.commented);
     if (!entry) return UNSET;

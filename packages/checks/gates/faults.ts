@@ -6,6 +6,7 @@ import { Evaluator } from "./evaluate/evaluator.js";
 import { isHostFact } from "./host-facts.js";
 import { findClosures, type Closure } from "./never-runs.js";
 import { describeTestFile } from "./test-file.js";
+import { textOf } from "./texts.js";
 import { findOtherProcess, type OtherProcess } from "./wrong-process.js";
 
 /** One for each key of a file. With neither fault, it is there because all gates are reported. */
@@ -67,7 +68,7 @@ function findFaults(registry: Registry, file: string, facts: GateFacts): GateFau
 
 /** A file often repeats one condition for each of its tests. */
 function distinctGates(registry: Registry, file: string, gates: readonly Gate[]): Gate[] {
-  const text = registry.text(file) ?? "";
+  const text = textOf(registry, file);
   const seen = new Set<string>();
   return gates.filter((gate) => {
     const identity = JSON.stringify(gate, (name, value: unknown) => {

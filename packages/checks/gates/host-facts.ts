@@ -22,6 +22,10 @@ const describesHost = nameMatcher(
   TEST_WORKER_INDEX TEST_PARALLEL_INDEX PWDEBUG MODE DEV PROD SSR`.split(/\s+/),
 );
 
+const SWITCH =
+  /^(?:RUN|ENABLE|WITH|INCLUDE)_|_ENABLED$|(?:^|_)(?:TESTS|BENCH(?:MARKS?)?|PERF|STRESS|SOAK|FUZZ|SLOW|MANUAL|LIVE|E2E|INTEGRATION|EVALS?)(?:_|$)/;
+const SETTING = /_(?:URL|URI|HOST|PORT|ENDPOINT|ID|PATH|DIR|FILE|REGION|USER|NAME)$/;
+
 /** A fact about the machine or the run, which a test has every right to ask its host about. */
 export function isHostFact(key: string): boolean {
   return namesCiService(key) || describesHost(key);
@@ -31,4 +35,9 @@ export function looksLikeCredential(key: string): boolean {
   return /(?:^|_)(?:API_?)?(?:KEY|TOKEN|SECRET|PASSWORD|PASS|CREDENTIALS?|DSN|PAT)(?:_|$)/.test(
     key,
   );
+}
+
+/** Named as something that is turned on to run more tests, not as a secret or an address. */
+export function looksLikeSwitch(key: string): boolean {
+  return SWITCH.test(key) && !SETTING.test(key) && !looksLikeCredential(key) && !isHostFact(key);
 }

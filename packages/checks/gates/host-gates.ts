@@ -8,6 +8,8 @@ import type { OtherProcess } from "./wrong-process.js";
 
 type MessageId = "wrongProcess" | "neverRuns" | "shutByCi" | "both" | "hostGate";
 
+const MAY_RUN = "CI may run the test here";
+
 interface Evidence {
   text: string;
   related: Related[];
@@ -72,14 +74,10 @@ function whyShut(key: string, closure: Closure): Evidence {
     const reason = everywhere
       ? `no job that may run the test sets ${key} (see ${at(job)})`
       : `${at(job)} does not set ${key} and no other job opens it`;
-    return because(reason, job, "CI runs the test here");
+    return because(reason, job, MAY_RUN);
   }
   if (supply.provider !== undefined) {
-    return because(
-      `${supply.provider} sets ${key} in every job (see ${at(job)})`,
-      job,
-      "CI runs the test here",
-    );
+    return because(`${supply.provider} sets ${key} in every job (see ${at(job)})`, job, MAY_RUN);
   }
   return because(
     `${at(supply.at)} sets ${key} to a value that skips the test`,

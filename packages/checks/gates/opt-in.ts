@@ -2,11 +2,7 @@ import type { Registry } from "#registry/types";
 import { compareText } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import { gateFaultsIn, type GateFault } from "./faults.js";
-import { isHostFact, looksLikeCredential } from "./host-facts.js";
-
-const SWITCH =
-  /^(?:RUN|ENABLE|WITH|INCLUDE)_|_ENABLED$|(?:^|_)(?:TESTS|BENCH(?:MARKS?)?|PERF|STRESS|SOAK|FUZZ|SLOW|MANUAL|LIVE|E2E|INTEGRATION|EVALS?)(?:_|$)/;
-const SETTING = /_(?:URL|URI|HOST|PORT|ENDPOINT|ID|PATH|DIR|FILE|REGION|USER|NAME)$/;
+import { looksLikeSwitch } from "./host-facts.js";
 
 /** The names of the `gates.optIn` entries that excuse a finding. */
 export function optInEntriesInUse(registry: Registry): ReadonlySet<string> {
@@ -33,8 +29,4 @@ function findEntriesInUse(registry: Registry): Set<string> {
 
 function allFaults(registry: Registry): GateFault[] {
   return registry.filesMarked("gate").flatMap((file) => gateFaultsIn(registry, file));
-}
-
-function looksLikeSwitch(key: string): boolean {
-  return SWITCH.test(key) && !SETTING.test(key) && !looksLikeCredential(key) && !isHostFact(key);
 }

@@ -2,6 +2,7 @@ import type { Gate } from "#facts/script/gates/types";
 import { runnerOfSpecifier, type Runner } from "#facts/script/test-calls";
 import { isTestPath } from "#facts/test-paths";
 import type { Registry } from "#registry/types";
+import { textOf } from "./texts.js";
 
 /** A file with gates, and what decides where it is run. */
 export interface TestFile {
@@ -30,7 +31,7 @@ export function describeTestFile(
     isHelper: !isNamedTest && (script?.exports.length ?? 0) > 0,
     importsRunner:
       /^\s*(?:import|const)\b[^;"']*\b(?:test|it)\b[^;"']*(?:from|require\()\s*["']/m.test(
-        registry.text(file) ?? "",
+        textOf(registry, file),
       ),
   };
 }

@@ -7,6 +7,7 @@ import { nameMatcher } from "#support/globs";
 import { baseName, folderOf } from "#support/paths";
 import { mentions } from "./environment.js";
 import { importedFiles, loadedSpecifiers, type TestFile } from "./test-file.js";
+import { textOf } from "./texts.js";
 
 export interface OtherProcess {
   /** The product's read. */
@@ -22,6 +23,8 @@ const BROWSER =
   /^(?:playwright(?:-core)?|puppeteer(?:-core)?|selenium-webdriver|webdriverio|@wdio\/globals)$/;
 const SPAWNS =
   /^(?:(?:node:)?(?:child_process|worker_threads)|execa|tinyexec|cross-spawn|zx|(?:@\w+\/)?node-pty)$/;
+/** Loads that are not among a file's imports. */
+const LOADS_UNSEEN = /\b(?:import|require)Actual\b|\b(?:import|require)\(\s*(?:[\w$]|`[^`]*\$\{)/;
 const ELSEWHERE = /\b(?:docker|podman|kubectl|ssh)\b/;
 
 /** `gateReads` holds the reads that the file's gates make, which say nothing of other uses. */
@@ -69,11 +72,12 @@ function mayUse(registry: Registry, file: string, key: string): boolean {
   if (problem !== undefined || nameMatcher(families)(key)) return true;
   // A table of names, which something reads by a computed key.
   if (!isTest && script?.literals.some((literal) => literal.key === key)) return true;
+  if (isTest && LOADS_UNSEEN.test(textOf(registry, file))) return true;
   const vendor = key.split("_")[0]?.toLowerCase() ?? "";
   return loadedSpecifiers(registry, file).some((specifier) => {
     if (registry.resolve(file, specifier) !== undefined) return false;
     // A child process inherits the test's environment.
-    if (SPAWNS.test(specifier)) return isTest && !ELSEWHERE.test(registry.text(file) ?? "");
+    if (SPAWNS.test(specifier)) return isTest && !ELSEWHERE.test(textOf(registry, file));
     return isOurs(registry, specifier) || specifier.split(/[@/-]/).includes(vendor);
   });
 }

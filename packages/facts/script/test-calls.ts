@@ -1,9 +1,10 @@
 // Recognises the calls that declare tests, suites and hooks, whichever runner they are for.
 import { remember } from "#support/collections";
 import { referenceOf } from "./references.js";
-import { bindingOf, initialValue } from "./scope.js";
+import { bindingOf, functionOf, initialValue } from "./scope.js";
 import { calleeName, isFunction, memberName, stringOf, unwrap, withWrappers } from "./syntax.js";
 import type { Call, FunctionNode, Member } from "./syntax.js";
+import { isTitledCall, isUsedAsTester } from "./tester-uses.js";
 import type { Node, NodeOf, ScriptTree } from "./tree.js";
 
 export type Runner = "vitest" | "jest" | "mocha" | "node" | "playwright" | "cypress" | "bun";
@@ -185,7 +186,11 @@ function imported(tree: ScriptTree, node: Node): Tester | undefined {
     return members.reduce(withMember, tester && { ...tester, runner });
   }
   const local = node.type === "Identifier" ? node.name : "";
-  const tester = named(name ?? local) ?? named(local) ?? namedLike(local);
+  const tester =
+    named(name ?? local) ??
+    named(local) ??
+    namedLike(local) ??
+    (isUsedAsTester(tree, node) ? named("test") : undefined);
   return members.length === 0 && tester ? { ...tester, guessed: true } : undefined;
 }
 
@@ -219,7 +224,9 @@ function followCall(tree: ScriptTree, node: Call, steps: number): Tester | undef
   if (name === "mergeTests") return node.arguments[0] && follow(tree, node.arguments[0], steps);
   const curried = called(owner, node.arguments);
   if (curried || unwrap(node.callee).type !== "Identifier") return curried;
-  const made = namedLike(name);
+  const helper = functionOf(bindingOf(tree, unwrap(node.callee)));
+  const isFactory = helper ? tree.textOf(helper).includes(".skip") : isTitledCall(tree, node);
+  const made = namedLike(name) ?? (isFactory ? named("test") : undefined);
   return made && { ...made, factory: node, guessed: true };
 }
 

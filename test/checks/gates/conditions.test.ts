@@ -45,6 +45,11 @@ test.each([
   ["!$.BUILDKITE", []],
   ["!$.DISPLAY", []],
   ["!$.GITHUB_TOKEN", ["GITHUB_TOKEN"]],
+  ["['IS_ON', 'NOT_SET'].find((name) => !process.env[name])", ["NOT_SET"]],
+  ["!Object.values({ a: $.IS_ON, b: $.NOT_SET }).every(Boolean)", ["NOT_SET"]],
+  ["!new Set(['1', 'true']).has($.IS_OFF)", ["IS_OFF"]],
+  ["!JSON.parse($.IS_OFF)", ["IS_OFF"]],
+  ["!JSON.parse($.IS_ON)", []],
 ])("%s is shut by %j", (condition, keys) => {
   expect(blamed(condition)).toEqual(keys);
 });
@@ -65,6 +70,23 @@ test.each([
   ["!config.live.key", "const config = { live: { key: process.env.NOT_SET } } as const;"],
   ["!env.NOT_SET", "const env = z.object({ NOT_SET: z.string().optional() }).parse(process.env);"],
   ["!env.NOT_SET", "const env = cleanEnv(process.env, { NOT_SET: bool({ default: false }) });"],
+  ["!Live.isOn", "class Live { static get isOn() { return !!process.env.NOT_SET; } }"],
+  [
+    "!isOn()",
+    "function isOn() { switch (process.env.NOT_SET) { case '1': case 'on': return true; default: return false; } }",
+  ],
+  [
+    "!has(['IS_ON', 'NOT_SET'])",
+    "function has(keys) { for (const key of keys) if (!process.env[key]) return false; return true; }",
+  ],
+  [
+    "!env.NOT_SET",
+    "import { z } from 'zod'; const env = z.object({ NOT_SET: z.coerce.boolean().default(false) }).parse(process.env);",
+  ],
+  [
+    "!env.NOT_SET",
+    "import { z } from 'zod'; const env = z.object({ NOT_SET: z.string().optional().transform((v) => v === '1') }).parse(process.env);",
+  ],
 ])("%s follows %s", (condition, setUp) => {
   expect(blamed(condition, setUp)).toEqual(["NOT_SET"]);
 });
@@ -88,6 +110,11 @@ test.each([
   ],
   ["!env.NOT_SET", "const env = z.object({ NOT_SET: z.string() }).parse(process.env);"],
   ["!env.NOT_SET", "const env = z.object({ NOT_SET: Flag }).parse(process.env);"],
+  [
+    "!Live.isOn",
+    "class Live { static isOn = process.env.NOT_SET; static probe() { Live.isOn = ping(); } }",
+  ],
+  ["!on.has(process.env.NOT_SET)", "const on = new Set(['1']); on.add(undefined);"],
 ])("%s is not known to be shut after %s", (condition, setUp) => {
   expect(blamed(condition, setUp)).toEqual([]);
 });

@@ -78,6 +78,7 @@ describe("GitHub Actions", () => {
     ],
     [[{ run: "npx vitest", env: "${{ fromJSON(inputs.env) }}" }]],
     [[{ run: "npx vitest", env: { RUN_LIVE: "${{ matrix.live }}" } }]],
+    [[`printf 'OTHER=%s\\nRUN_LIVE=%s\\n' "$A" "$B" > ci.env`, "npx vitest"]],
   ])("%j may open the gate", (steps) => expect(isShut(workflow(steps))).toBe(false));
 
   test.each([
@@ -88,6 +89,24 @@ describe("GitHub Actions", () => {
     [["export RUN_LIVE=1\nunset RUN_LIVE\nnpx vitest"]],
     [[{ uses: "aws-actions/configure-aws-credentials@v4" }, "npx vitest"]],
   ])("%j leaves it shut", (steps) => expect(isShut(workflow(steps))).toBe(true));
+
+  test("a program or an action of the repository may export what it names", () => {
+    const isShutAfter = (step, code) =>
+      isShut({
+        ...workflow([step, "npx vitest"]),
+        "ci/action.yml": "runs: { using: node20, main: setup.js }",
+        "ci/setup.js": code,
+      });
+    for (const step of ["node ci/setup.js", { uses: "./ci" }]) {
+      expect(isShutAfter(step, `core.exportVariable("RUN_LIVE", "1");`)).toBe(false);
+      expect(isShutAfter(step, `core.exportVariable("RUN_OTHER", "1");`)).toBe(true);
+    }
+  });
+
+  test("a command from the matrix may set what the workflow names", () => {
+    const strategy = { matrix: { command: ["RUN_LIVE=1 npx vitest"] } };
+    expect(isShut(workflow(["${{ matrix.command }}", "npx vitest"], { strategy }))).toBe(false);
+  });
 
   test("a step's value wins over the job's", () => {
     const files = workflow([{ run: "npx vitest", env: { RUN_LIVE: "" } }], { env: ON });
@@ -233,10 +252,23 @@ describe("GitLab CI", () => {
   });
 });
 
-test("another CI service may set what its file names", () => {
-  expect(isShut({ ".circleci/config.yml": "environment:\n  RUN_LIVE: 1" })).toBe(false);
-  expect(isShut({ ".circleci/config.yml": "environment:\n  OTHER: 1" })).toBe(true);
-});
+describe.each([".circleci/config.yml", ".evergreen.yml", "ci/azure-pipelines.yml"])(
+  "%s",
+  (file) => {
+    const github = workflow(["npx vitest"]);
+
+    test("may set a switch that it names", () => {
+      expect(isShut({ ...github, [file]: "environment:\n  RUN_LIVE: 1" })).toBe(false);
+      expect(isShut({ ...github, [file]: "environment:\n  OTHER: 1" })).toBe(true);
+    });
+
+    test("may have any other key from the service's settings", () => {
+      const gated = { ...github, "test/a.test.ts": GATED.replace("RUN_LIVE", "CLUSTER_URL") };
+      expect(isShut(gated)).toBe(true);
+      expect(isShut({ ...gated, [file]: "jobs: {}" })).toBe(false);
+    });
+  },
+);
 
 describe.each([
   ["with CI", workflow(["npm test"])],
@@ -254,6 +286,15 @@ describe.each([
     { "vitest.config.ts": "export default { test: { env: { RUN_LIVE: '1' } } };" },
     { "test/setup.ts": "process.env.RUN_LIVE ??= load();" },
     { "test/a.test.ts": `process.env.RUN_LIVE = "1";\n${GATED}` },
+    { "tools/init.js": `process.env.RUN_LIVE = "1";` },
+    {
+      "vitest.config.ts": `import { env } from "./shared"; export default { test: { env } };`,
+      "shared.ts": `export const env = { RUN_LIVE: "1" };`,
+    },
+    {
+      "vitest.config.ts": `dotenv.config({ path: ".env.example" });`,
+      ".env.example": "RUN_LIVE=1",
+    },
   ])("%j opens the gate", (files) => expect(isShut({ ...base, ...files })).toBe(false));
 
   test.each([
@@ -266,6 +307,8 @@ describe.each([
     { "jest.config.js": "process.env.RUN_LIVE = '1';" },
     { "test/b.test.ts": "process.env.RUN_LIVE = '1';" },
     { "test/a.test.ts": `${GATED}\ntest("b", () => { vi.stubEnv("RUN_LIVE", "1"); });` },
+    { "test/server.ts": `spawn("server", [], { env: { ...process.env, RUN_LIVE: "1" } });` },
+    { "test/reset.ts": `delete process.env.RUN_LIVE;` },
   ])("%j does not", (files) => expect(isShut({ ...base, ...files })).toBe(true));
 });
 

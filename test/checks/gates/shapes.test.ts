@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { gatesIn } from "./support.js";
 
 const KEY = "process.env.LIVE_KEY";
+const FIXTURE = `import { journey } from "./fixtures";`;
 const PLAYWRIGHT = `import { test } from "@playwright/test";`;
 
 test.each([
@@ -43,6 +44,35 @@ test.each([
   [`const itIf = (ok) => (ok ? it : it.skip);\n«itIf(${KEY})»("a", () => {});`],
   [`defineGate({ checks: { key: async () => («{ ok: !!${KEY}, detail: "x" }») } })`],
   [`it("a", function () { if («!Cypress.env("LIVE_KEY")») this.skip(); })`],
+  [`import { describe as d } from "vitest"; if («${KEY}») { d("a", f); }`],
+  [`test({ skip: «!${KEY}» }, () => {})`],
+  [`test("a", «${KEY} ? {} : { skip: "no key" }», () => {})`],
+  [`test("a", «{ ...(${KEY} ? {} : { skip: true }) }», () => {})`],
+  [`const maybe = «${KEY}» ? it : it.todo;`],
+  [`const maybe = «${KEY}» ? describe : () => {};`],
+  [`const maybe = («${KEY}» && describe) || describe.skip;`],
+  [`function pick() { if («!${KEY}») return describe.skip; return describe; }`],
+  [`const maybe = (ok) => (ok ? it : it.skip);\n«maybe(${KEY})»("a", () => {});`],
+  [
+    `function live(ok, name, f) { return ok ? it(name, f) : it.skip(name, f); }\nlive(«${KEY}», "a", () => {});`,
+  ],
+  [
+    `function need(t, key) { if (!process.env[key]) t.skip(); }\nit("a", (t) => { need(t, «"LIVE_KEY"»); });`,
+  ],
+  [`${FIXTURE} journey.skip(«!${KEY}», "why");`],
+  [`${FIXTURE} («${KEY}» ? journey : journey.skip)("a", f);`],
+  [`${FIXTURE} journey("a", { skip: «!${KEY}» }, () => {});`],
+  [`${FIXTURE} journey("a", () => { if («!${KEY}») return; });`],
+  [`const live = test.extend({ api: ({ skip }, use) => { skip(«!${KEY}»); } });`],
+  [`it("a", () => { if («!${KEY}») pending("why"); })`],
+  [`it("a", function () { const self = this; if («!${KEY}») self.skip(); })`],
+  [`it("a", () => { const api = connect(); if («${KEY}») expect(api).toBe(1); })`],
+  [`it("a", () => { if («!${KEY}») console.log("no key"); else expect(1).toBe(2); })`],
+  [`it("a", () => { if («!${KEY}») { expect(true).toBe(true); return; } expect(1).toBe(2); })`],
+  [`function body() { if («!${KEY}») return; }\nit("a", body);`],
+  [`if («${KEY}») rows.forEach((row) => { it(row, f); });`],
+  [`if («!${KEY}») process.exit(0);\nit("a", f);`],
+  [`const { LIVE_KEY } = Cypress.env(); («LIVE_KEY» ? it : it.skip)("a", f);`],
 ])("reports the condition in %s", (marked) => {
   const found = gatesIn({ "test/a.test.js": marked.replace(/[«»]/g, "") });
   expect(found.map(({ key, text }) => [key, text])).toEqual([
@@ -66,6 +96,12 @@ test.each([
   `const label = ${KEY} ? "it" : "skip";`,
   `${PLAYWRIGHT} test.slow(!${KEY});`,
   `defineGate({ checks: { up: async () => (await fetch(${KEY})).ok } })`,
+  `it("a", async () => { await checkAll(); if (!${KEY}) return; await screenshot(); })`,
+  `it("a", () => { expectOpen(); if (!${KEY}) return; expect(1).toBe(1); })`,
+  `if (!${KEY}) process.exit(1);\nit("a", f);`,
+  `import { route } from "./server"; it("a", () => { route("/a", () => { if (!${KEY}) return; }); })`,
+  `function requireEnv(key) { if (!process.env[key]) throw new Error(key); }\nit("a", () => { requireEnv("LIVE_KEY"); });`,
+  `if (${KEY}) rows.forEach((row) => it(row, f)); else it("mocked", g);`,
 ])("leaves alone %s", (code) => {
   expect(gatesIn({ "test/a.test.js": code })).toEqual([]);
 });
@@ -74,6 +110,17 @@ test("follows a tester factory into another file", () => {
   const found = gatesIn({
     "test/when.js": `export function describeIf(ok) { return ok ? describe : describe.skip; }`,
     "test/a.test.js": `import { describeIf } from "./when.js";\ndescribeIf(${KEY})("a", () => {});`,
+  });
+  expect(found).toMatchObject([{ file: "test/a.test.js", key: "LIVE_KEY" }]);
+});
+
+test("follows a helper that is told which keys to skip without into another file", () => {
+  const found = gatesIn({
+    "test/keys.js": `${PLAYWRIGHT} export function skipWithout(...keys) {
+      const missing = keys.filter((key) => !process.env[key]);
+      test.skip(missing.length > 0, "no key");
+    }`,
+    "test/a.test.js": `import { skipWithout } from "./keys.js";\nskipWithout("LIVE_KEY");`,
   });
   expect(found).toMatchObject([{ file: "test/a.test.js", key: "LIVE_KEY" }]);
 });

@@ -33,6 +33,8 @@ test.each([
   "await import('../src/acme');",
   "import '../dist/index.js';",
   "import '@acme/sdk';",
+  "await vi.importActual('../src/acme');",
+  "await import(entry);",
   "import { spawn } from 'node:child_process';",
   "const client = new Client({ key: process.env.ACME_KEY });",
 ])("the test's own process may use the key after %j", (before) => {
@@ -82,4 +84,10 @@ test("the server's env in Playwright's configuration does not open the test's ga
     "e2e/a.spec.ts": `import { test } from "@playwright/test"; test.skip(!process.env.ACME_KEY);`,
   });
   expect(finding.messageId).toBe("both");
+});
+
+test("a key that is handed on is known through the constants that lead to the gate", () => {
+  const code = `const key = process.env.ACME_KEY; const isLive = Boolean(key);
+    test.runIf(isLive)("a", () => connect({ key }));`;
+  expect(gatesIn({ ...BASE, "test/a.test.ts": code })).toEqual([]);
 });

@@ -4,22 +4,19 @@ import type { Runner } from "#facts/script/test-calls";
 import { allPackages } from "#registry/imports/packages";
 import type { Registry } from "#registry/types";
 import { pathMatcher } from "#support/globs";
-import { UNKNOWN, UNSET, withMentions, type Environment } from "../environment.js";
-import { isHostFact, namesCiService } from "../host-facts.js";
+import { UNKNOWN, UNSET, type Environment } from "../environment.js";
+import { isHostFact } from "../host-facts.js";
 import type { TestFile } from "../test-file.js";
-import { followPackageScript } from "./commands.js";
-import { providedBy } from "./files.js";
 import { runsOfWorkflow } from "./github.js";
 import { runsOfPipeline } from "./gitlab.js";
 import { withOtherLaunchers } from "./other-launchers.js";
+import { isOfOtherService, runsOfOtherServices } from "./other-services.js";
 import type { Run } from "./runs.js";
 import { newJob } from "./shell.js";
+import { followPackageScript } from "./tasks.js";
 import { isWithin, scriptsOf, scriptTextOf } from "./workspace.js";
 
 const GITLAB_FILE = /^\.gitlab-ci\.ya?ml$/;
-/** Services whose files we do not follow. */
-const OTHER_CI =
-  /^(?:\.circleci\/.*|\.buildkite\/.*|\.woodpecker\b.*|\.(?:forgejo|gitea)\/workflows\/.*|(?:\.travis|\.drone|\.?azure-pipelines.*|bitbucket-pipelines|\.?appveyor|buildspec|\.cirrus)\.ya?ml|Jenkinsfile)$/;
 const LOADS_ENV = /dotenv|env-file|env-cmd/;
 /** The runners that give tests their functions as globals. */
 const WITH_GLOBALS: readonly Runner[] = ["vitest", "jest", "mocha", "bun", "cypress"];
@@ -61,24 +58,19 @@ export function localEnvironments(
 
 function ciFiles(registry: Registry): string[] {
   return registry.files.filter(
-    (file) => isWorkflow(file) || GITLAB_FILE.test(file) || OTHER_CI.test(file),
+    (file) => isWorkflow(file) || GITLAB_FILE.test(file) || isOfOtherService(file),
   );
 }
 
 function allRuns(registry: Registry): Run[] {
-  return registry.memo(ciFiles).flatMap((file): Run[] => {
-    if (isWorkflow(file)) return runsOfWorkflow(registry, file);
-    if (GITLAB_FILE.test(file)) return runsOfPipeline(registry, file);
-    const at = { file, start: 0, end: 0, line: 1 };
-    const provided = providedBy({ name: "CI", flags: [], hidesSecrets: true }, at);
-    const named = withMentions(provided, () => registry.text(file) ?? "");
-    // Any package script may be what it runs.
-    const scripts = (): string => allPackages(registry).map(scriptTextOf).join();
-    const environment = withMentions(withOtherLaunchers(registry, named), scripts);
-    return [
-      { folder: "", at, environment: (key) => (namesCiService(key) ? UNKNOWN : environment(key)) },
-    ];
-  });
+  const files = registry.memo(ciFiles);
+  return [
+    ...files.filter(isWorkflow).flatMap((file) => runsOfWorkflow(registry, file)),
+    ...files
+      .filter((file) => GITLAB_FILE.test(file))
+      .flatMap((file) => runsOfPipeline(registry, file)),
+    ...runsOfOtherServices(registry, files.filter(isOfOtherService)),
+  ];
 }
 
 function mayRun({ runner, folder, paths }: Run, test: TestFile): boolean {

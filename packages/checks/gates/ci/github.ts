@@ -2,14 +2,17 @@ import { speaksOfTests } from "#facts/ci-jobs/invocations";
 import type { CiStep, GitHubJob } from "#facts/ci-jobs/types";
 import type { Registry } from "#registry/types";
 import { nameMatcher } from "#support/globs";
+import { lazy } from "#support/lazy";
 import { ANYTHING, eitherOf, UNKNOWN, withMentions, type Environment } from "../environment.js";
 import { CiFile, providedBy } from "./files.js";
 import type { Run } from "./runs.js";
 import { followScript, newJob, type Job, type Shell } from "./shell.js";
-import { fileIn, joinPath } from "./workspace.js";
+import { fileIn, isWithin, joinPath } from "./workspace.js";
 
 const GITHUB = { name: "GitHub Actions", flags: ["CI", "GITHUB_ACTIONS"], hidesSecrets: false };
 const MAX_NESTING = 8;
+/** A command from a matrix or an input may come with variables in front of it. */
+const COMPUTED_COMMAND = /(?:^|&&|\benv)\s*\$\{\{/m;
 /** Actions that put variables into later steps, by a pattern of their name. */
 const EXPORTERS: [RegExp, (key: string) => boolean][] = [
   [
@@ -58,7 +61,12 @@ function followSteps(
     const before = job.environment;
     const cwd = step.folder ? joinPath("", source.read(step.folder)) : "";
     const shell: Shell = { job, cwd, environment: own(before), step: source.spot(step), trail: [] };
-    for (const command of step.commands) followScript(shell, source.script(command));
+    for (const script of step.commands.map((command) => source.script(command))) {
+      if (COMPUTED_COMMAND.test(script.text)) {
+        shell.environment = withMentions(shell.environment, source.text);
+      }
+      followScript(shell, script);
+    }
     if (step.uses?.startsWith("./")) followAction(shell, step.uses, own, depth);
     else if (step.uses !== undefined) followRemoteAction(shell, source, step, step.uses);
     const after = job.environment;
@@ -81,10 +89,21 @@ function followAction(
   const steps = source?.facts?.kind === "action" ? source.facts.steps : [];
   if (source && steps.length > 0 && depth < MAX_NESTING && job.allowance-- > 0) {
     followSteps(job, source, steps, around, depth + 1);
-  } else if (speaksOfTests(uses)) {
-    job.runs.push({ folder: "", environment: ANYTHING, at: step });
-  } else
-    job.runs.push({ folder: "", environment: around(job.environment), at: step, doubtful: true });
+    return;
+  }
+  const { registry } = job;
+  const code = (): string =>
+    registry.files
+      .filter((each) => isWithin(joinPath("", uses) ?? uses, each))
+      .map((each) => registry.text(each))
+      .join();
+  // An action that is a program may export whatever it names.
+  if (steps.length === 0) job.environment = withMentions(job.environment, lazy(code));
+  job.runs.push(
+    speaksOfTests(uses)
+      ? { folder: "", environment: ANYTHING, at: step }
+      : { folder: "", environment: around(job.environment), at: step, doubtful: true },
+  );
 }
 
 function followRemoteAction(shell: Shell, source: CiFile, step: CiStep, uses: string): void {

@@ -3,6 +3,7 @@ import { keysOf } from "#registry/keys";
 import type { Place, Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { mentions, UNKNOWN, type Environment } from "../environment.js";
+import { textOf } from "../texts.js";
 
 /** These are read for what they say, elsewhere. */
 const FOLLOWED = /^\.github\/|gitlab-ci|(?:^|\/)(?:package\.json|[^/]*\.env(?:\.[^/]*)?)$/;
@@ -30,18 +31,21 @@ function taskFiles(registry: Registry): string[] {
 }
 
 function isLaunchedWith(registry: Registry, key: string): boolean {
-  const textOf = (file: string): string => registry.text(file) ?? "";
   const launches = ({ file, role }: Place): boolean => {
     if (role === "set")
       return (
         !registry.hasMark(file, "test") &&
         !file.includes(".config.") &&
-        NAMES_RUNNER.test(textOf(file))
+        NAMES_RUNNER.test(textOf(registry, file))
       );
-    return role === "supply" && !FOLLOWED.test(file) && speaksOfTests(`${file} ${textOf(file)}`);
+    return (
+      role === "supply" &&
+      !FOLLOWED.test(file) &&
+      speaksOfTests(`${file} ${textOf(registry, file)}`)
+    );
   };
   return (
     keysOf(registry).placesOf(key).some(launches) ||
-    registry.saved.memo(taskFiles).some((file) => mentions(textOf(file), key))
+    registry.saved.memo(taskFiles).some((file) => mentions(textOf(registry, file), key))
   );
 }

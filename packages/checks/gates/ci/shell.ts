@@ -7,19 +7,16 @@ import { launchOf } from "#facts/shell/launch";
 import { Unreadable } from "#facts/unreadable";
 import type { Registry } from "#registry/types";
 import { baseName } from "#support/paths";
-import {
-  ANYTHING,
-  envFile,
-  supplyOf,
-  withDefaults,
-  withMentions,
-  withSettings,
-} from "../environment.js";
+import { ANYTHING, supplyOf, withMentions, withSettings } from "../environment.js";
 import type { Environment, Setting, Spot } from "../environment.js";
 import { followCommand, giveUp } from "./commands.js";
 import { keptByText } from "./kept.js";
 import type { Run } from "./runs.js";
 import { joinPath } from "./workspace.js";
+import { followWrites } from "./writes.js";
+
+/** How deeply scripts may call one another. */
+export const MAX_NESTING = 16;
 
 /** What the commands of one job share. */
 export interface Job {
@@ -113,7 +110,10 @@ export function fileScript(registry: Registry, file: string): Script {
   return scriptAt({ file, start: 0, end: 0, line: 1 }, registry.text(file) ?? "");
 }
 
-function settingOf(script: Script, { name, value, fixed, nameStart }: ShellAssignment): Setting {
+export function settingOf(
+  script: Script,
+  { name, value, fixed, nameStart }: ShellAssignment,
+): Setting {
   return { key: name, supply: supplyOf(fixed ? value : undefined, script.spotAt(nameStart)) };
 }
 
@@ -185,61 +185,4 @@ function source(shell: Shell, written: string): void {
     followScript(inner, fileScript(registry, file));
     shell.environment = inner.environment;
   }
-}
-
-/** What a command leaves for later ones, in `$GITHUB_ENV` or in a dotenv file. */
-function followWrites(shell: Shell, script: Script, command: ShellCommand): void {
-  const { job } = shell;
-  const [program, ...operands] = command.words.map(({ value }) => value);
-  const isDotenv = (file: string): boolean => /(?:^|[./])env(?:\.[\w.-]+)?$/.test(file);
-  const isCopy = /^(?:cp|mv|ln)$/.test(program ?? "") && isDotenv(operands.at(-1) ?? "");
-  const toJob = command.outputs.some((file) => file.includes("GITHUB_ENV"));
-  if (!toJob && !isCopy && !command.outputs.some(isDotenv)) return;
-
-  const written = writtenBy(shell, script, command, isCopy ? operands.at(-2) : undefined);
-  if (toJob) {
-    const before = job.environment;
-    const maybe = command.conditional;
-    job.environment = (key) => {
-      const supplies = written(key);
-      if (supplies.every(({ state }) => state === "unset")) return before(key);
-      return maybe ? [...supplies, ...before(key)] : supplies;
-    };
-  } else {
-    // Whether anything loads the file is not known.
-    job.environment = withDefaults(job.environment, written, true);
-    shell.environment = withDefaults(shell.environment, written, true);
-  }
-}
-
-function writtenBy(
-  shell: Shell,
-  script: Script,
-  command: ShellCommand,
-  copied?: string,
-): Environment {
-  const { registry } = shell.job;
-  const nothing: Environment = () => [{ state: "unset" }];
-  const named = withMentions(nothing, () => script.text);
-  const [program, ...operands] = command.words;
-  const isPrinted = /^(?:echo|printf)$/.test(program?.value ?? "");
-  const assigned = isPrinted
-    ? operands.flatMap((word) => asAssignment(word, script.text) ?? [])
-    : [];
-  if (assigned.length > 0 && !assigned.some(({ value }) => /\n|\\n|%s/.test(value))) {
-    return withSettings(
-      nothing,
-      assigned.map((assignment) => settingOf(script, assignment)),
-    );
-  }
-  const from = copied ?? (program?.value === "cat" ? operands[0]?.value : undefined);
-  const file = from === undefined ? undefined : joinPath(shell.cwd, from);
-  if (file !== undefined && registry.has(file)) return envFile(registry, file);
-  // A here-document, a line such as `NAME<<END`, or a format: the names are there to see.
-  const showsNames =
-    assigned.length > 0 ||
-    command.inputs.some(({ value }) => /^\s*\w+=/m.test(value)) ||
-    /["'\s]\w+<</.test(script.text) ||
-    (isPrinted && operands.every(({ fixed }) => fixed));
-  return showsNames ? named : ANYTHING;
 }

@@ -1,13 +1,13 @@
 // Evaluates summarised expressions, across files, for one state of the environment.
-import type { Expression } from "#facts/script/gates/types";
+import { SKIPS_WHEN, type Expression } from "#facts/script/gates/types";
 import type { Reference } from "#facts/script/types";
 import { keysOf } from "#registry/keys";
 import { resolveSymbol } from "#registry/symbols";
 import type { Registry } from "#registry/types";
-import { remember } from "#support/collections";
-import { applyBinary, applyMethod, applyUnary, convert } from "./operations.js";
+import { textOf } from "../texts.js";
+import { applyBinary, applyMethod, applyUnary, convert, literal } from "./operations.js";
 import { parsedField } from "./schema-fields.js";
-import { because, either, primitive, truthOf, UNKNOWN, unknown } from "./values.js";
+import { because, chosen, either, primitive, truthOf, UNKNOWN, unknown } from "./values.js";
 import type { Scope, Value } from "./values.js";
 
 /** A variable's value, `undefined` if it is not set, or `null` if that is not known. */
@@ -54,7 +54,7 @@ export class Evaluator {
       case "string":
       case "number":
       case "regexp":
-        return literal(node.kind, this.#text(scope.file).slice(node.start, node.end));
+        return literal(node.kind, textOf(this.registry, scope.file).slice(node.start, node.end));
       case "environment":
       case "parsed":
         return { type: node.kind, causes: [] };
@@ -103,10 +103,6 @@ export class Evaluator {
     }
   }
 
-  #text(file: string): string {
-    return remember(this.registry.memo(textTable), file, () => this.registry.text(file) ?? "");
-  }
-
   #named(file: string, name: string): Value {
     const definitions = this.registry.facts(file).script?.gates?.definitions;
     const definition = definitions?.find(([defined]) => defined === name)?.[1];
@@ -148,6 +144,7 @@ export class Evaluator {
   }
 
   #member(owner: Value, name: string): Value {
+    if (name === SKIPS_WHEN) return skipsWhenOf(owner);
     const method: Value = { type: "method", receiver: owner, name, causes: owner.causes };
     switch (owner.type) {
       case "environment":
@@ -166,7 +163,7 @@ export class Evaluator {
         if ((owner.value ?? null) === null) return primitive(undefined, owner);
         return name === "length" ? primitive(String(owner.value).length, owner) : method;
       case "global":
-        return /^(?:env|hasOwn|parseInt|parseFloat)$/.test(name) ? method : UNKNOWN;
+        return /^(?:env|hasOwn|parse|parseInt|parseFloat|values)$/.test(name) ? method : UNKNOWN;
       case "regexp":
         return method;
       case "tester":
@@ -185,6 +182,12 @@ export class Evaluator {
       if (!isAbsent || spread === source.spreads[0]) return value;
     }
     return primitive(undefined);
+  }
+
+  #valuesOf(owner: Value): Value {
+    if (owner.type !== "object" || owner.source.spreads.length > 0) return UNKNOWN;
+    const items = owner.source.properties.map(([, value]) => this.#value(value, owner.scope));
+    return { type: "array", items, causes: owner.causes };
   }
 
   /** `ok` is the answer of a check: a boolean, or an object with that property. */
@@ -238,10 +241,12 @@ export class Evaluator {
     }
     if (callee.type !== "method") return callee.type === "primitive" ? callee : unknown(callee);
     const { receiver, name } = callee;
+    if (receiver.type === "global" && name === "values") return this.#valuesOf(first);
     if (name === "hasOwn") return this.#has(first, second);
     if (receiver.type === "environment" && name !== "get") return this.#has(receiver, first);
     // `Deno.env.get(key)` and `Cypress.env(key)`.
     if (receiver.type === "environment" || (receiver.type === "global" && name === "env")) {
+      if (values.length === 0) return { type: "environment", causes: [] };
       return first.type === "primitive" ? this.#read(String(first.value)) : UNKNOWN;
     }
     if (receiver.type === "global") return convert(name, values);
@@ -249,24 +254,8 @@ export class Evaluator {
   }
 }
 
-/** A test that leads to the same answer either way is no cause of it, if something else is. */
-function chosen(test: Value, taken: Value, other: Value): Value {
-  const isSame =
-    taken.type === "primitive" && other.type === "primitive" && taken.value === other.value;
-  if (!isSame) return because(taken, test);
-  return taken.causes.length > 0 ? taken : because(taken, test, other);
-}
-
-function literal(kind: string, source: string): Value {
-  if (kind === "string") return primitive(source);
-  if (kind === "number") return primitive(Number(source.replaceAll("_", "")));
-  // Only alternatives of plain words: the project's own expression could take for ever to match.
-  const [, pattern, flags] = /^\/(\^?(?:\((?:\?:)?[\w|-]+\)|[\w|-]+)\$?)\/(i?)$/.exec(source) ?? [];
-  return pattern === undefined
-    ? UNKNOWN
-    : { type: "regexp", value: new RegExp(pattern, flags), causes: [] };
-}
-
-function textTable(): Map<string, string> {
-  return new Map();
+/** The function that says whether a call of `helper` skips a test. Most never do. */
+function skipsWhenOf(helper: Value): Value {
+  if (helper.type !== "function" || !helper.source.skipsWhen) return primitive(false);
+  return { ...helper, source: { ...helper.source, result: helper.source.skipsWhen } };
 }

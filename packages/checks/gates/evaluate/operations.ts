@@ -1,5 +1,5 @@
 // The operators and built-in functions that conditions use.
-import { asBoolean, because, logical, primitive, truthOf, unknown } from "./values.js";
+import { asBoolean, because, logical, primitive, truthOf, UNKNOWN, unknown } from "./values.js";
 import type { Primitive, Value } from "./values.js";
 
 const STRING_METHODS =
@@ -25,6 +25,16 @@ const CONVERSIONS: Partial<Record<string, (...values: never[]) => Primitive>> = 
   parseInt,
   parseFloat,
 };
+
+export function literal(kind: string, source: string): Value {
+  if (kind === "string") return primitive(source);
+  if (kind === "number") return primitive(Number(source.replaceAll("_", "")));
+  // Only alternatives of plain words: the project's own expression could take for ever to match.
+  const [, pattern, flags] = /^\/(\^?(?:\((?:\?:)?[\w|-]+\)|[\w|-]+)\$?)\/(i?)$/.exec(source) ?? [];
+  return pattern === undefined
+    ? UNKNOWN
+    : { type: "regexp", value: new RegExp(pattern, flags), causes: [] };
+}
 
 export function applyUnary(operator: string, operand: Value): Value {
   if (operator === "!") return asBoolean(operand, true);
@@ -56,10 +66,17 @@ export function applyBinary(operator: string, left: Value, right: Value): Value 
 export function convert(name: string, values: readonly Value[]): Value {
   const [first = primitive(undefined)] = values;
   if (name === "Boolean") return asBoolean(first);
+  if (name === "parse") return parseJson(first);
   const apply = CONVERSIONS[name];
   if (!apply) return unknown();
   const plain = primitivesOf(values);
   return plain ? primitive(apply(...(plain as never[])), ...values) : unknown(...values);
+}
+
+function parseJson(text: Value): Value {
+  const isPlain =
+    text.type === "primitive" && /^(?:true|false|null|0|[1-9]\d*)$/.test(String(text.value));
+  return isPlain ? primitive(JSON.parse(String(text.value)) as Primitive, text) : unknown(text);
 }
 
 /** `call` applies a function that is given as an argument. */
@@ -94,18 +111,29 @@ function arrayMethod(
   call: (callee: Value, values: Value[]) => Value,
 ): Value {
   const answers = items.map((item) =>
-    name === "includes" ? applyBinary("===", item, argument) : call(argument, [item]),
+    name === "includes" || name === "has"
+      ? applyBinary("===", item, argument)
+      : call(argument, [item]),
   );
   const combine = (stopsAt: boolean): Value =>
     answers.reduce((all, next) => logical(stopsAt, all, asBoolean(next)), primitive(!stopsAt));
   switch (name) {
     case "includes":
+    case "has":
     case "some":
       return combine(true);
     case "every":
       return combine(false);
     case "map":
       return { type: "array", items: answers, causes: [] };
+    case "find": {
+      const found = combine(true);
+      if (truthOf(found) === undefined) return found;
+      return because(
+        items.find((_, index) => answers[index] && truthOf(answers[index])) ?? primitive(undefined),
+        found,
+      );
+    }
     case "filter": {
       if (answers.some((answer) => truthOf(answer) === undefined)) return unknown(...answers);
       const kept = items.filter((_, index) => answers[index] && truthOf(answers[index]));

@@ -1,7 +1,8 @@
 // What a schema makes of a variable, going by the text of its field.
 import { keysOf } from "#registry/keys";
 import type { Registry } from "#registry/types";
-import { because, primitive, truthOf, unknown, type Value } from "./values.js";
+import { applyBinary } from "./operations.js";
+import { asBoolean, because, primitive, truthOf, unknown, type Value } from "./values.js";
 
 const FIELD = /^["']?\s*:\s*([^]*)/;
 const DEFAULT = /\bdefault\s*[(:]\s*(?:(["'`])([^\\\n]*?)\1|(true|false|undefined))\s*[,)}]/;
@@ -9,6 +10,9 @@ const DEFAULT = /\bdefault\s*[(:]\s*(?:(["'`])([^\\\n]*?)\1|(true|false|undefine
 const KEEPS_TEXT =
   /^(?:z|v|string|str|enum|picklist|optional|nullish|url|email|uuid|min|max|minLength|nonempty|pipe|describe|desc|default|undefined|true|false)$/;
 const MAKES_BOOLEAN = /^(?:bool|stringbool)$/;
+/** zod's `coerce.boolean()` is `Boolean`, for which "false" is true. */
+const COERCES = /\.coerce\.boolean\(\)/;
+const COMPARES = /\.transform\(\(?(\w+)\)? ?=> ?\1 ?=== ?(["'])(\w+)\2\)\s*$/;
 
 /** `raw` is the variable itself. */
 export function parsedField(registry: Registry, key: string, raw: Value): Value {
@@ -20,6 +24,13 @@ export function parsedField(registry: Registry, key: string, raw: Value): Value 
   );
   const [field] = fields;
   if (field === undefined || fields.size > 1 || raw.type !== "primitive") return unknown(raw);
+  const [comparison, , , wanted] = COMPARES.exec(field) ?? [];
+  const value = textField(field.replace(comparison ?? "", "").replace(COERCES, ".string()"), raw);
+  if (comparison) return applyBinary("===", value, primitive(wanted));
+  return COERCES.test(field) ? asBoolean(value) : value;
+}
+
+function textField(field: string, raw: Extract<Value, { type: "primitive" }>): Value {
   const names = field.replace(/(["'`]).*?\1/g, "").match(/[A-Za-z_$][\w$]*/g) ?? [];
   const changes = names.filter((name) => !KEEPS_TEXT.test(name));
   if (!changes.every((name) => MAKES_BOOLEAN.test(name))) return unknown(raw);

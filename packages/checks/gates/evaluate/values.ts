@@ -58,11 +58,22 @@ export function either(test: Value, a: Value, b: Value): Value {
   if (a.type === "primitive" && b.type === "primitive" && a.value === b.value) return because(a, b);
   const truthy = truthOf(a);
   const agree = truthy !== undefined && truthy === truthOf(b) && a.type !== "tester";
-  const isText = [a, b].some((side) => side.type === "primitive" && typeof side.value === "string");
-  // Two different texts are both truthy, but a comparison still depends on which it is.
+  // Two texts or objects are both truthy, but a comparison or a member depends on which it is.
+  const differ = [a, b].some(
+    (side) =>
+      side.type === "object" || (side.type === "primitive" && typeof side.value === "string"),
+  );
   return agree
-    ? { type: "unknown", truthy, causes: causesOf(isText ? [test, a, b] : [a, b]) }
+    ? { type: "unknown", truthy, causes: causesOf(differ ? [test, a, b] : [a, b]) }
     : unknown(test, a, b);
+}
+
+/** A test that leads to the same answer either way is no cause of it, if something else is. */
+export function chosen(test: Value, taken: Value, other: Value): Value {
+  const isSame =
+    taken.type === "primitive" && other.type === "primitive" && taken.value === other.value;
+  if (!isSame) return because(taken, test);
+  return taken.causes.length > 0 ? taken : because(taken, test, other);
 }
 
 /** `||` if `stopsAt` is true, else `&&`. Either side alone can decide it, so each is looked at. */

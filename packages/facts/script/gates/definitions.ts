@@ -58,7 +58,9 @@ export function usefulDefinitions(
   needed: readonly Expression[],
 ): [string, Expression][] {
   const helps = (part: Expression): boolean =>
-    part.kind === "tester" || (part.kind === "string" && isKeyShaped(tree.textOf(part)));
+    part.kind === "tester" ||
+    (part.kind === "function" && part.skipsWhen !== undefined) ||
+    (part.kind === "string" && isKeyShaped(tree.textOf(part)));
   const useful = [...definitions.values()].filter((value) => reachesOut(value, definitions, helps));
   const kept = everyPart([...useful, ...needed], definitions);
   return [...definitions].filter(([, value]) => value.kind !== "unknown" && kept.has(value));
@@ -79,12 +81,13 @@ function everyPart(
 function mayFeedGate(tree: ScriptTree, node: Node, isSupport: boolean): boolean {
   const value = unwrap(node.type === "VariableDeclarator" ? (node.init ?? node) : node);
   const length = node.end - node.start;
-  if (isClass(value) || (isFunction(value) && length > LONGEST_HELPER)) return false;
+  if ((isClass(value) || isFunction(value)) && length > LONGEST_HELPER) return false;
   const text = tree.textOf(node);
   if (READS_KEY.test(text) || text.includes("createEnv(")) return true;
-  if (length > LONGEST_HELPER) return false;
+  if (length > LONGEST_HELPER || isClass(value)) return false;
   // What does not read the environment itself may pass on the answer of something that does.
-  if (isSupport) return length <= LONGEST_RELAY || NAMED_AS_ANSWER.test(text);
+  if (isSupport)
+    return length <= LONGEST_RELAY || NAMED_AS_ANSWER.test(text) || text.includes(".skip");
   const holdsNames = !isFunction(value) && value.type !== "CallExpression" && NAMES_KEY.test(text);
   const isRelay = NAMED_AS_ANSWER.test(text) || environmentOf(tree).size > 0;
   return holdsNames || (length <= LONGEST_RELAY && isRelay);

@@ -3,7 +3,7 @@ import { environmentOf } from "../environment.js";
 import { usesOf, type Binding } from "../scope.js";
 import { calleeName, dottedName, withWrappers } from "../syntax.js";
 import type { Node, ScriptTree } from "../tree.js";
-import type { GateShape } from "./shapes.js";
+import type { GateShape } from "./shapes/types.js";
 
 /** Reads of the environment, and uses of `variables`, whose values go into a call or an object. */
 export function findHandedOn(
@@ -11,7 +11,9 @@ export function findHandedOn(
   gates: readonly GateShape[],
   variables: Iterable<Binding>,
 ): Node[] {
-  const conditions = gates.flatMap((gate) => gate.conditions.map(({ node }) => node));
+  const conditions = gates.flatMap((gate) =>
+    gate.conditions.map(({ node, shown, judged }) => (judged === "helper" && shown) || node),
+  );
   const sources = [
     ...environmentOf(tree).keys(),
     ...[...variables].flatMap((binding) => usesOf(tree, binding)),

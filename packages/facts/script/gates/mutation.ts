@@ -10,7 +10,7 @@ const MUTATORS = /^(?:push|unshift|pop|shift|splice|add|set|delete|clear)$/;
 export function changesOf(tree: ScriptTree, binding: Binding): Node[] {
   const value = initialValue(binding);
   const isContainer =
-    value !== undefined && /^(?:Array|Object)Expression$/.test(unwrap(value).type);
+    value !== undefined && /^(?:Array|Object|New)Expression$/.test(unwrap(value).type);
   const { kind } = binding.declaration.parent as { kind?: string };
   if (kind === "const" && !isContainer) return [];
   return usesOf(tree, binding).filter(isWritten);

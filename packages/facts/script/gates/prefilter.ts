@@ -4,18 +4,22 @@ import { isTestPath } from "../../test-paths.js";
 
 const SURE = /\.(?:skipIf|runIf)\b|defineGate/;
 const RUNNER_IMPORT = /(?:vitest|mocha|:test|@jest\/globals|playwright\/test)["']/;
-const SKIP_WORD = /skip|fixme/g;
+const SKIP_WORD = /skip|fixme|\.todo\b(?!\()/g;
 /** `test.skip("title", ...)` and `test.skip.each`, as statements of their own. */
 const PLAIN_SKIP =
   /^\s*(?:it|test|describe|\w+Test)(?:\.\w+)*\.(?:skip|fixme)(?:\(\s*["'`]|\.each)/;
-const SKIP_IN_CODE = /\.(?:skip|fixme)\b|(?:^|[\s{,(])["']?skip["']?\s*[:(,}]|[?:]\s*["']skip["']/;
+const SKIP_IN_CODE =
+  /\.(?:skip|fixme|todo)\b|(?:^|[\s{,(])["']?skip["']?\s*[:(,}]|[?:]\s*["']skip["']/;
 const OTHER_FORMS =
-  /[?:=] x(?:it|test|describe)\b|\.if\(|(?:&&|\|\|)\s+(?:it|test|describe)[.(]|^[ \t]*(?:it|test|describe)[A-Z_]\w*\(.*\)\(/m;
+  /[?:=] x(?:it|test|describe)\b|\? ?(?:it|test|describe) ?:|\.if\(|(?:&&|\|\|)\s+(?:it|test|describe)[.(]|^[ \t]*\w+\(.*\)\((?:["'`]|$)/m;
+/** A helper that is told which key to skip without. */
+const HELPER_CALL =
+  /(?:skip|require|need|only|maybe|If|When|Unless)\w*\([^()\n]*(?:["'][A-Z\d]+_[A-Z]|env\b)/;
 const IF = /if ?\(/g;
 const CONDITION = /^if ?\(([^;]*?)\)\s*(?=\{|return\b|[\w.]+\()/;
 /** A `return` that gives nothing back, or the start of a test or a suite. */
 const GATED =
-  /\breturn(?:\s*[;}\r\n]| (?:undefined|null|true|void|done\(|console|Promise\.resolve\(\)))|(?<![.\w])(?:it|test|describe|suite|context|specify|\w+Test)(?:\.\w+)*\(\s*["'`\w]/;
+  /\breturn(?:\s*[;}\r\n]| (?:undefined|null|true|void|done\(|console|Promise\.resolve\(\)))|(?<![.\w])(?:(?:it|test|describe|suite|context|specify|\w+Test)(?:\.\w+)*\(\s*["'`\w]|pending\(|process\.exit\()/;
 const OPENS_BODY = /(?:=>|\))\s*\{\s*$/;
 const NAME = /(?<![.\w$"'`])[A-Za-z_$][\w$]*/g;
 const OUTER_DECLARATION =
@@ -28,7 +32,7 @@ const REACH = 600;
 export function mayHoldGate(file: string, text: string): boolean {
   if (SURE.test(text)) return true;
   if (!isTestPath(file) && !RUNNER_IMPORT.test(text)) return false;
-  return holdsSkip(text) || OTHER_FORMS.test(text) || holdsGatingIf(text);
+  return holdsSkip(text) || OTHER_FORMS.test(text) || HELPER_CALL.test(text) || holdsGatingIf(text);
 }
 
 function holdsSkip(text: string): boolean {
@@ -46,6 +50,7 @@ function holdsGatingIf(text: string): boolean {
     const after = text.slice(index, index + REACH);
     const condition = CONDITION.exec(after)?.[1];
     if (condition === undefined) continue;
+    if (/env\b/.test(condition)) return true;
     const before = text.slice(Math.max(0, index - 40), index);
     // As the first thing in a function, it may hold all that a test asserts.
     const wraps = OPENS_BODY.test(before) && /\b(?:expect|assert)\b/.test(after);

@@ -1,64 +1,45 @@
-import { isFunction, unwrap } from "../syntax.js";
 import { testCallsOf } from "../test-calls.js";
-import type { Node, ScriptTree } from "../tree.js";
+import type { ScriptTree } from "../tree.js";
+import { judgedExpression } from "./conditions.js";
 import { reachesOut, readDefinitions, usefulDefinitions } from "./definitions.js";
 import { findHandedOn } from "./handed-on.js";
 import { mayHoldGate } from "./prefilter.js";
-import { findGateShapes, type ConditionNode } from "./shapes.js";
+import { findGateShapes } from "./shapes/all.js";
+import type { ConditionNode } from "./shapes/types.js";
 import { Summariser } from "./summarise.js";
-import type { Condition, Expression, Gate, GateFacts } from "./types.js";
+import type { Condition, Gate, GateFacts } from "./types.js";
 
 export { mayHoldGate };
 export type { GateFacts };
 
 /** The gates that may depend on the environment, and the names that may feed any file's gates. */
 export function readGateFacts(tree: ScriptTree): GateFacts | undefined {
-  const summariser = new Summariser(tree);
   const shapes = mayHoldGate(tree.file, tree.text) ? findGateShapes(tree) : [];
+  const summariser = new Summariser(tree, shapes);
   const found = unique(
     shapes.map((shape) => ({
       ...shape,
       conditions: shape.conditions.map((node) => readCondition(summariser.begin(), node)),
     })),
   );
-  const handedOn = (found.length > 0 ? findHandedOn(tree, shapes, summariser.followed) : []).map(
-    (node) => summariser.begin().expression(node),
-  );
   const all = readDefinitions(summariser);
   const gates = found.filter(({ conditions }) =>
     conditions.some(({ expression }) => reachesOut(expression, all)),
   );
   const needed = gates.flatMap(({ conditions }) => conditions.map(({ expression }) => expression));
+  // Only now that the definitions are read is it known which variables lead to the gates.
+  const handedOn = (gates.length > 0 ? findHandedOn(tree, shapes, summariser.followed) : [])
+    .map((node) => summariser.begin().expression(node))
+    .filter((expression) => reachesOut(expression, all));
   const definitions = usefulDefinitions(tree, all, needed);
   if (gates.length === 0) return definitions.length > 0 ? { gates, definitions } : undefined;
-  return {
-    gates,
-    definitions,
-    handedOn: handedOn.filter((expression) => reachesOut(expression, all)),
-    deferred: deferredRanges(tree),
-  };
+  return { gates, definitions, handedOn, deferred: deferredRanges(tree) };
 }
 
 function readCondition(summariser: Summariser, condition: ConditionNode): Condition {
-  const { node, shutsWhen, judged } = condition;
-  const value = summariser.expression(node);
-  const span = summariser.tree.span(judged === "answer" ? answerOf(node) : node);
-  if (judged === undefined) return { ...span, shutsWhen, expression: value };
-  if (judged === "tester")
-    return { ...span, shutsWhen, expression: { kind: "skips", tester: value } };
-  const subject: Expression = { kind: "unknown" };
-  const answer: Expression = { kind: "call", callee: value, arguments: [subject] };
-  const expression: Expression = { kind: "unary", operator: "ok", operand: answer };
-  return { ...span, shutsWhen, expression };
-}
-
-/** The expression of a function that is nothing else. */
-function answerOf(node: Node): Node {
-  const check = unwrap(node);
-  if (!isFunction(check) || !check.body) return node;
-  if (check.body.type !== "BlockStatement") return check.body;
-  const [first] = check.body.body;
-  return first?.type === "ReturnStatement" ? (first.argument ?? node) : node;
+  const { node, shown, shutsWhen } = condition;
+  const expression = judgedExpression(summariser, condition);
+  return { ...summariser.tree.span(shown ?? node), shutsWhen, expression };
 }
 
 /** One `if` round many tests is one gate. Gates come in source order. */

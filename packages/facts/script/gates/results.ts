@@ -1,10 +1,10 @@
 // What a function returns, as one expression.
 import { isFunction, type FunctionNode } from "../syntax.js";
-import type { Node, ScriptTree } from "../tree.js";
+import type { Node, NodeOf, ScriptTree } from "../tree.js";
+import { binary, UNKNOWN } from "./expressions.js";
 import type { Summariser } from "./summarise.js";
 import type { Expression } from "./types.js";
 
-const UNKNOWN: Expression = { kind: "unknown" };
 const MAX_BRANCHES = 24;
 
 export function summariseResult(summariser: Summariser, { body }: FunctionNode): Expression {
@@ -38,10 +38,53 @@ export function summariseResult(summariser: Summariser, { body }: FunctionNode):
         const whenFalse = resultOf([handler.body, ...after]);
         return { kind: "choice", test: UNKNOWN, whenTrue, whenFalse };
       }
+      case "SwitchStatement":
+        return resultOfSwitch(statement, after);
+      case "ForOfStatement":
+        return resultOfSearch(statement, after);
       default:
         return UNKNOWN;
     }
   };
+
+  const resultOfSwitch = (node: NodeOf<"SwitchStatement">, after: readonly Node[]): Expression => {
+    const { cases, discriminant } = node;
+    if (holds(tree, node, ({ type }) => type === "BreakStatement")) return UNKNOWN;
+    const from = (index: number): Expression =>
+      resultOf([...cases.slice(index).flatMap(({ consequent }) => consequent), ...after]);
+    const fallback = cases.findIndex(({ test }) => !test);
+    return cases.reduceRight(
+      (whenFalse: Expression, { test }, index): Expression => {
+        if (!test) return whenFalse;
+        const matches = binary(
+          "===",
+          summariser.expression(discriminant),
+          summariser.expression(test),
+        );
+        return { kind: "choice", test: matches, whenTrue: from(index), whenFalse };
+      },
+      from(fallback < 0 ? cases.length : fallback),
+    );
+  };
+
+  /** `for (const key of keys) if (condition) return answer` is `keys.some(...)`. */
+  const resultOfSearch = (loop: NodeOf<"ForOfStatement">, after: readonly Node[]): Expression => {
+    const [only, second] = loop.body.type === "BlockStatement" ? loop.body.body : [loop.body];
+    const id =
+      loop.left.type === "VariableDeclaration" ? loop.left.declarations[0]?.start : undefined;
+    if (id === undefined || second || only?.type !== "IfStatement" || only.alternate)
+      return UNKNOWN;
+    const object = summariser.expression(loop.right);
+    const result = summariser.expression(only.test);
+    const test: Expression = {
+      kind: "call",
+      callee: { kind: "member", object, property: "some", at: loop.start },
+      arguments: [{ kind: "function", parameters: [{ id }], result }],
+    };
+    const whenTrue = resultOf([only.consequent, loop]);
+    return { kind: "choice", test, whenTrue, whenFalse: resultOf(after) };
+  };
+
   return resultOf(body.body);
 }
 

@@ -2,23 +2,36 @@
 import { environmentOf } from "../environment.js";
 import { loadedSpecifier, referenceOf } from "../references.js";
 import { bindingOf, initialValue, type Binding } from "../scope.js";
-import { calleeName, dottedName, isFunction, keyName, memberName, unwrap } from "../syntax.js";
+import {
+  calleeName,
+  dottedName,
+  isClass,
+  isFunction,
+  keyName,
+  memberName,
+  unwrap,
+} from "../syntax.js";
 import type { Call, FunctionNode, Member } from "../syntax.js";
 import { isSkipped, testerOf } from "../test-calls.js";
-import type { Identifier, Node, NodeOf, ScriptTree } from "../tree.js";
+import type { Identifier, Node, ScriptTree } from "../tree.js";
+import {
+  summariseEnum,
+  summariseObject,
+  summariseStatics,
+  summariseTemplate,
+} from "./composites.js";
+import { skipsWhenOf } from "./conditions.js";
+import { binary, ciFlag, importOf, literal, member, UNKNOWN } from "./expressions.js";
 import { changesOf, completionOf } from "./mutation.js";
 import { summariseResult } from "./results.js";
+import type { GateShape } from "./shapes/types.js";
 import type { Expression } from "./types.js";
 
-export const UNKNOWN: Expression = { kind: "unknown" };
-
-const GLOBALS = /^(?:Boolean|String|Number|parseInt|parseFloat|Object|Cypress|process)$/;
-/** Modules that say whether this is CI, and the export that does. */
-const CI_FLAGS = /^(?:is-ci:(?:default)?|(?:ci-info|std-env):(?:default\.)?isCI)$/;
+const GLOBALS = /^(?:Boolean|String|Number|parseInt|parseFloat|Object|JSON|Cypress|process)$/;
 const SCHEMA_PARSERS = /^(?:parse|parseSync|cleanEnv|validateSync|decodeUnknownSync)$/;
 /** A method of something unknown, such as a service, may still be a known reader of keys. */
 const READER = /^get$|env/i;
-const ARRAY_METHODS = /^(?:some|every|filter|map)$/;
+const ARRAY_METHODS = /^(?:some|every|filter|map|find)$/;
 const LONGEST_ARGUMENT = 200;
 /** For one gate or definition. More than this is not a condition but a program. */
 const MAX_NODES = 400;
@@ -32,7 +45,14 @@ export class Summariser {
   #left = 0;
   #depth = 0;
 
-  constructor(readonly tree: ScriptTree) {}
+  constructor(
+    readonly tree: ScriptTree,
+    readonly shapes: readonly GateShape[],
+  ) {}
+
+  get isSpent(): boolean {
+    return this.#left <= 0;
+  }
 
   /** Starts a summary, with a new allowance of nodes. */
   begin(): this {
@@ -58,12 +78,18 @@ export class Summariser {
     const isRest =
       identifier.parent?.type === "RestElement" && identifier.parent.parent === declaration;
     if (!binding.path && !isRest) return UNKNOWN;
-    if (declaration.type === "TSEnumDeclaration") return this.#enum(declaration);
+    if (declaration.type === "TSEnumDeclaration") return summariseEnum(this, declaration);
+    if (isClass(declaration)) return summariseStatics(this, declaration);
     if (parameter !== undefined && isFunction(declaration)) {
       const id = declaration.params[parameter]?.start ?? 0;
       return this.#destructured(identifier, { kind: "parameter", id });
     }
-    if (declaration.type !== "VariableDeclarator" || !declaration.init) return UNKNOWN;
+    if (declaration.type !== "VariableDeclarator") return UNKNOWN;
+    // Bound like a parameter, by the summary of the loop.
+    if (declaration.parent?.parent?.type === "ForOfStatement") {
+      return this.#destructured(identifier, { kind: "parameter", id: declaration.start });
+    }
+    if (!declaration.init) return UNKNOWN;
     return this.#destructured(identifier, this.expression(declaration.init));
   }
 
@@ -86,7 +112,7 @@ export class Summariser {
       case "Literal":
         return literal(node);
       case "TemplateLiteral":
-        return this.#template(node);
+        return summariseTemplate(this, node);
       case "Identifier":
         return this.#tester(node) ?? this.#identifier(node);
       case "MemberExpression":
@@ -112,7 +138,12 @@ export class Summariser {
           ? UNKNOWN
           : { kind: "array", items: node.elements.map((item) => this.expression(item)) };
       case "ObjectExpression":
-        return this.#object(node);
+        return summariseObject(this, node);
+      case "NewExpression":
+        // Asked only whether it has an item, a set is as good as its list.
+        return calleeName(node) === "Set" && node.arguments[0]?.type === "ArrayExpression"
+          ? this.expression(node.arguments[0])
+          : UNKNOWN;
       default:
         return UNKNOWN;
     }
@@ -197,86 +228,8 @@ export class Summariser {
       id: start,
       ...(type === "RestElement" && { rest: true as const }),
     }));
-    return { kind: "function", parameters, result: summariseResult(this, node) };
+    const skipsWhen = parameters.length > 0 ? skipsWhenOf(this, node) : undefined;
+    const result = summariseResult(this, node);
+    return { kind: "function", parameters, result, ...(skipsWhen && { skipsWhen }) };
   }
-
-  #template(node: NodeOf<"TemplateLiteral">): Expression {
-    let start = node.start + 1;
-    let joined: Expression | undefined;
-    for (const [index, { value }] of node.quasis.entries()) {
-      const end = start + value.raw.length;
-      const isExact = this.tree.text.slice(start, end) === value.cooked;
-      const text: Expression = isExact ? { kind: "string", start, end } : UNKNOWN;
-      joined = joined ? binary("+", joined, text) : text;
-      const inserted = node.expressions[index];
-      if (!inserted) break;
-      joined = binary("+", joined, this.expression(inserted));
-      start = this.tree.text.indexOf("}", inserted.end) + 1;
-    }
-    return joined ?? UNKNOWN;
-  }
-
-  #object(node: NodeOf<"ObjectExpression">): Expression {
-    let properties: [string, Expression][] = [];
-    const spreads: Expression[] = [];
-    for (const property of node.properties) {
-      if (property.type === "SpreadElement") {
-        // What came before may be replaced.
-        if (properties.length > 0) spreads.push({ kind: "object", properties, spreads: [] });
-        properties = [];
-        spreads.push(this.expression(property.argument));
-        continue;
-      }
-      const name = keyName(property);
-      if (name === undefined || this.#left <= 0) spreads.splice(0, Infinity, UNKNOWN);
-      else if (property.kind === "init") properties.push([name, this.expression(property.value)]);
-      else if (property.kind === "get") {
-        const callee = this.expression(property.value);
-        properties.push([name, { kind: "call", callee, arguments: [] }]);
-      }
-    }
-    return { kind: "object", properties, spreads };
-  }
-
-  #enum({ body }: NodeOf<"TSEnumDeclaration">): Expression {
-    const properties = body.members.map(({ id, initializer }): [string, Expression] => [
-      keyName({ key: id, computed: false }) ?? "",
-      initializer ? this.expression(initializer) : UNKNOWN,
-    ]);
-    return { kind: "object", properties, spreads: [] };
-  }
-}
-
-export function binary(operator: string, left: Expression, right: Expression): Expression {
-  const isBlank = left.kind === "unknown" && right.kind === "unknown";
-  return isBlank ? UNKNOWN : { kind: "binary", operator, left, right };
-}
-
-function member(object: Expression, property: string | Expression, at: Node): Expression {
-  if (object.kind === "unknown") return UNKNOWN;
-  if (object.kind === "import" && typeof property === "string") {
-    const { from = "", path } = object.reference;
-    return ciFlag(from, [...path, property], at) ?? importOf(from, [...path, property]);
-  }
-  return { kind: "member", object, property, at: at.start };
-}
-
-function importOf(from: string, path: string[]): Expression {
-  const isBuiltIn = /^(?:node:|(?:fs|os|path|child_process)(?:\/|$))/.test(from);
-  return isBuiltIn ? UNKNOWN : { kind: "import", reference: { from, path } };
-}
-
-function ciFlag(from: string, path: readonly string[], at: Node): Expression | undefined {
-  if (!CI_FLAGS.test(`${from}:${path.join(".")}`)) return undefined;
-  const callee: Expression = { kind: "global", name: "Boolean" };
-  return { kind: "call", callee, arguments: [member({ kind: "environment" }, "CI", at)] };
-}
-
-function literal(node: NodeOf<"Literal">): Expression {
-  const { start, end, value, raw } = node;
-  if ("regex" in node) return { kind: "regexp", start, end };
-  if (typeof value === "number") return { kind: "number", start, end };
-  if (typeof value === "boolean" || value === null) return { kind: "constant", value };
-  const isExact = typeof value === "string" && raw?.slice(1, -1) === value;
-  return isExact ? { kind: "string", start: start + 1, end: end - 1 } : UNKNOWN;
 }

@@ -21,7 +21,8 @@ export type Expression =
   | { kind: "import"; reference: Reference }
   /** Named by the offset of its declaration. */
   | { kind: "parameter"; id: number }
-  | { kind: "function"; parameters: Parameter[]; result: Expression }
+  /** `skipsWhen` is true for the arguments with which a call of it skips a test. */
+  | { kind: "function"; parameters: Parameter[]; result: Expression; skipsWhen?: Expression }
   | { kind: "call"; callee: Expression; arguments: Expression[]; name?: string }
   /** `at` is the offset of the property, where a read of the environment has its site. */
   | { kind: "member"; object: Expression; property: string | Expression; at: number }
@@ -31,6 +32,9 @@ export type Expression =
   | { kind: "default"; value: Expression; otherwise: Expression }
   | { kind: "array"; items: Expression[] }
   | { kind: "object"; properties: [string, Expression][]; spreads: Expression[] };
+
+/** The member of a function that answers with its `skipsWhen`. No source can name it. */
+export const SKIPS_WHEN = "skips when";
 
 export interface Parameter {
   id: number;
@@ -69,7 +73,7 @@ export function partsOf(expression: Expression): Expression[] {
     case "skips":
       return [expression.tester];
     case "function":
-      return [expression.result];
+      return [expression.result, ...(expression.skipsWhen ? [expression.skipsWhen] : [])];
     case "call":
       return [expression.callee, ...expression.arguments];
     case "member": {
