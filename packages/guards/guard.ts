@@ -10,6 +10,7 @@ import { parseScript } from "#facts/script/parse";
 import type { Call } from "#facts/script/syntax";
 import { testCallsOf } from "#facts/script/test-calls";
 import type { ScriptTree } from "#facts/script/tree";
+import { isTestPath } from "#facts/test-paths";
 import type { Registry, Unchecked } from "#registry/types";
 import { InputError } from "#support/errors";
 import { changeOf } from "./change.js";
@@ -43,7 +44,11 @@ export function declaredGuards(registry: Registry): { guards: Guard[]; unchecked
     const reason = isOurs ? parseScript(file, text).problem : undefined;
     return reason === undefined ? [] : [{ file, reason }];
   });
-  return { guards, unchecked };
+  // Of a file or folder that cannot be read, only the path says whether it may hold a guard.
+  const unreadable = registry.unreadable.filter(
+    ({ file }) => !registry.has(file) || isTestPath(file),
+  );
+  return { guards, unchecked: [...unreadable, ...unchecked] };
 }
 
 export interface AdHoc {

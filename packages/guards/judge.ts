@@ -138,7 +138,6 @@ function describeKills(variants: readonly VariantResult[], required: boolean): s
 }
 
 function describeSurvivors(survivors: readonly VariantResult[], required: boolean): string {
-  if (survivors.length === 0) return "No variant can be generated: name the defect in `replace`.";
   if (!required) return `The test passes with each of the ${survivors.length} generated variants.`;
   return survivors
     .map(({ id, change, reached }) => {

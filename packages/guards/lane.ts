@@ -5,8 +5,6 @@ import type { Variant } from "#checks/guards/variants";
 import type { Registry } from "#registry/types";
 import { InputError } from "#support/errors";
 import { changeOf } from "./change.js";
-import { killLeftovers } from "./child/kill.js";
-import { readJournal } from "./child/protocol.js";
 import type { Subject } from "./guard.js";
 import { applyWraps, instrumentBaseline, instrumentVariant } from "./instrument.js";
 import { judge } from "./judge.js";
@@ -35,8 +33,6 @@ export class OutOfTime extends Error {
     super("out of time");
   }
 }
-
-let runs = 0;
 
 export class Lane {
   #open: { key: string; session: Session; judged: Judgement[] } | undefined;
@@ -128,13 +124,11 @@ export class Lane {
     const targetFile = realPath(registry, target.tree.file);
     const sources = { [testFile]: applyWraps(tree.text, wraps), [targetFile]: changed.text };
     const { scratch } = supervisor;
-    const journal = path.join(scratch, `${++runs}.journal`);
+    const journal = supervisor.journal();
     const plan = { testFile, targetFile, sources, selection, journal, scratch };
     const limits = { milliseconds, deadline };
     const ending = await session.run(plan, limits);
-    killLeftovers(journal);
-    const entries = readJournal(journal);
-    fs.rmSync(journal, { force: true });
+    const entries = supervisor.settle(journal);
     // A timer may fire a moment early.
     if (ending.late && performance.now() + 10 >= deadline) throw new OutOfTime(ending.log);
     return observe(entries, ending, changed.token);

@@ -40,11 +40,15 @@ function outcomeOf(entries: readonly Entry[], { late, exit }: Ending): Outcome {
   const broken = (why: string): Outcome => ({ kind: "broken", why });
   const tests: TestResult[] = ofType(entries, "test");
   const failed = tests.find(({ state }) => state === "failed");
+  const passed = tests.some(({ state }) => state === "passed");
+  const around = ofType(entries, "setup-failed")[0]?.failure;
+  // What fails round a test that has passed, such as its suite's last hook, is not its doing.
+  const prevented = passed ? undefined : around;
   const failure = failed
     ? (failed.failure ?? { message: "the test failed", assertion: false })
-    : ofType(entries, "setup-failed")[0]?.failure;
+    : prevented;
   const [fault] = ofType(entries, "broken");
-  const [stray] = ofType(entries, "stray");
+  const stray = around ?? ofType(entries, "stray")[0];
   const ended = ofType(entries, "end").length > 0;
 
   if (fault) return broken(fault.message);
@@ -59,7 +63,7 @@ function outcomeOf(entries: readonly Entry[], { late, exit }: Ending): Outcome {
   if (stray) return broken(`there was an error outside the test (${firstLine(stray.message)})`);
   if (exit?.fault) return broken(`the test's process ${exit.fault}, though no test failed`);
   if (tests.length === 0) return { kind: "unmatched" };
-  return { kind: tests.some(({ state }) => state === "passed") ? "passed" : "skipped" };
+  return { kind: passed ? "passed" : "skipped" };
 }
 
 export function firstLine(message: string): string {

@@ -33,7 +33,22 @@ interface Manifest {
 export function setupsFor(registry: Registry, tree: ScriptTree, forced?: RunnerName): Setup[] {
   const folders = [folderOf(tree.file)];
   while (folders.at(-1) !== "") folders.push(folderOf(folders.at(-1) ?? ""));
-  const runner = forced ?? importedRunner(tree) ?? packageRunner(registry, folders);
+  const known = forced ?? importedRunner(tree);
+  if (known) return setupsOf(known, registry, tree, folders);
+  const runner = packageRunner(registry, folders);
+  // A package that is moving between Jest and Vitest has both, each with files of its own.
+  const others = folders
+    .flatMap((folder) => scriptedSetups(registry, folder))
+    .filter((setup) => setup.runner !== runner && setup.runner !== "node");
+  return [...setupsOf(runner, registry, tree, folders), ...others];
+}
+
+function setupsOf(
+  runner: RunnerName,
+  registry: Registry,
+  tree: ScriptTree,
+  folders: readonly string[],
+): Setup[] {
   const plain = (folder: string): Setup => {
     return { runner, folder: path.join(registry.root, folder), env: {}, args: [] };
   };

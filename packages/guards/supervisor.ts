@@ -6,7 +6,8 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { packageFile } from "#support/product";
 import { messageOf } from "#support/errors";
-import { killTree } from "./child/kill.js";
+import { killLeftovers, killTree } from "./child/kill.js";
+import { readJournal, type Entry } from "./child/protocol.js";
 
 const LOG_CHARACTERS = 16_000;
 /** How long output may trail a process's end, when something that it started holds its pipes. */
@@ -23,7 +24,7 @@ const LOADER_SETTINGS = {
 
 /** What a runner round this command has set, and what would make a run write files. */
 const NOT_INHERITED =
-  /^(?:NODE_TEST_CONTEXT|NODE_V8_COVERAGE|NODE_COMPILE_CACHE|UPDATE_SNAPSHOT|FORCE_COLOR|JEST_WORKER_ID|VITEST(?:_POOL_ID|_WORKER_ID|_MODE)?)$/;
+  /^(?:NODE_TEST_CONTEXT|NODE_V8_COVERAGE|NODE_COMPILE_CACHE|UPDATE_SNAPSHOT|JEST_WORKER_ID|VITEST(?:_POOL_ID|_WORKER_ID|_MODE)?)$/;
 
 export interface Launch {
   args: readonly string[];
@@ -62,6 +63,7 @@ export class Supervisor {
     windowsHide: true,
   });
   readonly #reaped = exitOf(this.#reaper);
+  #journals = 0;
 
   constructor() {
     // Each group is also killed from here, so a reaper that is gone loses little.
@@ -73,12 +75,25 @@ export class Supervisor {
     return fs.mkdtempSync(path.join(this.scratch, "run-"));
   }
 
+  /** The path for a new journal, where the reaper will find it. */
+  journal(): string {
+    return path.join(this.scratch, `${++this.#journals}.journal`);
+  }
+
+  /** Takes a journal's entries, and kills the processes that it shows to be left. */
+  settle(journal: string): Entry[] {
+    const entries = readJournal(journal);
+    killLeftovers(entries);
+    fs.rmSync(journal, { force: true });
+    return entries;
+  }
+
   start({ args, folder, env, ipc }: Launch): Supervised {
     const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
     const stdio: StdioOptions = ["ignore", "pipe", "pipe", ...(ipc ? ["ipc" as const] : [])];
     const child = spawn(process.execPath, args, {
       cwd: folder,
-      env: { ...Object.fromEntries(inherited), ...env, ...LOADER_SETTINGS, NO_COLOR: "1" },
+      env: { ...Object.fromEntries(inherited), ...env, ...LOADER_SETTINGS },
       stdio,
       detached: process.platform !== "win32",
       windowsHide: true,

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { BIN, livegate, run } from "../support/cli.js";
-import { checkGuards, IMPORT_GUARDS, projectWith } from "./support.js";
+import { checkGuards, IMPORT_GUARDS, projectWith, REQUIRE_GUARDS } from "./support.js";
 
 const HEAD = `import assert from "node:assert"; import { describe, test } from "node:test"; ${IMPORT_GUARDS}`;
 const FIXTURE = `
@@ -42,7 +42,7 @@ ok  test/size.test.js:2  rejects a big one
 
 2 guards: 1 ok, 1 non-discriminating, 0 errors. 1 undeclared refusal test (--undeclared lists them).
 `);
-  expect(stderr).toMatch(/^\[1\/2\] .*\n\[2\/2\] .*\n$/);
+  expect(stderr).toMatch(/^Checking 2 guards\.\n\[1\/2\] .*\n\[2\/2\] .*\n$/);
   expect(status).toBe(1);
 });
 
@@ -80,6 +80,20 @@ test("no guard at all is not a pass, unless it is allowed", async () => {
   const refused = await livegate(empty.root, "guards");
   expect([refused.status, refused.stdout]).toEqual([2, expect.stringContaining("--allow-none")]);
   expect((await checkGuards(empty, "--allow-none")).status).toBe(0);
+});
+
+test("a path with no guard is not a pass, unless it holds no code", async () => {
+  const documented = project();
+  documented.write({ "README.md": "# Title\n", "src/other.js": "export {};\n" });
+  expect((await checkGuards(documented, "src/other.js")).status).toBe(2);
+  expect((await checkGuards(documented, "README.md")).status).toBe(0);
+});
+
+test("a test file that cannot be read is not passed", async () => {
+  const oversized = project();
+  oversized.write({ "test/huge.test.js": `${HEAD}\n${"// filler\n".repeat(1_100_000)}` });
+  const { status, report } = await checkGuards(oversized, "test/huge.test.js", "--allow-none");
+  expect([status, report.unchecked]).toMatchObject([2, [{ file: "test/huge.test.js" }]]);
 });
 
 test("a bad declaration, an unknown runner and a file that does not parse are not passed", async () => {
@@ -134,6 +148,23 @@ test("each package has its own runner", async () => {
   );
   const { report } = await checkGuards(monorepo);
   expect(report.guards).toMatchObject([{ verdict: "ok" }, { verdict: "ok" }]);
+});
+
+test("a file that the package's first runner leaves out goes to its other one", async () => {
+  const moving = projectWith(
+    ["vitest", "jest"],
+    `
+    -- package.json --
+    { "scripts": { "test": "vitest run --dir new", "test:old": "jest old" } }
+    -- old/auth.js --
+    exports.allows = (user) => user === "owner";
+    -- old/auth.test.js --
+    ${REQUIRE_GUARDS} const { allows } = require("./auth");
+    test("a", guards(allows, () => { expect(jest.fn(allows)("guest")).toBe(false); }));
+    `,
+  );
+  expect((await checkGuards(moving)).guard("a").verdict).toBe("ok");
+  expect((await checkGuards(moving, "--runner", "vitest")).guard("a").verdict).toBe("error");
 });
 
 test("a secret that a failing test prints is masked", async () => {

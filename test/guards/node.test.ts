@@ -75,6 +75,34 @@ test.each([
   expect(verdict, `${reason}\n${log}`).toBe("ok");
 });
 
+test("a target is reached across the border between the module systems", async () => {
+  const project = projectWith(
+    [],
+    `
+    -- src/auth.cjs --
+    exports.allows = (user) => user === "owner";
+    -- src/auth.js --
+    export const allows = (user) => user === "owner";
+    -- src/index.js --
+    export * from "./auth.js";
+    -- test/imports.test.js --
+    import assert from "node:assert"; import { it } from "node:test";
+    ${IMPORT_GUARDS} import { allows } from "../src/auth.cjs";
+    it("imports CommonJS", guards(allows, ${OPEN}, () => { ${REFUSE}; }));
+    -- test/requires.test.cjs --
+    const { it } = require("node:test"), assert = require("node:assert"), fs = require("node:fs");
+    ${REQUIRE_GUARDS} const { allows } = require("../src/index.js");
+    it("requires a module", guards(allows, ${OPEN}, () => { ${REFUSE}; }));
+    it("reads the module", guards(allows, ${OPEN}, () => {
+      allows("guest");
+      assert.doesNotMatch(String(fs.readFileSync(require("node:url").pathToFileURL("src/auth.js"))), /true/);
+    }));
+    `,
+  );
+  const { report } = await checkGuards(project);
+  expect(report.guards.map(({ verdict }) => verdict)).toEqual(["ok", "ok", "non-discriminating"]);
+});
+
 test("the project's own loader is given the variant", async () => {
   const project = projectWith(
     [],

@@ -1,6 +1,6 @@
 // What must hold under every runner. Each runner checks one project, once.
 import { describe, expect, test } from "vitest";
-import { IMPORT_GUARDS, REQUIRE_GUARDS, sharedRun } from "./support.js";
+import { checkGuards, IMPORT_GUARDS, projectWith, REQUIRE_GUARDS, sharedRun } from "./support.js";
 
 const NAMES = "allows, makeCheck, spin, pause, ROLE, count";
 const ES = {
@@ -13,7 +13,7 @@ const RUNNERS = [
     packages: ["vitest"],
     manifest: { type: "module" },
     exports: ES.exports,
-    imports: `import { beforeAll, describe, test } from "vitest"; ${ES.imports}`,
+    imports: `import { afterAll, beforeAll, describe, test } from "vitest"; ${ES.imports}`,
     limited: (title, body) => `test("${title}", ${body}, 20);`,
   },
   {
@@ -29,7 +29,7 @@ const RUNNERS = [
     packages: [],
     manifest: { type: "module" },
     exports: ES.exports,
-    imports: `import test, { before as beforeAll, describe } from "node:test"; ${ES.imports}`,
+    imports: `import test, { after as afterAll, before as beforeAll, describe } from "node:test"; ${ES.imports}`,
     limited: (title, body) => `test("${title}", { timeout: 20 }, ${body});`,
   },
 ];
@@ -41,9 +41,7 @@ const STRICT = opened('() => { assert.strictEqual(allows("guest"), false); }');
 const LOOSE = opened('() => { assert.strictEqual(typeof allows("guest"), "boolean"); }');
 
 describe.each(RUNNERS)("under $name", ({ packages, manifest, exports, imports, limited }) => {
-  const run = sharedRun(
-    packages,
-    `
+  const fixture = `
     -- package.json --
     ${JSON.stringify(manifest)}
     -- src/rules.js --
@@ -60,7 +58,7 @@ describe.each(RUNNERS)("under $name", ({ packages, manifest, exports, imports, l
     function spin(n) { while (n > 0) n -= 1; return n }
     const pause = () => new Promise((resolve) => setTimeout(resolve, 100))
     const role = () => "guest"
-    const ROLE = role()
+    const ROLE = role().trim()
     let uses = 0
     const count = () => ++uses
     ${exports}
@@ -94,9 +92,15 @@ describe.each(RUNNERS)("under $name", ({ packages, manifest, exports, imports, l
     test("dies", ${opened('() => { process.kill(process.pid, "SIGKILL"); }')})
     test("dies on the defect", ${opened('() => { if (allows("guest")) process.kill(process.pid, "SIGKILL"); }')})
     if (process.env.NOWHERE_SET) test("never declared", ${STRICT})
+    describe("hooked", () => {
+      afterAll(() => { assert.ok(!allows("guest")) })
+      test("blind", ${LOOSE})
+    })
+    test("import crash", ${guarded("role", '"guest"', "undefined", "() => {}")})
+    test("colours", ${opened('() => { assert.strictEqual(process.env.NO_COLOR, undefined); assert.ok(!allows("guest")); }')})
     test("last", ${STRICT})
-    `,
-  );
+    `;
+  const run = sharedRun(packages, fixture);
   const guard = async (name: string) => (await run()).guard(name);
 
   test("a test that sees the defect is ok", async () => {
@@ -143,8 +147,8 @@ describe.each(RUNNERS)("under $name", ({ packages, manifest, exports, imports, l
     });
   });
 
-  test("a kill by a crash is marked", async () => {
-    expect(await guard("crash")).toMatchObject({
+  test.each(["crash", "import crash"])("a kill by a %s is marked", async (name) => {
+    expect(await guard(name)).toMatchObject({
       verdict: "ok",
       reason: expect.stringContaining("by a crash"),
       variants: [{ outcome: "killed", killedBy: "crash" }],
@@ -168,11 +172,29 @@ describe.each(RUNNERS)("under $name", ({ packages, manifest, exports, imports, l
     ["dies", /^The baseline broke off/],
     ["dies on the defect", /^The run of replace#1 broke off/],
     ["never declared", /no test matched/],
+    ["hooked > blind", /^The run of replace#1 .* outside the test/],
   ])("%s is an error", async (name, reason) => {
     expect(await guard(name)).toMatchObject({
       verdict: "error",
       reason: expect.stringMatching(reason),
     });
+  });
+
+  test("a test sees the colour settings of an ordinary run", async () => {
+    expect(await guard("colours")).toMatchObject({ verdict: "ok" });
+  });
+
+  test.each([
+    ["row guest", "ok", "replace#1"],
+    ["strict > Refuses (a+b)", "non-discriminating", "still passes"],
+    ["row gust", "error", 'no test matched (the nearest is "row guest")'],
+  ])("asked for by name, %s is %s", async (name, verdict, words) => {
+    const { guard } = await checkGuards(
+      projectWith(packages, fixture),
+      ...["--file", "test/rules.test.js", "--test", name, "--target", "src/rules.js#allows"],
+      ...['--replace=user === "owner"', "--with=true"],
+    );
+    expect(guard(name)).toMatchObject({ verdict, reason: expect.stringContaining(words) });
   });
 
   test("an error shows the log, and the guards after it are still checked", async () => {

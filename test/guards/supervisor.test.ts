@@ -49,6 +49,25 @@ test.each([
   },
 );
 
+test("what a global setup starts is ended with a runner that had to be killed", async () => {
+  const project = projectWith(
+    ["vitest"],
+    `
+    -- vitest.config.js --
+    export default { test: { globalSetup: "./global.js" } };
+    -- global.js --
+    import { spawn } from "node:child_process"; import fs from "node:fs";
+    export function setup() {
+      const child = spawn(process.execPath, ["-e", "setTimeout(() => {}, 300000)"], { detached: true, stdio: "ignore" });
+      fs.appendFileSync("pids", child.pid + "\\n");
+      return () => void child.kill();
+    }${fixture("vitest", "spin(1);")}`.replace(/^ +/gm, ""),
+  );
+  const { guard } = await checkGuards(project, "--test", "spins");
+  expect(guard("spins").variants).toMatchObject([{ outcome: "timeout" }]);
+  await vi.waitFor(() => expect(pidsOf(project).filter(isRunning)).toEqual([]), PATIENTLY);
+});
+
 test("--timeout ends a baseline that hangs, and what is left is not passed", async () => {
   const project = projectWith([], fixture("node:test", "for (;;);"));
   const { status, report } = await checkGuards(project, "--timeout", "4");

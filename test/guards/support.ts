@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { lazy } from "#support/lazy";
-import { livegate } from "../support/cli.js";
+import { BIN, run } from "../support/cli.js";
 import { createProject, splitFiles } from "../support/project.js";
 
 export const IMPORT_GUARDS = 'import { guards } from "eslint-plugin-livegate/test";';
@@ -19,15 +19,16 @@ export function projectWith(packages: string[], fixture: string, { git = false }
 }
 
 export async function checkGuards(project: ReturnType<typeof projectWith>, ...args: string[]) {
-  const run = await livegate(project.root, "guards", "--format", "json", ...args);
-  if (run.stdout === "") throw new Error(`No report: ${run.stderr}`);
-  const report = run.json();
+  const command = [BIN, "guards", "--format", "json", ...args];
+  const ran = await run(project.root, process.execPath, command, { NO_COLOR: undefined });
+  if (ran.stdout === "") throw new Error(`No report: ${ran.stderr}`);
+  const report = ran.json();
   const guard = (name: string) => {
     const found = report.guards.find(({ test }) => test === name);
-    if (!found) throw new Error(`No guard "${name}" in ${run.stdout}`);
+    if (!found) throw new Error(`No guard "${name}" in ${ran.stdout}`);
     return found;
   };
-  return { ...run, report, guard, changed: project.changed() };
+  return { ...ran, report, guard, changed: project.changed() };
 }
 
 /** One run of the command for several tests, made by the first that asks. */

@@ -173,6 +173,22 @@ test("a variant that a plugin's own cache hides is an error, not a survivor", as
   });
 });
 
+test("errors outside tests are let through if the configuration says so", async () => {
+  const project = projectWith(
+    ["vitest"],
+    `
+    -- vitest.config.js --
+    export default { test: { dangerouslyIgnoreUnhandledErrors: true } };
+    ${AUTH}
+    -- test/auth.test.ts --
+    ${HEAD}
+    void Promise.reject(new Error("tolerated"));
+    ${REFUSES}
+    `,
+  );
+  expect((await checkGuards(project)).guard("refuses").verdict).toBe("ok");
+});
+
 test("a runner that exits badly after good results makes them errors", async () => {
   const project = projectWith(
     ["vitest"],

@@ -50,25 +50,36 @@ function declare(registry: Registry, tree: ScriptTree, call: Call): Declaration 
 
   const options = readOptions(tree, isWellFormed ? rest.at(-2) : undefined, faults);
   let target: Target | undefined;
-  if (first && first.type !== "SpreadElement") {
-    const start = stationOf(registry, tree, first);
+  const start =
+    first && first.type !== "SpreadElement" ? stationOf(registry, tree, first) : undefined;
+  if (first && start) {
     const replaced = options.replace.map(({ correct }) => correct.text);
     const found = "file" in start ? resolveTarget(registry, start, replaced) : start;
     if ("tree" in found) target = found;
     else faults.push(fault(first, found.messageId, found.data));
   }
-  const wanted = target ? variantsFor(target, options, faults) : { variants: [], required: true };
+  const wanted = target
+    ? variantsFor(target, options, faults, first)
+    : { variants: [], required: true };
 
   const tests = testsWithBody(tree, call);
   const [test] = tests;
-  const mock = test && target && mockOf(registry, tree, test.node, target);
+  // A mock of the module that re-exports the target hides it as well.
+  const named = start && "file" in start ? [start] : [];
+  const modules = target
+    ? [{ file: target.tree.file, path: target.path.split(".") }, ...named]
+    : [];
+  const [mock] = modules.flatMap((module) => {
+    const call = test && mockOf(registry, tree, test.node, module);
+    return call ? [{ call, file: module.file }] : [];
+  });
   if (!test) faults.push(fault(call.callee, "notABody"));
   else if (tests.every((it) => neverRuns(tree, it))) faults.push(fault(call.callee, "skipped"));
   else if (test.runner && !["vitest", "jest", "node"].includes(test.runner)) {
     faults.push(fault(call.callee, "otherRunner", { runner: test.runner }));
-  } else if (mock && target && first) {
-    const place = at({ file: tree.file, line: tree.lines.lineAt(mock.start) });
-    faults.push(fault(first, "mocked", { file: target.tree.file, place }));
+  } else if (mock && first) {
+    const place = at({ file: tree.file, line: tree.lines.lineAt(mock.call.start) });
+    faults.push(fault(first, "mocked", { file: mock.file, place }));
   }
   return {
     ...{ tree, call, tests, target, faults, ...wanted },

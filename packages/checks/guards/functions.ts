@@ -1,5 +1,6 @@
 // The functions of a module, under the chains of names by which a target can mean them.
 import { commonJsExport } from "#facts/script/references";
+import { initialValue, lookUp } from "#facts/script/scope";
 import {
   calleeName,
   isClass,
@@ -49,6 +50,20 @@ export function functionsAt(
     .filter(({ chain }) => matches(chain, path))
     .map((found) => ({ ...found, rank: found.chain.length - path.length }))
     .sort((a, b) => a.rank - b.rank);
+}
+
+/** The function that a name stands for in `const isAdmin = memoize(lookUpAdmin)`. */
+export function functionsWrappedAt(
+  tree: ScriptTree,
+  path: readonly string[],
+): ReturnType<typeof functionsAt> {
+  const [name = "", ...inner] = path;
+  const value = initialValue(lookUp(tree, name, tree.program));
+  const call = value && unwrap(value);
+  if (call?.type !== "CallExpression") return [];
+  const [first] = call.arguments;
+  const wrapped = first && standsFor(call, first) ? nameOf(unwrap(first)) : undefined;
+  return wrapped === undefined ? [] : functionsAt(tree, [wrapped, ...inner]);
 }
 
 export function nearestPath(tree: ScriptTree, path: string): string | undefined {
@@ -101,8 +116,7 @@ function chainOf(tree: ScriptTree, node: Node): Link[] {
     const passable = (link: Link): boolean =>
       isOuter &&
       (link.names.includes("constructor") ||
-        (holder.type === "ObjectExpression" &&
-          /^(?:<return>|default)$/.test(link.names[0] ?? "")));
+        (holder.type === "ObjectExpression" && /^(?:<return>|default)$/.test(link.names[0] ?? "")));
     chain.unshift(
       ...links.map((link): Link => (passable(link) ? { ...link, optional: true } : link)),
     );

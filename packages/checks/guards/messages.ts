@@ -22,6 +22,7 @@ export const FAULT_MESSAGES = {
   doesNotParse: "With this replacement {{file}} does not parse, which would fail any test.",
   unknownName: "With this replacement {{name}} is not defined, which would fail any test.",
   unknownVariant: "{{path}} has no variant {{id}}. It has {{known}}.",
+  noVariants: "No variant can be generated for {{path}}. Name the defect in `replace`.",
   notABody: "This declaration is not a test's body: write test(title, guards(target, body)).",
   skipped: "This test is skipped, so it guards nothing.",
   otherRunner: "Guards run under Vitest, Jest and node:test, and this test is for {{runner}}.",

@@ -11,8 +11,8 @@ import {
 import { testCallsOf } from "#facts/script/test-calls";
 import type { Node, ScriptTree } from "#facts/script/tree";
 import type { Registry } from "#registry/types";
+import type { Station } from "./links.js";
 import { staticString } from "./static-values.js";
-import type { Target } from "./targets.js";
 
 const HOISTED = /^(?:vi|vitest|jest)\.mock$/;
 const IN_PLACE = /^(?:vi|vitest|jest)\.(?:doMock|unstable_mockModule)$|(?:^|\.)mock\.module$/;
@@ -23,11 +23,11 @@ export function mockOf(
   registry: Registry,
   tree: ScriptTree,
   test: Node,
-  target: Target,
+  { file, path: [name] }: Pick<Station, "file" | "path">,
 ): Call | undefined {
   const calls = tree.memo(moduleCalls).filter(({ arguments: [first] }) => {
     const specifier = first && (loadedSpecifier(tree, first) ?? staticString(tree, first));
-    return specifier && registry.resolve(tree.file, specifier) === target.tree.file;
+    return specifier && registry.resolve(tree.file, specifier) === file;
   });
   const originals = calls.filter((call) => GIVES_THE_ORIGINAL.test(calleeName(call) ?? ""));
   return calls.find((call) => {
@@ -38,7 +38,6 @@ export function mockOf(
     if (!second || second.type === "ObjectExpression") return !propertyValue(second, "spy");
     if (!isFunction(second)) return false;
     if (second.params.length === 0 && originals.length === 0) return true;
-    const [name] = target.path.split(".");
     return tree
       .nodes("Property")
       .some((it) => holds(second, it) && keyName(it) === name && isStub(tree, it.value));

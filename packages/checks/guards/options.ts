@@ -75,9 +75,14 @@ export function variantsFor(
   target: Target,
   { replace, mustKill }: Options,
   faults: Fault[],
+  place = { start: 0, end: 0 },
 ): { variants: Variant[]; required: boolean } {
   const generated = generatedVariants(target.tree, target.node);
-  if (replace.length + mustKill.length === 0) return { variants: generated, required: false };
+  if (replace.length + mustKill.length === 0) {
+    const isOnlyFault = generated.length === 0 && faults.length === 0;
+    if (isOnlyFault) faults.push(fault(place, "noVariants", { path: target.path }));
+    return { variants: generated, required: false };
+  }
   const ids = replace.map((_, index) => `replace#${index + 1}`);
   const variants = replace.flatMap((pair, index) => {
     const result = replacement(target, pair);

@@ -57,7 +57,14 @@ export function problemOfEdit(tree: ScriptTree, edit: Edit): EditProblem | undef
   const name = [...wordsIn(edited.text, added), ...wordsIn(tree.text, edit)].find(
     (word) => !GLOBALS.has(word) && isUndeclared(edited, word) && !isUndeclared(tree, word),
   );
-  return name === undefined ? undefined : { kind: "unknown", name };
+  const unknown = name ?? unknownPrivateName(tree, edited);
+  return unknown === undefined ? undefined : { kind: "unknown", name: unknown };
+}
+
+function unknownPrivateName(tree: ScriptTree, edited: ScriptTree): string | undefined {
+  const known = new Set(tree.nodes("PrivateIdentifier").map(({ name }) => name));
+  const unknown = edited.nodes("PrivateIdentifier").find(({ name }) => !known.has(name));
+  return unknown?.parent?.type === "MemberExpression" ? `#${unknown.name}` : undefined;
 }
 
 /** The words in a range, with the rest of any that it cuts through. */

@@ -4,7 +4,7 @@ import { keyName } from "#facts/script/syntax";
 import type { ScriptTree } from "#facts/script/tree";
 import type { Registry } from "#registry/types";
 import { at } from "../types.js";
-import { functionsAt, nearestPath, type NamedFunction } from "./functions.js";
+import { functionsAt, functionsWrappedAt, nearestPath, type NamedFunction } from "./functions.js";
 import { follow, type Station } from "./links.js";
 import { didYouMean, type Fault } from "./messages.js";
 import { occurrences } from "./replacements.js";
@@ -37,7 +37,9 @@ export function resolveTarget(
     const tree = "file" in station ? registry.tree(station.file) : undefined;
     if (!tree || !("file" in station)) continue;
     if (!last || isDeclared(tree, station.path.slice(0, 1))) last = { tree, path: station.path };
-    const found = station.exported ? [] : functionsAt(tree, station.path);
+    if (station.exported) continue;
+    const direct = functionsAt(tree, station.path);
+    const found = direct.length > 0 ? direct : functionsWrappedAt(tree, station.path);
     if (found.length > 0) return choose(tree, found, replaced);
   }
   if (!last) return { messageId: "unreadable", data: { file: start.file } };

@@ -3,6 +3,7 @@ import { listVariants } from "#guards/guard";
 import { RUNNER_NAMES, type RunnerName } from "#guards/runners/types";
 import { undeclaredTests } from "#guards/undeclared";
 import { InputError } from "#support/errors";
+import { counted } from "#support/plural";
 import type { Command, ExitStatus, Invocation } from "../command.js";
 import { asJson, asProblems, statusOf, type GuardsReport } from "../guards/report.js";
 import { chooseGuards, targetFromRoot } from "../guards/selection.js";
@@ -56,6 +57,7 @@ async function check(invocation: Invocation): Promise<ExitStatus> {
   const registry = await invocation.registry();
   const { guards, unchecked, anyFound, covers } = chooseGuards(invocation, registry);
   let done = 0;
+  if (guards.length > 0) invocation.warn(`Checking ${counted(guards.length, "guard")}.`);
   const [results, undeclared] = await Promise.all([
     checkGuards(registry, guards, {
       ...settings,

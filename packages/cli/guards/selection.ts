@@ -34,13 +34,15 @@ export function chooseGuards(invocation: Invocation, registry: Registry): Chosen
     .filter((guard) => touches(guard, covers))
     .filter(({ test }) => name === undefined || isSelected({ name, exact: false }, test, false));
   const changed = ref === undefined ? undefined : changedFiles(invocation.root, ref);
+  // A hook may pass nothing but a README, which is no reason to fail.
+  const ofNoInterest = guards.length > 0 && !registry.filesMarked("script").some(covers);
   return {
     // A bad declaration has no known target, and so may be what a change has broken.
     guards: found.filter(
       (it) => !changed || "problem" in it.subject || touches(it, (file) => changed.has(file)),
     ),
     unchecked: unchecked.filter(({ file }) => covers(file)),
-    anyFound: found.length > 0,
+    anyFound: found.length > 0 || ofNoInterest,
     covers,
   };
 }

@@ -1,6 +1,7 @@
 import picocolors from "picocolors";
 import type { Change, GuardResult } from "#guards/types";
 import { forTerminal } from "#support/plain-text";
+import { counted } from "#support/plural";
 import { summaryOf, type GuardsReport } from "./report.js";
 
 type Colours = ReturnType<typeof picocolors.createColors>;
@@ -52,9 +53,9 @@ function guardLines(result: GuardResult, colours: Colours): string[] {
   ];
   const survivors =
     verdict === "ok" ? [] : variants.filter(({ outcome }) => outcome === "survived");
-  const counted = verdict === "error" ? "" : `, called ${calls === 1 ? "once" : `${calls} times`}`;
+  const called = verdict === "error" ? "" : `, called ${calls === 1 ? "once" : `${calls} times`}`;
   const details = [
-    colours.dim(forTerminal(`guards ${target}${counted}`)),
+    colours.dim(forTerminal(`guards ${target}${called}`)),
     forTerminal(reason),
     ...survivors.flatMap(({ id, change }) => changeLines(`${id} survived`, change, colours)),
     ...(log?.split("\n") ?? []).map((text) => colours.dim(`| ${safely(text)}`)),
@@ -81,11 +82,9 @@ function safely(code: string): string {
 
 function summary(report: GuardsReport): string {
   const { ok, nonDiscriminating, error, undeclared } = summaryOf(report);
-  const plural = (count: number, noun: string): string =>
-    `${count} ${noun}${count === 1 ? "" : "s"}`;
-  const verdicts = `${ok} ok, ${nonDiscriminating} non-discriminating, ${plural(error, "error")}`;
-  const total = `${plural(report.guards.length, "guard")}: ${verdicts}.`;
+  const verdicts = `${ok} ok, ${nonDiscriminating} non-discriminating, ${counted(error, "error")}`;
+  const total = `${counted(report.guards.length, "guard")}: ${verdicts}.`;
   if (undeclared === undefined) return total;
   const hint = undeclared > 0 && !report.listUndeclared ? " (--undeclared lists them)" : "";
-  return `${total} ${plural(undeclared, "undeclared refusal test")}${hint}.`;
+  return `${total} ${counted(undeclared, "undeclared refusal test")}${hint}.`;
 }

@@ -33,7 +33,7 @@ type RunCli = (argv: object, projects: string[]) => Promise<{ results: Results }
 
 const [planFile = "", entry = "", flags = "{}"] = process.argv.slice(2);
 const plan = readPlan(planFile);
-const journal = openJournal(plan);
+const journal = openJournal(plan.journal);
 const circus = listenToCircus(plan.selection, journal);
 const probe = createProbe(journal, circus.setRole);
 const require = createRequire(entry);
@@ -106,7 +106,7 @@ async function run(): Promise<boolean> {
     ...{ _: [plan.testFile], runTestsByPath: true, passWithNoTests: true, runInBand: true },
     // `ci` keeps snapshots, inline ones above all, from being written.
     ...{ ci: true, coverage: false, collectCoverage: false, watchman: false, notify: false },
-    ...{ reporters: ["default"], testResultsProcessor: "", bail: 0 },
+    ...{ reporters: ["default"], verbose: false, testResultsProcessor: "", bail: 0 },
     cacheDirectory: path.join(plan.scratch, "jest"),
   };
   const { runCLI } = require(entry) as { runCLI: RunCli };

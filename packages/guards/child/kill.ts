@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readJournal } from "./protocol.js";
+import type { Entry } from "./protocol.js";
 
 /** Kills a process and its group. A synchronous loop heeds no gentler signal. */
 export function killTree(pid: number): void {
@@ -21,9 +21,9 @@ export function killTree(pid: number): void {
 }
 
 /** Kills the processes that a run's tests started and left running. */
-export function killLeftovers(journal: string): void {
+export function killLeftovers(entries: readonly Entry[]): void {
   const running = new Set<number>();
-  for (const entry of readJournal(journal)) {
+  for (const entry of entries) {
     if (entry.type === "spawned") running.add(entry.pid);
     if (entry.type === "exited") running.delete(entry.pid);
   }

@@ -4,7 +4,7 @@ import { isMainThread } from "node:worker_threads";
 import { substituteRequired } from "./commonjs.js";
 import { selectTests, type NodeTest } from "./node-select.js";
 import { createProbe, recordChildren } from "./probe.js";
-import { openJournal, PLAN_VARIABLE, PROBE, readPlan } from "./protocol.js";
+import { failureOf, openJournal, PLAN_VARIABLE, PROBE, readPlan } from "./protocol.js";
 import { reportTo } from "./node-reporter.js";
 
 const planFile = process.env[PLAN_VARIABLE];
@@ -13,19 +13,24 @@ Reflect.deleteProperty(process.env, PLAN_VARIABLE);
 
 if (planFile !== undefined && isMainThread) {
   const plan = readPlan(planFile);
-  const journal = openJournal(plan);
+  const journal = openJournal(plan.journal);
   const modules = Module as unknown as { _load: (name: string, ...rest: unknown[]) => unknown };
   const load = modules._load.bind(Module);
   const selector = selectTests(load("node:test") as NodeTest, plan.selection, journal);
   const probe = createProbe(journal, selector.setRole);
   Object.defineProperty(globalThis, PROBE, { value: probe });
   process.on("exit", probe.flush);
+  // Until a test is registered, node:test is not there to report a file that fails to load.
+  process.on("uncaughtExceptionMonitor", (error) => {
+    const isFatal = process.listenerCount("uncaughtException") === 0;
+    if (isFatal) journal({ type: "setup-failed", failure: failureOf(error) });
+  });
   reportTo(journal, selector.selected);
   recordChildren(journal);
 
   modules._load = (name, ...rest) => (name === "node:test" ? selector.test : load(name, ...rest));
   syncBuiltinESMExports();
-  substituteRequired(plan.sources);
+  substituteRequired(plan);
   if (!process.env.NODE_OPTIONS?.includes("load-hooks.js")) {
     register(`./load-hooks.js?plan=${encodeURIComponent(planFile)}`, import.meta.url);
   }

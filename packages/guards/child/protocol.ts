@@ -1,6 +1,7 @@
 // What the supervisor and the processes under it tell each other. This folder is loaded inside the
 // project's test runner, so it imports nothing but Node and itself.
 import fs from "node:fs";
+import { stripVTControlCharacters } from "node:util";
 
 /** The global through which rewritten code reaches the `Probe`. */
 export const PROBE = "__livegate";
@@ -70,8 +71,8 @@ export function readPlan(file: string): Plan {
   return JSON.parse(readFileSync(file, "utf8")) as Plan;
 }
 
-export function openJournal(plan: Plan): Journal {
-  const descriptor = openSync(plan.journal, "a");
+export function openJournal(file: string): Journal {
+  const descriptor = openSync(file, "a");
   return (entry) => {
     writeSync(descriptor, `${stringify(entry)}\n`);
   };
@@ -105,7 +106,7 @@ export function failureOf(error: unknown): Failure {
   }
   const { name, message } = error as { name?: unknown; message?: unknown };
   const kind = typeof name === "string" ? name : "Error";
-  const text = typeof message === "string" ? message : "";
+  const text = typeof message === "string" ? stripVTControlCharacters(message) : "";
   const assertion =
     kind.includes("Assertion") ||
     "matcherResult" in error ||

@@ -4,6 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { killLeftovers, killTree } from "./kill.js";
+import { readJournal } from "./protocol.js";
 
 const scratch = process.argv[2] ?? "";
 const groups = new Set<number>();
@@ -16,6 +17,6 @@ for await (const line of createInterface({ input: process.stdin })) {
 
 for (const pid of groups) killTree(pid);
 for (const name of fs.readdirSync(scratch)) {
-  if (name.endsWith(".journal")) killLeftovers(path.join(scratch, name));
+  if (name.endsWith(".journal")) killLeftovers(readJournal(path.join(scratch, name)));
 }
 fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });

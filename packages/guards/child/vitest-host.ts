@@ -1,9 +1,11 @@
 // A warm Vitest. It makes a run for each message, always in a new worker, so module state is fresh.
-// Arguments: the plan's file, Vitest's `vitest/node`, and the project's options as JSON.
+// Arguments: the plan's file, Vitest's `vitest/node`, the project's options as JSON, and the journal
+// for the processes that it starts itself, as a global setup does.
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type * as VitestNode from "vitest/node";
+import { recordChildren } from "./probe.js";
 import {
   failureOf,
   NO_TIMEOUT,
@@ -16,11 +18,12 @@ import type { Task } from "./vitest-worker.js";
 
 type Vitest = VitestNode.Vitest;
 
-const [planFile = "", entry = "", options = "{}"] = process.argv.slice(2);
+const [planFile = "", entry = "", options = "{}", ownJournal = ""] = process.argv.slice(2);
 const setupFile = slash(path.join(path.dirname(planFile), "setup.mjs"));
 let sources = new Map<string, string>();
 let vitest: Vitest | undefined;
 
+recordChildren(openJournal(ownJournal));
 process.on("message", (message) => {
   void (message === "run" ? runPlan() : close());
 });
@@ -37,7 +40,7 @@ async function close(): Promise<never> {
 
 async function runPlan(): Promise<void> {
   const plan = readPlan(planFile);
-  const journal = openJournal(plan);
+  const journal = openJournal(plan.journal);
   try {
     vitest ??= await withTemporaryFolder(path.dirname(planFile), start);
     process.send?.("ready");
@@ -73,7 +76,8 @@ async function start(): Promise<Vitest> {
     ...(JSON.parse(options) as object),
     ...{ watch: false, ui: false, api: false, open: false, cache: false, changed: false },
     coverage: { enabled: false },
-    reporters: ["default"],
+    // The default one lists every test that was passed over, which would fill the log's tail.
+    reporters: ["dot"],
   });
   // Before Vitest 4 the pool, not the project, said whether a worker is used again.
   const { poolOptions = {} } = started.config as { poolOptions?: Record<string, object> };
@@ -158,9 +162,8 @@ async function run(vitest: Vitest, plan: Plan, journal: Journal): Promise<void> 
   for (const error of unhandledErrors) {
     const { message } = failureOf(error);
     const died = /\[vitest-pool\]|Worker exited unexpectedly|Channel closed/.test(message);
-    journal(
-      died ? { type: "broken", message: "the test's process died" } : { type: "stray", message },
-    );
+    if (died) journal({ type: "broken", message: "the test's process died" });
+    else if (!vitest.config.dangerouslyIgnoreUnhandledErrors) journal({ type: "stray", message });
   }
 }
 

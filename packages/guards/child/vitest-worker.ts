@@ -29,7 +29,7 @@ interface Api {
 
 export function install(planFile: string, hooks: string | undefined, api: Api): void {
   const plan = readPlan(planFile);
-  const journal = openJournal(plan);
+  const journal = openJournal(plan.journal);
   const declared = new Set<Task>();
   let first = 0;
   const probe = createProbe(journal, (role) => {
@@ -41,7 +41,7 @@ export function install(planFile: string, hooks: string | undefined, api: Api): 
   recordChildren(journal);
   holdTimeouts();
   // For a target that Vitest leaves to Node: one that is required, or externalised.
-  substituteRequired(plan.sources);
+  substituteRequired(plan);
   if (hooks !== undefined) register(hooks);
 
   /** Skips all but the selected tests, and says whether there are any. */

@@ -19,14 +19,21 @@ const TEARDOWN_MS = 60_000;
 /** Keeps one Vitest warm: its configuration and every unchanged module are compiled once. */
 export const vitest: Adapter = ({ folder, env, args }, supervisor) => {
   const planFile = path.join(supervisor.folder(), "plan.json");
+  const journal = supervisor.journal();
   let host: Supervised | undefined;
 
   function start(testFile: string): Supervised {
     const manifest = runnerEntry("vitest/package.json", folder, testFile);
     const entry = path.join(path.dirname(manifest), "dist", "node.js");
     const options = JSON.stringify(knownOptions(args, OPTIONS));
-    const hostArgs = [childModule("vitest-host"), planFile, entry, options];
+    const hostArgs = [childModule("vitest-host"), planFile, entry, options, journal];
     return supervisor.start({ args: hostArgs, folder, env, ipc: true });
+  }
+
+  async function stop(stopped: Supervised): Promise<void> {
+    host = undefined;
+    await stopped.kill();
+    supervisor.settle(journal);
   }
 
   return {
@@ -40,21 +47,19 @@ export const vitest: Adapter = ({ folder, env, args }, supervisor) => {
       const result = await within(Math.min(milliseconds, deadline - begun), done);
       const elapsed = performance.now() - begun;
       current.process.removeAllListeners("message");
-      if (result !== undefined) {
-        host = undefined;
-        await current.kill();
-      }
+      if (result !== undefined) await stop(current);
       const exit = result === "late" ? undefined : result;
       return { exit, late: result === "late", milliseconds: elapsed, log: current.takeLog() };
     },
 
     async close(deadline) {
-      if (!host) return undefined;
-      send(host, "close");
-      const exit = await within(Math.min(TEARDOWN_MS, deadline - performance.now()), host.exited);
-      await host.kill();
+      const last = host;
+      if (!last) return undefined;
+      send(last, "close");
+      const exit = await within(Math.min(TEARDOWN_MS, deadline - performance.now()), last.exited);
+      await stop(last);
       const fault = exit === "late" ? "did not exit" : exit.fault;
-      return fault === undefined ? undefined : { fault, log: host.takeLog() };
+      return fault === undefined ? undefined : { fault, log: last.takeLog() };
     },
   };
 };

@@ -23,6 +23,9 @@ export const door = new Door();
 function hidden() { return 3; }
 export { hidden as shown };
 export default hidden;
+export const cached = memoize(hidden);
+export const listed = [1].map(hidden);
+export function* all() { yield 1; }
 `,
   "src/index.ts": 'export * from "./auth.js"; export { allows as permits } from "./auth.js";',
   "src/legacy.cjs": "function check() {} module.exports = { verify: check };",
@@ -73,6 +76,7 @@ describe("a target is found", () => {
     ["", '"../src/index.js#allows"', "src/auth.ts#allows"],
     ["", '"../src/index#permits"', "src/auth.ts#allows"],
     ["", '"../src/auth#hidden"', "src/auth.ts#hidden"],
+    ['import { cached } from "../src/index.js";', "cached", "src/auth.ts#hidden"],
     ["", '"../src/auth#Door.check"', "src/auth.ts#Base.check"],
     ["", '"../src/legacy.cjs#verify"', "src/legacy.cjs#check"],
     ['const FILE = "../src/auth.ts";', "`${FILE}#Door.open`", "src/auth.ts#Door.open"],
@@ -117,6 +121,18 @@ test.each([
     "src/auth.ts:10, src/auth.ts:11",
   ],
   [`let name = "../src/auth#allows"; ${declaring("name")}`, "name", "must be a fixed"],
+  [declaring('"../src/auth#listed"'), '"../src/auth#listed"', "not written as a function"],
+  [declaring('"../src/auth#all"'), '"../src/auth#all"', "No variant can be generated"],
+  [
+    `vi.mock("../src/index.js"); ${declaring('"../src/index#permits"')}`,
+    '"../src/index#permits"',
+    "mocks src/index.ts",
+  ],
+  [
+    declaring('"../src/auth#Door.open", { replace: [["2", "this.#size"]] }'),
+    '"this.#size"',
+    "#size is not defined",
+  ],
   [declaring("() => {}"), "() => {}", "must be a fixed"],
   [replacing("n > 0", "x"), '"n > 0"', "0 times in allows (src/auth.ts:2)"],
   [replacing("return false", "x"), '"return false"', "2 times"],
