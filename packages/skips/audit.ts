@@ -1,5 +1,6 @@
 import type { Exception } from "#config/types";
 import { remember } from "#support/collections";
+import { plainLine } from "./plain-line.js";
 import { Runs } from "./runs.js";
 import type { Report, TestResult } from "./types.js";
 
@@ -30,8 +31,8 @@ export function auditSkips(reports: readonly Report[], allow: readonly Exception
   for (const report of reports) {
     for (const result of report.tests) {
       if (result.outcome === "ran") continue;
-      const test = oneLine(result.titles.join(" > ").replaceAll(" › ", " > "));
-      const given = oneLine(result.reason ?? "");
+      const test = plainLine(result.titles.join(" > ").replaceAll(" › ", " > "));
+      const given = plainLine(result.reason ?? "");
       const reason = reasonOf(result, given);
       const texts = [reason ?? "", given ? "" : test];
       const matches = allow.filter(({ name }) => texts.some((text) => holds(text, name)));
@@ -62,11 +63,6 @@ function reasonOf({ outcome }: TestResult, given: string): string | undefined {
 }
 
 function holds(text: string, allowed: string): boolean {
-  const wanted = oneLine(allowed);
+  const wanted = plainLine(allowed);
   return wanted !== "" && text.includes(wanted);
-}
-
-/** Report formats differ in what they do to line breaks. */
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
 }

@@ -1,4 +1,5 @@
 import { append, remember } from "#support/collections";
+import { plainLine } from "./plain-line.js";
 import { counterpart } from "./same-file.js";
 import type { Report, TestResult } from "./types.js";
 
@@ -36,11 +37,7 @@ export class Runs {
     // Tests of one name are told apart by their order, so that one cannot answer for another.
     const seen = new Map<string, { count: number }>();
     for (const test of tests) {
-      const name = test.titles
-        .join(" ")
-        .replace(/\s+[>›](?=\s)/g, "")
-        .replace(/\s+/g, " ")
-        .trim();
+      const name = plainLine(test.titles.join(" ")).replace(/ [>›](?= )/g, "");
       const namesakes = remember(seen, JSON.stringify([test.run, test.file, name]), () => ({
         count: 0,
       }));

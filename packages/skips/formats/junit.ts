@@ -7,6 +7,8 @@ const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte|feature)$/;
 const SKIP_PROPERTIES = [REASON_ANNOTATION, "fixme"];
 const SKIP_STATUS = /^(?:skip(?:ped)?|pending|disabled|notrun)$/i;
 // Runners copy a test's output into the report, colour codes included, which XML forbids.
+// eslint-disable-next-line no-control-regex -- a colour code starts with the escape character
+const COLOUR = /(?:\x1b|&#(?:x1b|27);)\[[\d;]*m/gi;
 const FORBIDDEN =
   // eslint-disable-next-line no-control-regex -- these are the characters to remove
   /[\0-\b\v\f\x0e-\x1f\ufffe\uffff]|&#(?:x0*(?:1[\da-f]|[0-8bcef])|0*(?:[0-8]|1[124-9]|2\d|3[01]));/gi;
@@ -48,7 +50,9 @@ export function readJunit(text: string): Contents {
 
 function parse(text: string): XmlElement | null {
   try {
-    return parseXml(text.replace(FORBIDDEN, ""), { ignoreUndefinedEntities: true }).root;
+    return parseXml(text.replace(COLOUR, "").replace(FORBIDDEN, ""), {
+      ignoreUndefinedEntities: true,
+    }).root;
   } catch (error) {
     if (error instanceof RangeError) throw new InputError("its elements are nested too deeply");
     if (!(error instanceof XmlError)) throw error;
