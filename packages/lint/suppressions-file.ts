@@ -1,9 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
+import type { ParseError } from "jsonc-parser";
+import { jsonc } from "#config/tree";
 import { compareText, remember } from "#support/collections";
 import { writeAtomically } from "#support/disk";
 import { codeOf, InputError, messageOf } from "#support/errors";
-import { stripBom } from "#support/lines";
+import { Lines, stripBom } from "#support/lines";
 
 const PREFIX = "livegate/";
 
@@ -72,14 +74,15 @@ export class SuppressionsFile {
   }
 
   #read(): unknown {
+    let text = "";
     try {
-      const text = stripBom(fs.readFileSync(this.#path, "utf8"));
+      text = stripBom(fs.readFileSync(this.#path, "utf8"));
       if (text.endsWith("\n")) this.#ending = "\n";
       return JSON.parse(text);
     } catch (error) {
       const code = codeOf(error);
       if (code === "ENOENT") return {};
-      const cause = code ? `could not be read: ${code}` : "is not valid JSON";
+      const cause = code ? `could not be read: ${code}` : `is not valid JSON${whereItBreaks(text)}`;
       throw new InputError(`${this.name} ${cause}. Mend it, or delete it and suppress again.`);
     }
   }
@@ -88,6 +91,15 @@ export class SuppressionsFile {
     if (typeof value === "object" && value && !Array.isArray(value)) return Object.entries(value);
     throw new InputError(`${this.name}: ${what} must be an object.`);
   }
+}
+
+function whereItBreaks(text: string): string {
+  if (text.trim() === "") return ": it is empty";
+  const errors: ParseError[] = [];
+  jsonc().parse(text, errors, { disallowComments: true });
+  const offset = errors[0]?.offset ?? 0;
+  const conflict = text.startsWith("<<<<<<<", offset) ? ", which starts a merge conflict" : "";
+  return ` at line ${new Lines(text).lineAt(offset)}${conflict}`;
 }
 
 function hasCount(entry: unknown): entry is { count: number } {

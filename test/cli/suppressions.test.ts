@@ -79,7 +79,9 @@ describe("the suppressions files", () => {
   });
 
   test.each([
-    ["<<<<<<< HEAD", "is not valid JSON"],
+    ["{\n<<<<<<< HEAD", "is not valid JSON at line 2, which starts a merge conflict"],
+    [`{\n"a.js": {},\n}`, "is not valid JSON at line 3"],
+    ["", "is not valid JSON: it is empty"],
     ["[]", "must be an object"],
     [`{ "a.js": null }`, "The entry for a.js must be an object"],
     [`{ "a.js": { "eqeqeq": { "count": "1" } } }`, "eqeqeq in a.js needs a whole number"],

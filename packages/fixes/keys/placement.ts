@@ -4,6 +4,7 @@ import type { Node, ScriptTree } from "#facts/script/tree";
 import type { Edit } from "../types.js";
 import type { Block } from "./blocks.js";
 import { loadsOf } from "./loads.js";
+import { wrapped } from "./wrapping.js";
 
 export interface Style {
   quote: string;
@@ -80,7 +81,12 @@ export function insertStatements(
     (node) => node.start > (anchor?.start ?? -1) && !isDirective(node),
   );
   const indent = indentAt(tree, (anchor ?? next ?? block).start);
-  const join = (ending: string): string => lines.join(semicolon + newline + indent) + ending;
+  const join = (ending: string): string =>
+    lines
+      .flatMap((line, index) =>
+        wrapped(tree, line + (index + 1 < lines.length ? semicolon : ending), indent),
+      )
+      .join(newline + indent);
   // Without a semicolon, a `require` would run on into a line that starts like this.
   const ending = /[([`+\-/<]/.test(text.charAt(next?.start ?? -1)) ? ";" : semicolon;
 
@@ -112,11 +118,36 @@ export function appendNames(tree: ScriptTree, last: Node, names: readonly string
   const comma = /^[ \t]*,/.exec(tree.text.slice(last.end, last.end + 80))?.[0] ?? "";
   const lineEnd = endOfLine(tree, last.end + comma.length);
   const isOnePerLine = tree.lines.lineAt(last.start) > tree.lines.lineAt(last.parent?.start ?? 0);
-  if (!isOnePerLine || lineEnd === undefined) return [insertion(last.end, `, ${names.join(", ")}`)];
+  if (!isOnePerLine || lineEnd === undefined)
+    return [extendLine(tree, last, `, ${names.join(", ")}`)];
   const added = names.map((name) => newline + indentAt(tree, last.start) + name).join(",");
   return comma === ""
     ? [{ start: last.end, end: lineEnd, text: `,${tree.text.slice(last.end, lineEnd)}${added}` }]
     : [insertion(lineEnd, `${added},`)];
+}
+
+/** Adds text after a name, and wraps the statement if it has a line to itself that grows too long. */
+function extendLine(tree: ScriptTree, last: Node, added: string): Edit {
+  const { lines, text } = tree;
+  const statement = loadsOf(tree).find((load) => load.last === last)?.statement ?? last;
+  const { start, end } = statement;
+  const line = lines.lineAt(start);
+  // A comment may speak for this line, and so for the specifier at its end.
+  const hasComment = tree.comments.some(
+    (comment) =>
+      lines.lineAt(comment.start) <= line &&
+      (lines.lineAt(comment.end) >= line ||
+        (lines.lineAt(comment.end) === line - 1 && POINTER.test(comment.value))),
+  );
+  const isAlone = lines.textOf(line).trim() === tree.textOf(statement);
+  const indent = indentAt(tree, start);
+  const parts =
+    isAlone && !hasComment
+      ? wrapped(tree, text.slice(start, last.end) + added + text.slice(last.end, end), indent)
+      : [];
+  return parts.length > 1
+    ? { start, end, text: parts.join(tree.memo(styleOf).newline + indent) }
+    : insertion(last.end, added);
 }
 
 export function insertion(offset: number, text: string): Edit {

@@ -236,7 +236,42 @@ const layout = [
   ),
 ];
 
+const LONG = ["GRINDING", "SIFTING", "BAGGING"].map((step) => `${step}_TIME_LIMIT_MS_ENV`);
+const [FIRST, SECOND, THIRD] = LONG;
+const LONG_KEYS = declaredAs(
+  lines(...LONG.map((name, at) => `export const ${name} = "MILL_K${at}";`)),
+);
+const longImport = (name, before, after, below = []) =>
+  fixes(
+    name,
+    lines(...before, `f("«MILL_K0»", "«MILL_K1»", "«MILL_K2»");`, ...below),
+    lines(...after, `f(${LONG.join(", ")});`, ...below),
+    LONG_KEYS,
+  );
+const oneALine = (step, names, comma = ",") => [
+  "import {",
+  names.map((name) => step + name).join(",\n") + comma,
+  `} from "./keys.js";`,
+];
+const ONE = `import { ${FIRST} } from "./keys.js";`;
+const ALL = `import { ${FIRST}, ${THIRD}, ${SECOND} } from "./keys.js";`;
+const SORTED = [THIRD, FIRST, SECOND];
+
+const longImports = [
+  longImport("a long import is wrapped", [], [...oneALine("  ", SORTED), ""]),
+  longImport(
+    "with the file's indent and commas",
+    [],
+    [...oneALine("\t", SORTED, ""), ""],
+    ["g([", "\t1,", "\t2", "]);"],
+  ),
+  longImport("one that grows long", [ONE], oneALine("  ", [FIRST, THIRD, SECOND])),
+  longImport("not in a file with lines as long", [ONE], [ALL], [`// ${"x".repeat(117)}`]),
+  longImport("not under a comment for its line", ["// @ts-ignore", ONE], ["// @ts-ignore", ALL]),
+  longImport("not beside a comment", [`${ONE} // why`], [`${ALL} // why`]),
+];
+
 testRule("no-retyped-env-key", rule, {
   valid: [],
-  invalid: [...existingImports, ...commonJs, ...layout],
+  invalid: [...existingImports, ...commonJs, ...layout, ...longImports],
 });
