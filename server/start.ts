@@ -1,3 +1,4 @@
+import v8 from "node:v8";
 import { createConnection, type InitializeResult } from "vscode-languageserver/node";
 import { URI } from "vscode-uri";
 import { VERSION } from "#support/product";
@@ -7,6 +8,9 @@ import { Session, type ServerOptions } from "./session.js";
 
 /** Serves one editor over stdin and stdout, and ends the process when that editor goes. */
 export function startServer(options: ServerOptions): void {
+  // Every keystroke leaves a syntax tree behind, and V8 would let the heap reach four times what
+  // is in use before it collects them.
+  v8.setFlagsFromString("--heap-growing-percent=75");
   const connection = createConnection(process.stdin, process.stdout);
   connection.onInitialize((params): InitializeResult => {
     const client = new Client(connection, params);

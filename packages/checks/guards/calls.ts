@@ -12,7 +12,7 @@ const PACKAGE = "eslint-plugin-livegate/test";
 
 /** From the text alone, so that other files are not parsed. */
 export function mayDeclareGuards(registry: Registry, file: string): boolean {
-  if (registry.hasMark(file, "guards")) return true;
+  if (registry.hasMark(file, "guards")) return registry.memo(importers).length > 0;
   const names = registry.hasMark(file, "test") ? registry.memo(otherNames) : [];
   return names.some((name) => registry.text(file)?.includes(name));
 }
@@ -43,12 +43,16 @@ function leadsToGuards(registry: Registry, importer: string, reference: Referenc
   return false;
 }
 
+/** The files that name the package. With none, every `guards` is another library's. */
+function importers(registry: Registry): string[] {
+  return registry.filesMarked("guards").filter((file) => registry.text(file)?.includes(PACKAGE));
+}
+
 /** The names under which the project's own modules export it. */
 function otherNames(registry: Registry): string[] {
-  return registry.filesMarked("guards").flatMap((file) => {
+  return registry.memo(importers).flatMap((file) => {
     const text = registry.text(file) ?? "";
-    const mayRename =
-      text.includes(PACKAGE) && /guards\s+as\s|[=:]\s*[\w.]*guards\s*[;,}\n]/.test(text);
+    const mayRename = /guards\s+as\s|[=:]\s*[\w.]*guards\s*[;,}\n]/.test(text);
     const exports = mayRename ? (registry.tree(file)?.memo(readModule).exports ?? []) : [];
     return exports
       .filter(({ name, to }) => name !== "guards" && isGuards(to))

@@ -1,7 +1,7 @@
 // Infers which functions read or set the key that they are given, through any number of layers.
 import { moduleHint } from "#facts/outline";
-import type { Callee, Slot, Wrapper } from "#facts/script/types";
-import { append } from "#support/collections";
+import type { Callee, ScriptFacts, Slot, Wrapper } from "#facts/script/types";
+import { append, remember } from "#support/collections";
 import { findSymbol } from "../symbols.js";
 import type { Registry } from "../types.js";
 
@@ -11,6 +11,14 @@ interface Parameter {
   slot: Slot;
   role: Role;
 }
+
+/** An export or an alias under another name. */
+interface Rename {
+  from: string;
+  to: string;
+}
+
+const renameTable = new WeakMap<ScriptFacts, Rename[]>();
 
 const CONFIG_SERVICE = { from: "@nestjs/config", methods: ["get", "getOrThrow"] };
 
@@ -60,23 +68,20 @@ export class Wrappers {
 
   #infer(): void {
     let waiting: { file: string; wrapper: Wrapper }[] = [];
-    const visited = new Set<string>();
+    const renames: (Rename & { file: string })[] = [];
+    // A set's iterator also yields what is added later, as long as it has not ended.
+    const unvisited = this.files.values();
+    let visited = 0;
     for (let progress = ""; progress !== this.#progress(waiting.length);) {
       progress = this.#progress(waiting.length);
-      for (const file of this.files) {
+      for (; visited < this.files.size; visited++) {
+        const { value: file = "" } = unvisited.next();
         const script = this.#registry.facts(file).script;
         if (!script) continue;
-        if (!visited.has(file))
-          waiting.push(...script.wrappers.map((wrapper) => ({ file, wrapper })));
-        visited.add(file);
-        for (const links of [script.exports, script.aliases]) {
-          for (const { name, to } of links) {
-            const target = to.path.at(-1) ?? "";
-            if (name !== target && target !== "default" && this.#names.has(target))
-              this.#addName(lastName(name), file);
-          }
-        }
+        for (const wrapper of script.wrappers) waiting.push({ file, wrapper });
+        for (const { from, to } of renamesIn(script)) renames.push({ file, from, to });
       }
+      for (const { file, from, to } of renames) if (this.#names.has(from)) this.#addName(to, file);
       waiting = waiting.filter(({ file, wrapper }) => !this.#learn(file, wrapper));
     }
   }
@@ -103,6 +108,15 @@ export class Wrappers {
     const hint = name === "default" && file !== undefined ? moduleHint(file) : name;
     for (const caller of this.#registry.filesNaming(hint)) this.files.add(caller);
   }
+}
+
+function renamesIn(script: ScriptFacts): Rename[] {
+  return remember(renameTable, script, () =>
+    [...script.exports, ...script.aliases].flatMap(({ name, to }) => {
+      const from = to.path.at(-1) ?? "";
+      return name === from || from === "default" ? [] : [{ from, to: lastName(name) }];
+    }),
+  );
 }
 
 function lastName(dotted: string): string {
