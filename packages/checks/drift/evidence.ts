@@ -1,6 +1,8 @@
 // What it takes to call two names one key. Each condition here answers a kind of false finding
 // in public repositories: most keys that differ by a word are two settings.
-import type { Registry } from "#registry/types";
+import { dependsOn, packageOf } from "#registry/imports/packages";
+import { keysOf } from "#registry/keys";
+import type { Place, Registry } from "#registry/types";
 import { outsideUse, type Pair } from "./innocence.js";
 import { lookalikesOf } from "./lookalikes.js";
 import { PUBLIC_PREFIX, wordsOf, type Slip, type WordChange } from "./resemblance.js";
@@ -74,41 +76,88 @@ function swapSupport(registry: Registry, pair: Pair, change: WordChange): string
 }
 
 function extraWordSupport(registry: Registry, pair: Pair, change: WordChange): string | undefined {
-  const { orphan, twin } = pair;
   const { remainder, isAtStart } = change;
   const extra = [...change.own, ...change.other];
   const isOurPrefix = isAtStart && (isPublicPrefix(extra) || isOwnPrefix(registry, extra[0] ?? ""));
-  if (areOppositeOrphans(registry, pair)) {
-    const isTelling = remainder.length > 1 || !remainder.every(isGeneric);
-    const isItsFile =
-      change.isAtEnd && /^(?:FILE|PATH)$/.test(extra.join()) && isDistinctive(remainder);
-    const isSure = isOurPrefix
-      ? isTelling || isPublicPrefix(extra)
-      : isItsFile || (isTelling && isOnlyFit(registry, pair, change));
-    return isSure ? "the two are opposite orphans" : undefined;
-  }
-  // The twin works, so the orphan is more likely a setting of its own: one that nobody needs to
-  // set, or one that is no longer read.
-  const isOptional = orphan.reads.some(
-    ({ file, optional }) =>
-      optional === true || registry.hasMark(file, "test") || !registry.hasMark(file, "script"),
-  );
+  if (!areOppositeOrphans(registry, pair))
+    return workingTwinSupport(registry, pair, change, isOurPrefix);
+  const isItsFile =
+    change.isAtEnd && /^(?:FILE|PATH)$/.test(extra.join()) && isDistinctive(remainder);
+  // Mentions of a key of one word are not indexed, so it takes our prefix to believe it unused.
+  const isSure = isOurPrefix
+    ? remainder.length > 1 || !remainder.every(isGeneric) || isPublicPrefix(extra)
+    : isItsFile || (remainder.length > 1 && isOnlyFit(registry, pair, change));
+  return isSure ? "the two are opposite orphans" : undefined;
+}
+
+/** Beside a twin that works, an orphan is most often a setting of its own, so little counts. */
+function workingTwinSupport(
+  registry: Registry,
+  pair: Pair,
+  change: WordChange,
+  isOurPrefix: boolean,
+): string | undefined {
+  const { orphan, twin } = pair;
+  const { remainder } = change;
   const isInUse =
     twin.reads.some(({ file }) => registry.hasMark(file, "script")) || twin.declarations.length > 0;
-  const isNarrower =
-    change.own.length > 0 && !isOurPrefix && !isVeryDistinctive(registry, remainder);
-  const isLeftOver =
-    orphan.reads.length === 0 && (isNarrower || wellKnownOwner(twin.key) !== undefined);
-  // One file can be mistaken. Several that agree, or a qualifier at the end, mean the name.
-  const isMeant =
-    new Set(orphan.reads.map(({ file }) => file)).size > 1 ||
-    (orphan.reads.length > 0 && change.isAtEnd && change.own.length > 0);
-  if (isOptional || isMeant || isLeftOver || !isInUse || !isOnlyFit(registry, pair, change))
-    return undefined;
+  const hasSlipToo = wordsOf(orphan.key).length !== remainder.length + change.own.length;
+  const isItsOwn =
+    orphan.reads.length > 0
+      ? isOptionalSetting(registry, pair, change)
+      : isLeftOver(registry, pair, change, isOurPrefix);
+  if (!isInUse || hasSlipToo || isItsOwn || !isOnlyFit(registry, pair, change)) return undefined;
   if (isDistinctive(remainder)) return "the rest is distinctive";
   const shareOwnPrefix =
     remainder.length > 1 && hasOwnPrefix(registry, orphan.key) && hasOwnPrefix(registry, twin.key);
   return shareOwnPrefix ? "both have the project's prefix" : undefined;
+}
+
+/** A key that is read under the name that was meant, and that nobody needs to set. */
+function isOptionalSetting(
+  registry: Registry,
+  { orphan, twin }: Pair,
+  change: WordChange,
+): boolean {
+  const isOptional = orphan.reads.some(
+    ({ file, optional }) =>
+      optional === true || registry.hasMark(file, "test") || !registry.hasMark(file, "script"),
+  );
+  // One file can be mistaken. Several that agree, or a qualifier at the end, mean the name.
+  const readers = new Set(orphan.reads.map(({ file }) => file));
+  if (isOptional || readers.size > 1 || (change.isAtEnd && change.own.length > 0)) return true;
+  if (twin.gives.length === 0 && !constantOf(twin)) return true;
+  // So does a file that reads other keys with the same added word.
+  const start = [...change.before, ...change.own, ""].join("_");
+  const isSibling = ({ key }: Place): boolean => key !== orphan.key && key.startsWith(start);
+  return (
+    change.own.length > 0 &&
+    [...readers].some((file) => keysOf(registry).inFile(file).some(isSibling))
+  );
+}
+
+/** A key that is no longer read, or that a library reads. */
+function isLeftOver(
+  registry: Registry,
+  { orphan, twin }: Pair,
+  change: WordChange,
+  isOurPrefix: boolean,
+): boolean {
+  const isNarrower =
+    change.own.length > 0 && !isOurPrefix && !isVeryDistinctive(registry, change.remainder);
+  const isForTheReader = [...orphan.gives, ...orphan.listings].some((given) =>
+    [...twin.reads, ...twin.declarations].some(({ file }) =>
+      mayConfigure(registry, given.file, file),
+    ),
+  );
+  return isNarrower || !isForTheReader || wellKnownOwner(twin.key) !== undefined;
+}
+
+/** One application's env file says nothing of another application's keys. */
+function mayConfigure(registry: Registry, giver: string, reader: string): boolean {
+  const [own, theirs] = [packageOf(registry, giver), packageOf(registry, reader)];
+  if (registry.hasMark(giver, "script") || !own?.folder || !theirs?.folder) return true;
+  return own === theirs || dependsOn(own, theirs);
 }
 
 /** One is given and nothing uses it, and the other is read by the project's code and never given. */

@@ -43,6 +43,7 @@ export function innocentExplanation(registry: Registry, pair: Pair): string | un
     sameFile(registry, pair) ??
     translation(registry, orphan, twin) ??
     translation(registry, twin, orphan) ??
+    alias(pair) ??
     sameMap([...orphan.gives, ...orphan.listings], [...twin.gives, ...twin.listings])
   );
 }
@@ -88,6 +89,16 @@ function translation(registry: Registry, from: Standing, to: Standing): string |
     ({ file }) => !registry.hasMark(file, "test") && to.gives.some((give) => give.file === file),
   );
   return isPassedOn && read ? `${read.file} passes one on as the other` : undefined;
+}
+
+/** `ENV DB=${DATABASE}` adds a name and keeps the other. In Compose, only the new one would arrive. */
+function alias({ orphan, twin }: Pair): string | undefined {
+  const copy = orphan.gives.find(
+    ({ file, line, via }) =>
+      (via === "dockerfile" || via === "shell" || via === "dotenv") &&
+      twin.reads.some((read) => read.file === file && read.line === line),
+  );
+  return copy && `it is a copy of the other, made at ${at(copy)}`;
 }
 
 function sameMap(gives: readonly Place[], twinGives: readonly Place[]): string | undefined {

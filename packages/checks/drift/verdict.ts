@@ -107,7 +107,10 @@ function placeAsTwin(registry: Registry, { twin }: Pair, side: Side): Place | un
         : lookupsOf(registry, twin.key);
   const schemas = twin.declarations.filter(({ via }) => via === "schema");
   const places = [...schemas, ...others, ...twin.declarations].filter(({ local }) => !local);
-  return constant ?? places.find(({ file }) => !registry.hasMark(file, "test")) ?? places[0];
+  const product = places.filter(({ file }) => !registry.hasMark(file, "test"));
+  const reader =
+    side === "read" ? undefined : product.find(({ file }) => registry.hasMark(file, "script"));
+  return constant ?? reader ?? product[0] ?? places[0];
 }
 
 function keptAlive(registry: Registry, key: string, side: Side): string | undefined {

@@ -23,7 +23,7 @@ export function parseScript(file: string, text: string): Parsed {
   for (const lang of languagesOf(file)) {
     for (const sourceType of ["module", "commonjs"] as const) {
       const result = oxc().parseSync(file, code, { lang, sourceType, preserveParens: false });
-      const error = result.errors.find(({ severity }) => (severity as string) === "Error");
+      const error = result.errors.find((each) => isFatal(each, result));
       if (!error) {
         const { program, comments } = result;
         return { tree: new ScriptTree(file, text, program, comments, oxc().visitorKeys) };
@@ -31,9 +31,17 @@ export function parseScript(file: string, text: string): Parsed {
       firstError ??= error;
     }
   }
+  if (firstError?.message.startsWith("Flow"))
+    return { problem: "it has Flow types, which are not supported" };
   // The parser's own message may quote the source, and so a value.
   const { line, column } = new Lines(text).positionAt(firstError?.labels[0]?.start ?? 0);
   return { problem: `syntax error at line ${line}, column ${column}` };
+}
+
+/** What only the TypeScript checker objects to leaves the tree whole, and `skipLibCheck` lets it in. */
+function isFatal({ severity, codeframe }: Oxc.OxcError, result: Oxc.ParseResult): boolean {
+  if ((severity as string) !== "Error") return false;
+  return !/^\s*\S+ TS\(\d+\)/.test(codeframe ?? "") || result.program.body.length === 0;
 }
 
 function languagesOf(file: string): NonNullable<Oxc.ParserOptions["lang"]>[] {
