@@ -5,7 +5,12 @@ import globals from "globals";
 import tseslint from "typescript-eslint";
 import { boundaries } from "./scripts/boundaries.js";
 
-const SOURCE = ["packages/**/*.{ts,cts}", "rules/**/*.ts", "server/**/*.ts", "extension/src/**/*.ts"];
+const SOURCE = [
+  "packages/**/*.{ts,cts}",
+  "rules/**/*.ts",
+  "server/**/*.ts",
+  "extension/src/**/*.ts",
+];
 
 export default defineConfig(
   globalIgnores(["**/dist", "**/fixtures", "example", "coverage"]),
