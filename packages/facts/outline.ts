@@ -1,6 +1,7 @@
 // A look at a file's text that is far cheaper than parsing it. It decides which files are parsed
 // at once, and lets a question find the few others that can answer it.
 import { FORMATS } from "./formats.js";
+import { mayTouchEnvironment } from "./script/env-prefilter.js";
 import { mayHoldGate } from "./script/gates/read.js";
 import { isScript } from "./script/parse.js";
 import { isTestPath } from "./test-paths.js";
@@ -21,7 +22,7 @@ export interface Outline {
   marks: Mark[];
   /** Its key-shaped words. */
   words: string[];
-  /** What a script imports, and what it calls with something like a key. */
+  /** What a script imports, calls with something like a key, or looks up in an `env`. */
   names: string[];
   /** The names to which a script assigns a key-shaped string. */
   holders: string[];
@@ -29,31 +30,17 @@ export interface Outline {
 
 const PROSE = /\.(?:mdx?|mdc|markdown|rst|adoc|txt)$|(?:^|\/)(?:README|CHANGELOG)$/i;
 const TEST_RUNNER = /["'](?:vitest|node:test|bun:test|@playwright\/test|@jest\/globals|mocha)["']/;
-const GUARDS = /\bguards\s*(?:[(<,}]|as\s)|eslint-plugin-livegate\/test/;
-const ENV_ACCESS = new RegExp(
-  [
-    /(?:process|meta|Bun|Deno|Netlify)\b[^\n;=]{0,40}?\.\s*env\b/,
-    /process\s*[,[]\s*["']env["']|\benv\b[^{}]{0,200}\}\s*=\s*(?:process|import\.meta|Bun|Deno)\b/,
-    /["'](?:(?:node:)?process|std-env|cloudflare:workers|convict|\$env\/[\w/]+|astro:env\/\w+)["']/,
-    /\b(?:ProcessEnv|ImportMetaEnv|interface Env|stubEnv|exportVariable|mockedEnv|loadEnv)\b/,
-    /\b(?:createEnv|cleanEnv|envsafe|envSchema|ConfigModule)\b|@(?:From)?Env(?:Var)?\(/,
-    /\b(?:env|environment|environmentVariables)["']?\s*:\s*(?:["'][A-Z]|\{\s*(?:\/[/*]|\.\.\.|\[|["']?[A-Z][A-Z\d_]+\b))/,
-    /\benv\b[^{}]{0,200}\}\s*from\s*["']bun["']|\bclass \w*Env(?:ironment)?(?![a-z])/,
-    /(?:env|Env|ENV)\w*\s*=\s*\w+\s*\.\w*[oO]bject\(\s*\{/,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
-);
-/** `{ env }` or `env: childEnv`, which matters only beside a key-shaped property. */
-const ENV_OPTION = /[{,]\s*env\s*[:,}]/;
-const KEY_PROPERTY =
-  /(?:[{,]\s*["']?[A-Z][A-Z\d]*_[A-Z\d_]+["']?|\[[A-Z][\w.]*\])\s*:|\.[A-Z]+_[A-Z\d_]+\s*=[^=]/;
+const GUARDS = /guards(?<=\bguards)\s*(?:[(<,}]|as\s)/;
 
+// Each of these starts with a literal and looks back from there, which is several times as fast.
 const IMPORTED =
-  /\b(?:import|export)\s+(?!type\s)(?:([\w$]+)\s*,?\s*)?(?:\{([^{}]*)\}\s*)?from\s*["']([^"']+)|(?:\{([^{}]{0,2000})\}|[\w$])\s*=\s*(?:require|await import)\(["']([^"']+)/g;
+  /from\s*["'](?<=\b(?:import|export)\s+(?!type\s)(?:([\w$]+)\s*,?\s*)?(?:\{([^{}]*)\}\s*)?from\s*.)([^"']+)/g;
+const REQUIRED =
+  /(?:require|import)\(["'](?<=(?:\{([^{}]{0,2000})\}|[\w$])\s*=\s*(?:require|await import)..)([^"']+)/g;
 const KEY_ARGUMENT =
   /\(\s*(?:[\w.]+,\s*|\[|\{\s*\w+:\s*)?(?:["'`][A-Z][A-Z\d_]+["'`$]|[A-Z]\w*(?:\.\w+)*\s*[,)]|this\.[#\w]+[,)])/g;
-const OWN_METHOD_WITH_KEY = /\b(?:this|super)\.([\w$]+)\((?:key|name)[,)]/g;
+const OWN_METHOD_WITH_KEY = /\((?:key|name)[,)](?<=\b(?:this|super)\.([\w$]+)\(\w+.)/g;
+const LOOKUP = /nv(?:ironment)?[!?]?\s*(?:\.|\.?\[["'`])(_*[A-Z][A-Z\d_]+)/g;
 const QUOTED_KEY = /[=:]\s*["'`]_*[A-Z][A-Z\d_]+["'`]/g;
 
 const ANNOTATION = /:[^:=;,{}]*$/;
@@ -69,7 +56,7 @@ export function outlineOf(file: string, text: string): Outline {
   marks.push("script");
   if (mayTouchEnvironment(text)) marks.push("env");
   if (mayHoldGate(file, text)) marks.push("gate");
-  if (GUARDS.test(text)) marks.push("guards");
+  if (GUARDS.test(text) || text.includes("livegate/test")) marks.push("guards");
   // A file that touches the environment is parsed, and its facts tell keys from values.
   if (marks.includes("env")) return { marks, words: [], names: [], holders: [] };
   return { marks, words: keyWordsIn(text), names: namesIn(text), holders: holdersIn(text) };
@@ -83,22 +70,20 @@ function isMinified(file: string, text: string): boolean {
   );
 }
 
-function mayTouchEnvironment(text: string): boolean {
-  return ENV_ACCESS.test(text) || (ENV_OPTION.test(text) && KEY_PROPERTY.test(text));
-}
-
 function namesIn(text: string): string[] {
   const names = new Set<string>();
-  for (const [, whole, imported, from, required, loaded] of text.matchAll(IMPORTED)) {
-    const list = imported ?? required;
-    for (const name of list?.match(/(?<!\btype\s+|[\w$])[\w$]+/g) ?? []) names.add(name);
-    if (whole !== undefined || list === undefined) names.add(moduleHint(from ?? loaded ?? ""));
-  }
+  const addImport = (specifier = "", list?: string, whole?: string): void => {
+    for (const name of list?.replace(/\btype\s+[\w$]+/g, "").match(/[\w$]+/g) ?? []) names.add(name);
+    if (whole !== undefined || list === undefined) names.add(moduleHint(specifier));
+  };
+  for (const match of text.matchAll(IMPORTED)) addImport(match[3], match[2], match[1]);
+  for (const match of text.matchAll(REQUIRED)) addImport(match[2], match[1]);
   for (const { index } of text.matchAll(KEY_ARGUMENT)) {
     // Type arguments stand between a name and its parenthesis.
     names.add(nameBefore(text, text[index - 1] === ">" ? text.lastIndexOf("<", index) : index));
   }
   for (const [, name = ""] of text.matchAll(OWN_METHOD_WITH_KEY)) names.add(name);
+  for (const [, key = ""] of text.matchAll(LOOKUP)) names.add(key);
   names.delete("");
   return [...names];
 }

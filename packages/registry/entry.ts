@@ -26,12 +26,22 @@ export function emptyEntry(stamp: string): Entry {
 }
 
 export function entryOf(file: string, text: string, textHash: string, parse?: () => Parsed): Entry {
+  return withFacts(outlineEntry(file, text, textHash), file, text, parse);
+}
+
+export function outlineEntry(file: string, text: string, textHash: string): Entry {
   // A key in one of its tables is not a use of that key.
   if (CONFIG_FILES.some((name) => name === file)) return { ...emptyEntry(""), hash: textHash };
-  const entry: Entry = { stamp: "", hash: textHash, ...outlineOf(file, text) };
-  if (entry.marks.some((mark) => mark === "env" || mark === "format" || mark === "gate")) {
-    entry.facts = readFacts(file, text, parse);
-    entry.words = wordsOf(entry.facts);
-  }
-  return entry;
+  return { stamp: "", hash: textHash, ...outlineOf(file, text) };
+}
+
+/** Every run asks for the facts of some files, so those are read at once. */
+export function lacksFacts({ marks, facts }: Entry): boolean {
+  return !facts && marks.some((mark) => mark === "env" || mark === "format" || mark === "gate");
+}
+
+export function withFacts(entry: Entry, file: string, text: string, parse?: () => Parsed): Entry {
+  if (!lacksFacts(entry)) return entry;
+  const facts = readFacts(file, text, parse);
+  return { ...entry, facts, words: wordsOf(facts) };
 }

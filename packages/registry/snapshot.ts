@@ -69,6 +69,10 @@ export class Snapshot implements Registry {
     return this.#entry(file) !== undefined;
   }
 
+  isUnsaved(file: string): boolean {
+    return this.#layers.unsaved?.has(file) ?? false;
+  }
+
   hasMark(file: string, mark: Mark): boolean {
     return this.#entry(file)?.marks.includes(mark) ?? false;
   }

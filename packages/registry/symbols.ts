@@ -1,5 +1,6 @@
 // Follows a name through imports, re-exports and aliases to where it is declared.
 import type { Reference } from "#facts/script/types";
+import { textOf } from "./texts.js";
 import type { Registry } from "./types.js";
 
 /** Imports may be circular, and an alias may name itself. */
@@ -83,8 +84,15 @@ function exportOf(
   }
   for (const specifier of script.stars) {
     const module = registry.resolve(file, specifier);
-    const found = module === undefined ? undefined : exportOf(registry, module, path, seen);
+    if (module === undefined || !mayExport(registry, module, name)) continue;
+    const found = exportOf(registry, module, path, seen);
     if (found) return found;
   }
   return undefined;
+}
+
+/** From the text alone, so that not every module of a barrel is parsed. */
+export function mayExport(registry: Registry, file: string, name: string): boolean {
+  const text = textOf(registry, file);
+  return text.includes(name) || /export\s*\*|exports\b/.test(text);
 }

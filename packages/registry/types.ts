@@ -32,13 +32,14 @@ export interface Registry {
   /** Files and folders whose text could not be had. */
   readonly unreadable: readonly Unchecked[];
   has(file: string): boolean;
+  isUnsaved(file: string): boolean;
   hasMark(file: string, mark: Mark): boolean;
   filesMarked(mark: Mark): readonly string[];
   /** The files whose text holds this upper-case word of two or more parts, such as `API_URL`. */
   filesWithWord(word: string): readonly string[];
   /** The key-shaped words of a file, known without parsing it. */
   words(file: string): readonly string[];
-  /** The scripts, of those not marked `env`, that may import this name or call it with a key. */
+  /** The scripts, of those not marked `env`, that may import this name, call it with a key or look it up. */
   filesNaming(name: string): readonly string[];
   /** The scripts, of those not marked `env`, that give a key-shaped string such a name. */
   filesHolding(matches: (name: string) => boolean): readonly string[];

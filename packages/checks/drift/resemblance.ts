@@ -1,4 +1,5 @@
 // How one key's name differs from another's. This knows nothing of the project.
+import { keptByText } from "#support/kept";
 import { editDistance, wordSlip, type WordSlip } from "./word-slips.js";
 
 export type Slip = WordSlip | "case" | "separator" | "word order";
@@ -24,13 +25,12 @@ export type Resemblance = { kind: "slip"; slip: Slip } | WordChange | { kind: "n
 export const PUBLIC_PREFIX =
   /^(?:(?:NEXT|NUXT|EXPO|PLASMO|RSBUILD|WAKU)_PUBLIC|REACT_APP|VUE_APP|NG_APP|REDWOOD_ENV|VITE|GATSBY|STORYBOOK|PUBLIC|WXT)_/;
 
-export function wordsOf(key: string): string[] {
-  return key.toUpperCase().match(/[^_]+/g) ?? [];
-}
+export const wordsOf = keptByText((key): readonly string[] => key.toUpperCase().match(/[^_]+/g) ?? []);
 
-export function resemblanceOf(key: string, twin: string): Resemblance | undefined {
-  const [a, b] = [wordsOf(key), wordsOf(twin)];
-  if (key.toUpperCase() === twin.toUpperCase()) return { kind: "slip", slip: "case" };
+export function resemblanceOf(key: string, twin: string, onlySlips = false): Resemblance | undefined {
+  const a = wordsOf(key);
+  const b = wordsOf(twin);
+  if (key.length === twin.length && key.toUpperCase() === twin.toUpperCase()) return { kind: "slip", slip: "case" };
   if (differInANumber(key, twin)) return { kind: "number" };
   if (letterCount(a) === letterCount(b)) {
     if (a.join("") === b.join("")) return { kind: "slip", slip: "separator" };
@@ -41,12 +41,13 @@ export function resemblanceOf(key: string, twin: string): Resemblance | undefine
   while (head < a.length && a[head] === b[head]) head++;
   let tail = 0;
   while (tail < Math.min(a.length, b.length) - head && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
-  const [own, other] = [a.slice(head, a.length - tail), b.slice(head, b.length - tail)];
-  const [before, after] = [a.slice(0, head), a.slice(a.length - tail)];
-  const remainder = [...before, ...after];
-  const slip = slipBetween(own, other, remainder.length === 0);
+  const own = a.slice(head, a.length - tail);
+  const other = b.slice(head, b.length - tail);
+  const slip = slipBetween(own, other, head + tail === 0);
   if (slip) return { kind: "slip", slip };
-  if (remainder.length === 0) return undefined;
+  if (head + tail === 0 || onlySlips) return undefined;
+  const before = a.slice(0, head);
+  const after = a.slice(a.length - tail);
   const change = asOneChange(own, other, head === 0);
   return (
     change && {
@@ -54,7 +55,7 @@ export function resemblanceOf(key: string, twin: string): Resemblance | undefine
       ...change,
       before,
       after,
-      remainder,
+      remainder: before.concat(after),
       isAtStart: head === 0,
       isAtEnd: tail === 0,
     }
@@ -77,7 +78,8 @@ function slipBetween(
   other: readonly string[],
   isWholeKey: boolean,
 ): Slip | undefined {
-  const [a, b] = [own.join(""), other.join("")];
+  const a = own.join("");
+  const b = other.join("");
   if (a === "" || b === "") return undefined;
   if (own.length === 1 && other.length === 1) {
     const slip = wordSlip(a, b);

@@ -1,5 +1,6 @@
 // Decides whether a key has drifted: it is an orphan, it has a twin, and nothing innocent explains it.
 import type { Exception } from "#config/types";
+import { keysOf } from "#registry/keys";
 import type { Place, Registry } from "#registry/types";
 import { compareText, remember } from "#support/collections";
 import { nameMatcher } from "#support/globs";
@@ -74,8 +75,10 @@ function closestTwin(
   orphan: Standing,
   side: Side,
 ): { pair: Pair; drift: Drift } | undefined {
+  const keys = keysOf(registry);
   const candidates = lookalikesOf(registry, orphan.key).flatMap((key) => {
-    const resemblance = resemblanceOf(orphan.key, key);
+    const onlySlips = side === "literal" && keys.constantsOf(key).length === 0;
+    const resemblance = resemblanceOf(orphan.key, key, onlySlips);
     if (!resemblance) return [];
     const pair = { orphan, twin: standingOf(registry, key), resemblance };
     const evidence = evidenceFor(registry, pair, side);

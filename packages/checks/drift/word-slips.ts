@@ -34,8 +34,10 @@ const WHOLE_WORDS = new Set(
 const NOT_PLURALS = /^(?:HTTP|WS|FTP|LDAP|AMQP|SMTP|IMAP|NEW|REDIS|M|J|T|O)$/;
 
 export function wordSlip(a: string, b: string): WordSlip | undefined {
-  const [short, long] = a.length <= b.length ? [a, b] : [b, a];
   if (SPELLING_OF.get(a)?.includes(b)) return "abbreviation";
+  // A slip leaves one end whole, and most pairs stop here.
+  if (!a.startsWith(b.charAt(0)) && !a.endsWith(b.slice(-1))) return undefined;
+  const [short, long] = a.length <= b.length ? [a, b] : [b, a];
   if (isInflection(short, long)) return "plural";
   if (WHOLE_WORDS.has(short) && WHOLE_WORDS.has(long)) return undefined;
   if (isTypo(short, long)) return "typo";
@@ -51,8 +53,6 @@ function isInflection(short: string, long: string): boolean {
 
 function isTypo(short: string, long: string): boolean {
   if (long.length < 3 || long.length - short.length > 2) return false;
-  // A typo leaves one end whole, and most pairs stop here, short of the slow distance.
-  if (!long.startsWith(short.charAt(0)) && !long.endsWith(short.slice(-1))) return false;
   if (long.length === 3) return short.length === 3 && isTransposed(short, long);
   const distance = editDistance(short, long);
   // One letter changed in a short word usually makes another word.

@@ -5,7 +5,7 @@ import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { escapeRegExp } from "#support/globs";
 import { Lines } from "#support/lines";
-import { textOf } from "./texts.js";
+import { textOf } from "#registry/texts";
 
 export interface Spot extends Span {
   file: string;

@@ -6,7 +6,7 @@ import { Evaluator } from "./evaluate/evaluator.js";
 import { isHostFact } from "./host-facts.js";
 import { findClosures, type Closure } from "./never-runs.js";
 import { describeTestFile } from "./test-file.js";
-import { textOf } from "./texts.js";
+import { textOf } from "#registry/texts";
 import { findOtherProcess, type OtherProcess } from "./wrong-process.js";
 
 /** One for each key of a file. With neither fault, it is there because all gates are reported. */

@@ -9,7 +9,7 @@ import { envFile, mentions, supplyOf, UNSET, withDefaults, withSettings } from "
 import type { Environment, Supply } from "./environment.js";
 import { surroundingsOf } from "./surroundings.js";
 import type { TestFile } from "./test-file.js";
-import { textOf } from "./texts.js";
+import { textOf } from "#registry/texts";
 
 const ASSIGNED =
   /^["'\]]*\s*(:|=(?!=)|\?\?=|\|\|=|,)\s*(?:(["'`])([^\\$\n]*?)\2\s*(?=[,;)}\n]|$))?/;

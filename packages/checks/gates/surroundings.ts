@@ -5,7 +5,7 @@ import { escapeRegExp } from "#support/globs";
 import { baseName, folderOf } from "#support/paths";
 import { isWithin, packageAround } from "./ci/workspace.js";
 import { importedFiles, type TestFile } from "./test-file.js";
-import { textOf } from "./texts.js";
+import { textOf } from "#registry/texts";
 
 const RUNNER_CONFIG =
   /(?:^|\/)(?:(?:(vitest|jest|playwright|cypress)|vite)[\w.-]*\.(?:config|workspace|shared|preset|env)\.\w+|\.mocharc\.\w+)$/;

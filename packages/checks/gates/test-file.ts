@@ -2,7 +2,7 @@ import type { Gate } from "#facts/script/gates/types";
 import { runnerOfSpecifier, type Runner } from "#facts/script/test-calls";
 import { isTestPath } from "#facts/test-paths";
 import type { Registry } from "#registry/types";
-import { textOf } from "./texts.js";
+import { textOf } from "#registry/texts";
 
 /** A file with gates, and what decides where it is run. */
 export interface TestFile {

@@ -7,7 +7,7 @@ import { nameMatcher } from "#support/globs";
 import { baseName, folderOf } from "#support/paths";
 import { mentions } from "./environment.js";
 import { importedFiles, loadedSpecifiers, type TestFile } from "./test-file.js";
-import { textOf } from "./texts.js";
+import { textOf } from "#registry/texts";
 
 export interface OtherProcess {
   /** The product's read. */

@@ -3,7 +3,7 @@ import path from "node:path";
 import { packageOf, targetsOf, type Package } from "#registry/imports/packages";
 import { isRecord } from "#registry/imports/patterns";
 import { keysOf, type Constant } from "#registry/keys";
-import { resolveSymbol } from "#registry/symbols";
+import { mayExport, resolveSymbol } from "#registry/symbols";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
 
@@ -34,8 +34,9 @@ export function routeThrough(
   constant: Constant,
 ): Route | undefined {
   const module = registry.resolve(file, specifier);
-  if (module === undefined) return undefined;
   const own = exportPathsOf(registry, constant);
+  if (module === undefined || !own.some(([name = ""]) => mayExport(registry, module, name)))
+    return undefined;
   const renamed = (registry.facts(module).script?.exports ?? []).flatMap(({ name, to }) =>
     own
       .filter((names) => to.from !== undefined && to.path.every((part, at) => part === names[at]))

@@ -10,6 +10,8 @@ const oxc = lazyModule<typeof Oxc>("oxc-parser");
 const SCRIPT = /\.(?:[cm]?[jt]s|[jt]sx|vue|svelte|astro)$/;
 const NODE_SHEBANG = /^#!.*\b(?:node|bun|deno|tsx|ts-node|zx)\b/;
 
+let triesRawTransfer = true;
+
 export type Parsed = { tree: ScriptTree; problem?: never } | { tree?: never; problem: string };
 
 export function isScript(file: string, text: string): boolean {
@@ -22,7 +24,7 @@ export function parseScript(file: string, text: string): Parsed {
   let firstError: Oxc.OxcError | undefined;
   for (const lang of languagesOf(file)) {
     for (const sourceType of ["module", "commonjs"] as const) {
-      const result = oxc().parseSync(file, code, { lang, sourceType, preserveParens: false });
+      const result = parseWithOxc(file, code, { lang, sourceType, preserveParens: false });
       const error = result.errors.find((each) => isFatal(each, result));
       if (!error) {
         const { program, comments } = result;
@@ -36,6 +38,16 @@ export function parseScript(file: string, text: string): Parsed {
   // The parser's own message may quote the source, and so a value.
   const { line, column } = new Lines(text).positionAt(firstError?.labels[0]?.start ?? 0);
   return { problem: `syntax error at line ${line}, column ${column}` };
+}
+
+/** Raw transfer is the faster, but reserves gigabytes of address space and recurses over the tree. */
+function parseWithOxc(file: string, code: string, options: Oxc.ParserOptions): Oxc.ParseResult {
+  try {
+    if (triesRawTransfer) return oxc().parseSync(file, code, { ...options, rawTransfer: true });
+  } catch {
+    triesRawTransfer = false;
+  }
+  return oxc().parseSync(file, code, options);
 }
 
 /** What only the TypeScript checker objects to leaves the tree whole, and `skipLibCheck` lets it in. */

@@ -4,7 +4,7 @@ import { FORMATS } from "#facts/formats";
 import { isScript } from "#facts/script/parse";
 import { codeOf } from "#support/errors";
 import { projectPath } from "#support/paths";
-import { emptyEntry, entryOf, hashOf, type Entry } from "../entry.js";
+import { emptyEntry, hashOf, outlineEntry, withFacts, type Entry } from "../entry.js";
 import { decode } from "./text-file.js";
 
 export const MAX_FILE_MEGABYTES = 10;
@@ -37,7 +37,8 @@ export function stampOf(root: string, file: string): string | undefined {
   }
 }
 
-export function readEntry(root: string, { file, knownHash }: Stale): Reading {
+/** With `defersParsing`, a script's entry may lack its facts, which `completeEntry` then adds. */
+export function readEntry(root: string, { file, knownHash }: Stale, defersParsing = false): Reading {
   try {
     const stats = statOf(root, file);
     if (!stats) return undefined;
@@ -48,12 +49,20 @@ export function readEntry(root: string, { file, knownHash }: Stale): Reading {
     const text = readText(root, file);
     if (text === undefined) return emptyEntry(stamp);
     const hash = hashOf(text);
-    return hash === knownHash ? stamp : { ...entryOf(file, text, hash), stamp };
+    if (hash === knownHash) return stamp;
+    const entry = { ...outlineEntry(file, text, hash), stamp };
+    return defersParsing && entry.marks.includes("script") ? entry : withFacts(entry, file, text);
   } catch (error) {
     const code = codeOf(error);
     if (code === undefined || code.startsWith("ERR_") || code === "MODULE_NOT_FOUND") throw error;
     return code === "ENOENT" ? undefined : failed(file, `it cannot be read (${code})`);
   }
+}
+
+export function completeEntry(root: string, file: string, entry: Entry): Reading {
+  const text = readText(root, file);
+  const isUnchanged = text !== undefined && hashOf(text) === entry.hash;
+  return isUnchanged ? withFacts(entry, file, text) : readEntry(root, { file, knownHash: undefined });
 }
 
 /** Undefined for a binary file. */

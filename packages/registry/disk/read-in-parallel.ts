@@ -1,33 +1,49 @@
+// Each thread pays again for warming up the code that it runs, which is a third of a cold run. So
+// they specialise: workers start on what is not a script, and leave parsing scripts to the main
+// thread, which needs the parser later anyway, for as long as it keeps up.
 import os from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
+import { isScript } from "#facts/script/parse";
 import { packageFile } from "#support/product";
-import { readEntry, type Reading, type Stale } from "./read-entry.js";
+import { lacksFacts } from "../entry.js";
+import { completeEntry, readEntry, type Reading, type Stale } from "./read-entry.js";
 
 /** A worker has to load and warm up the parsers, which pays only over this many files. */
 const FILES_PER_WORKER = 600;
 const MAX_WORKERS = 5;
+const MAX_BACKLOG = 20;
 const SLICE_MS = 25;
 
-export interface Work {
-  root: string;
-  stale: readonly Stale[];
+interface Queue {
+  files: readonly Stale[];
   /** The index of the next file that no thread has taken. */
   next: Int32Array;
 }
 
-export type Batch = [index: number, reading: Reading | null][];
+export interface Work {
+  root: string;
+  /** In the order in which this thread takes them. */
+  queues: readonly Queue[];
+  /** How many scripts wait for the main thread to parse them. */
+  backlog: Int32Array;
+}
 
-/** Takes files off the shared list for a moment. An empty batch means that none is left. */
-export function readBatch({ root, stale, next }: Work): Batch {
+export type Batch = [file: string, reading: Reading | null][];
+
+/** Takes files off the shared lists for a moment. An empty batch means that none is left. */
+export function readBatch({ root, queues, backlog }: Work, isWorker: boolean): Batch {
   const batch: Batch = [];
   const deadline = performance.now() + SLICE_MS;
-  do {
-    const index = Atomics.add(next, 0, 1);
-    const file = stale[index];
-    if (!file) break;
-    batch.push([index, readEntry(root, file)]);
-  } while (performance.now() < deadline);
+  for (const { files, next } of queues) {
+    while (batch.length === 0 || performance.now() < deadline) {
+      const stale = files[Atomics.add(next, 0, 1)];
+      if (!stale) break;
+      const reading = readEntry(root, stale, isWorker && Atomics.load(backlog, 0) < MAX_BACKLOG);
+      if (typeof reading === "object" && lacksFacts(reading)) Atomics.add(backlog, 0, 1);
+      batch.push([stale.file, reading]);
+    }
+  }
   return batch;
 }
 
@@ -37,22 +53,38 @@ export async function readInParallel(
   stale: readonly Stale[],
   onProgress: (done: number, total: number) => void,
 ): Promise<Reading[]> {
-  const work: Work = { root, stale, next: new Int32Array(new SharedArrayBuffer(4)) };
-  const readings = new Map<number, Reading>();
+  const queues = [true, false].map((scripts) => ({
+    files: stale.filter(({ file }) => isScript(file, "") === scripts),
+    next: counter(),
+  }));
+  const work: Work = { root, queues, backlog: counter() };
+  const readings = new Map<string, Reading>();
   const take = (batch: Batch): void => {
-    for (const [index, reading] of batch) readings.set(index, reading ?? undefined);
+    for (const [file, reading] of batch) {
+      const isHandedOver = typeof reading === "object" && reading && lacksFacts(reading);
+      readings.set(file, isHandedOver ? completeEntry(root, file, reading) : (reading ?? undefined));
+      if (isHandedOver) Atomics.sub(work.backlog, 0, 1);
+    }
     onProgress(readings.size, stale.length);
   };
-  const workers = Array.from({ length: workerCount(stale.length) }, () => runWorker(work, take));
-  for (let batch = readBatch(work); batch.length > 0; batch = readBatch(work)) {
+  const workers = Promise.all(
+    Array.from({ length: workerCount(stale.length) }, (_, index) =>
+      runWorker({ ...work, queues: index === 0 ? queues.toReversed() : queues }, take),
+    ),
+  );
+  for (let batch = readBatch(work, false); batch.length > 0; batch = readBatch(work, false)) {
     take(batch);
     await setImmediate();
   }
-  await Promise.all(workers);
+  await workers;
   // What a failed worker took is read here, where its error can surface.
-  return stale.map((file, index) =>
-    readings.has(index) ? readings.get(index) : readEntry(root, file),
+  return stale.map((each) =>
+    readings.has(each.file) ? readings.get(each.file) : readEntry(root, each),
   );
+}
+
+function counter(): Int32Array {
+  return new Int32Array(new SharedArrayBuffer(4));
 }
 
 function workerCount(files: number): number {
@@ -67,7 +99,11 @@ function runWorker(work: Work, take: (batch: Batch) => void): Promise<void> {
       resourceLimits: { stackSizeMb: 8 },
     })
       .on("message", (json: string) => {
-        take(JSON.parse(json) as Batch);
+        try {
+          take(JSON.parse(json) as Batch);
+        } catch {
+          // These files count as not read.
+        }
       })
       .on("error", () => undefined)
       .on("exit", () => {

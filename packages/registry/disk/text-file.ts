@@ -1,4 +1,4 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 
 export interface Decoded {
   /** Without its byte-order mark. */
@@ -22,7 +22,8 @@ export function decode(bytes: Buffer): Decoded {
   const head =
     bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? [0xef, 0xbb, 0xbf] : [];
   return {
-    text: bytes.toString(encoding, head.length),
+    // Latin-1 is a plain copy, and gives the same for most files.
+    text: bytes.toString(isAscii(bytes) ? "latin1" : encoding, head.length),
     encode: (text) => Buffer.concat([Buffer.from(head), Buffer.from(text, encoding)]),
   };
 }

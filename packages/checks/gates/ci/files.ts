@@ -10,7 +10,7 @@ import { lazy } from "#support/lazy";
 import { ANYTHING, supplyOf, UNKNOWN, UNSET } from "../environment.js";
 import type { Environment, Spot } from "../environment.js";
 import { isHostFact, looksLikeCredential, namesCiService } from "../host-facts.js";
-import { keptByText } from "./kept.js";
+import { keptByText } from "#support/kept";
 import { scriptAt, type Script } from "./shell.js";
 
 const documentsOf = keptByText((text) => {

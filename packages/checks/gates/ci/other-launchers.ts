@@ -3,7 +3,7 @@ import { keysOf } from "#registry/keys";
 import type { Place, Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { mentions, UNKNOWN, type Environment } from "../environment.js";
-import { textOf } from "../texts.js";
+import { textOf } from "#registry/texts";
 
 /** These are read for what they say, elsewhere. */
 const FOLLOWED = /^\.github\/|gitlab-ci|(?:^|\/)(?:package\.json|[^/]*\.env(?:\.[^/]*)?)$/;

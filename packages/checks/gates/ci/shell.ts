@@ -10,7 +10,7 @@ import { baseName } from "#support/paths";
 import { ANYTHING, supplyOf, withMentions, withSettings } from "../environment.js";
 import type { Environment, Setting, Spot } from "../environment.js";
 import { followCommand, giveUp } from "./commands.js";
-import { keptByText } from "./kept.js";
+import { keptByText } from "#support/kept";
 import type { Run } from "./runs.js";
 import { joinPath } from "./workspace.js";
 import { followWrites } from "./writes.js";

@@ -4,7 +4,7 @@ import type { Reference } from "#facts/script/types";
 import { keysOf } from "#registry/keys";
 import { resolveSymbol } from "#registry/symbols";
 import type { Registry } from "#registry/types";
-import { textOf } from "../texts.js";
+import { textOf } from "#registry/texts";
 import { applyBinary, applyMethod, applyUnary, convert, literal } from "./operations.js";
 import { parsedField } from "./schema-fields.js";
 import { because, chosen, either, primitive, truthOf, UNKNOWN, unknown } from "./values.js";

@@ -1,13 +1,14 @@
-const LIMIT = 4000;
+const LIMIT = 20_000;
 
 /**
  * Remembers a function's answers by text, for as long as the process lives. An editor makes a new
- * registry at each keystroke, while CI files and scripts seldom change.
+ * registry at each keystroke, while keys and CI scripts seldom change.
  */
 export function keptByText<T>(compute: (text: string) => T): (text: string) => T {
   const kept = new Map<string, T>();
   return (text) => {
-    if (kept.has(text)) return kept.get(text) as T;
+    const held = kept.get(text);
+    if (held !== undefined || kept.has(text)) return held as T;
     if (kept.size >= LIMIT) kept.clear();
     const answer = compute(text);
     kept.set(text, answer);
