@@ -7,15 +7,13 @@ import { configSchema } from "../dist/packages/config/schema.js";
 
 fs.writeFileSync("dist/cjs/package.json", '{ "type": "commonjs" }\n');
 fs.writeFileSync("schema.json", `${JSON.stringify(toJsonSchema(configSchema), null, 2)}\n`);
-fs.writeFileSync("dist/readers.sha1", digestOf(["facts", "registry", "support"]));
+fs.writeFileSync("dist/build.sha1", digestOf(["dist/packages", "dist/rules"]));
 await bundle();
 
 /** Names the code that fills the cache, so that another build's cache is never read. */
-function digestOf(packages) {
-  const files = packages.flatMap((name) =>
-    fs
-      .readdirSync(`dist/packages/${name}`, { recursive: true })
-      .map((file) => `dist/packages/${name}/${file}`),
+function digestOf(folders) {
+  const files = folders.flatMap((folder) =>
+    fs.readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`),
   );
   const digest = createHash("sha1");
   for (const file of files.filter((name) => name.endsWith(".js")).sort())

@@ -1,6 +1,7 @@
 import { DiagnosticSeverity, Range, type Diagnostic } from "vscode-languageserver/node";
 import { parityProblems } from "#checks/parity/problems";
-import { lintFile, severitiesOf, type Linted } from "#lint/lint-file";
+import { severitiesOf } from "#config/rules";
+import { lintFile, type Linted } from "#lint/lint-file";
 import { applySuppressions } from "#lint/suppressions";
 import type { Registry, Unchecked } from "#registry/types";
 import { problemOf, uncheckedFiles } from "#registry/unchecked";

@@ -3,12 +3,13 @@ import type { Command } from "./command.js";
 import { COMMANDS } from "./commands.js";
 
 export function helpText(name: string, command: Command, withCommands: boolean): string {
-  const options = Object.entries(optionsOf(command)).map(
-    ([option, { value, bare, help }]): [string, string] => [
-      `--${option}${value === undefined ? "" : bare === undefined ? ` ${value}` : ` [${value}]`}`,
-      option === "format" ? `${help}: ${command.formats.join(", ")}` : help,
-    ],
+  const shown = Object.entries(optionsOf(command)).filter(
+    ([option]) => option !== "format" || command.formats.length > 0,
   );
+  const options = shown.map(([option, { value, bare, help }]): [string, string] => [
+    `--${option}${value === undefined ? "" : bare === undefined ? ` ${value}` : ` [${value}]`}`,
+    option === "format" ? `${help}: ${command.formats.join(", ")}` : help,
+  ]);
   const commands = [...COMMANDS].map(([listed, { summary }]): [string, string] => [
     listed,
     summary,

@@ -1,4 +1,4 @@
-import type { Severity } from "./types.js";
+import type { Config, Severity } from "./types.js";
 
 /** Every rule, with its severity in `recommended`. `strict` makes the ones that are off errors. */
 export const RECOMMENDED = {
@@ -19,3 +19,17 @@ export const RECOMMENDED = {
 export type RuleName = keyof typeof RECOMMENDED;
 
 export const RULE_NAMES = Object.keys(RECOMMENDED) as RuleName[];
+
+/** An edit to one file gives these a finding in another, so they are reported whatever the paths. */
+export const PROJECT_WIDE_RULES: readonly RuleName[] = [
+  "backend-parity",
+  "no-unbound-placeholder",
+  "no-ambiguous-exception",
+  "no-stale-exception",
+];
+
+export type Severities = Partial<Record<RuleName, Severity>>;
+
+export function severitiesOf(config: Config): Severities {
+  return { ...RECOMMENDED, ...config.rules };
+}

@@ -1,15 +1,12 @@
 import type { Linter } from "eslint";
 import { CHECKS } from "#checks/all";
 import type { Finding, Related } from "#checks/types";
-import { RECOMMENDED, RULE_NAMES, type RuleName } from "#config/rules";
-import type { Config, Severity } from "#config/types";
+import { RULE_NAMES, type Severities } from "#config/rules";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { Lines } from "#support/lines";
 import type { Problem, Range } from "./report.js";
 import { runRules, type Found } from "./run-rules.js";
-
-export type Severities = Partial<Record<RuleName, Severity>>;
 
 export interface LintOptions {
   severities: Severities;
@@ -22,10 +19,6 @@ export interface Linted {
   finding: Finding;
   /** ESLint's own message, with the fix and the suggestions. */
   eslint: Linter.LintMessage;
-}
-
-export function severitiesOf(config: Config): Severities {
-  return { ...RECOMMENDED, ...config.rules };
 }
 
 export function lintFile(

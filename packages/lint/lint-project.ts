@@ -1,17 +1,9 @@
 import { parityProblems } from "#checks/parity/problems";
-import type { RuleName } from "#config/rules";
+import { PROJECT_WIDE_RULES, type RuleName, type Severities } from "#config/rules";
 import type { Registry, Unchecked } from "#registry/types";
 import { uncheckedFiles } from "#registry/unchecked";
 import { compareText } from "#support/collections";
-import { lintFile, type Linted, type LintOptions, type Severities } from "./lint-file.js";
-
-/** An edit to one file gives these a finding in another, so they are reported whatever the paths. */
-export const PROJECT_WIDE_RULES: readonly RuleName[] = [
-  "backend-parity",
-  "no-unbound-placeholder",
-  "no-ambiguous-exception",
-  "no-stale-exception",
-];
+import { lintFile, type Linted, type LintOptions } from "./lint-file.js";
 
 export interface ProjectLintOptions extends LintOptions {
   /** The files that the user asked about; by default, all. */

@@ -1,4 +1,5 @@
 // A line that is shown to people may hold a value anywhere, so only what is known to be none stays.
+import { isKeyShaped } from "#facts/words";
 import type { Lines } from "#support/lines";
 import { keysOf } from "./keys.js";
 import type { Registry } from "./types.js";
@@ -26,7 +27,6 @@ export function maskedLine(
   if (file === registry.config.file) return parts;
   if (!registry.hasMark(file, "script")) return maskedData(parts);
 
-  const keys = keysOf(registry);
   const hidden = new Set<number>();
   for (const { 0: data, 1: quote, index } of text.matchAll(SCRIPT_DATA)) {
     const inner = quote
@@ -37,7 +37,7 @@ export function maskedLine(
       : { from: index, to: index + data.length };
     const content = text.slice(inner.from, inner.to);
     const isReported = inner.from <= start && end <= inner.to + 1 && end - start >= content.length;
-    if (isReported || keys.has(content)) continue;
+    if (isReported || (isKeyShaped(content) && keysOf(registry).has(content))) continue;
     for (let column = inner.from; column < inner.to; column++) hidden.add(column);
   }
   const shown = (from: number, to: number): string =>

@@ -1,8 +1,8 @@
 import { CONFIG_FILES, DEFAULT_CONFIG } from "#config/defaults";
 import { ConfigError, parseConfig } from "#config/parse";
 import type { Config } from "#config/types";
-import { loadCache, saveCache } from "./disk/cache.js";
-import { listFiles } from "./disk/list-files.js";
+import { loadAnswer, loadCache, saveAnswer, saveCache } from "./disk/cache.js";
+import { listFiles, listFilesInBackground, type Listing } from "./disk/list-files.js";
 import {
   isNeverRead,
   readEntry,
@@ -37,6 +37,7 @@ export class Project {
   #config: { source?: ConfigSource; parsed: Config } = { parsed: DEFAULT_CONFIG };
   #overlay: { unsaved: ReadonlyMap<string, Unsaved>; registry: Snapshot } | undefined;
   #needsSaving = false;
+  #onText: ((file: string, text: string | undefined) => void) | undefined;
 
   /** `root` is absolute, with links resolved. */
   constructor(
@@ -50,8 +51,11 @@ export class Project {
       parse: (file, text) => trees.parse(file, text),
       readText: (file) => {
         try {
-          return readText(root, file);
+          const text = readText(root, file);
+          this.#onText?.(file, text);
+          return text;
         } catch {
+          this.#onText?.(file, undefined);
           return undefined;
         }
       },
@@ -70,7 +74,7 @@ export class Project {
 
   /** Catches up with the disk. If nothing changed, the registry is the same object as before. */
   refresh(): Registry {
-    const survey = this.#survey();
+    const survey = this.#survey(listFiles(this.root));
     return this.#apply(
       survey,
       survey.stale.map((stale) => readEntry(this.root, stale)),
@@ -81,7 +85,9 @@ export class Project {
   async warm(
     onProgress: (done: number, total: number) => void = () => undefined,
   ): Promise<Registry> {
-    const survey = this.#survey();
+    const listing = listFilesInBackground(this.root);
+    this.#known();
+    const survey = this.#survey(await listing);
     return this.#apply(survey, await readInParallel(this.root, survey.stale, onProgress));
   }
 
@@ -115,6 +121,27 @@ export class Project {
     return this.#overlay.registry;
   }
 
+  /**
+   * The cached answer to a question if no file has changed since it was given, else a new one.
+   * It must be plain JSON, and follow from the question and the registry alone.
+   */
+  async recall<T>(question: unknown, answer: (registry: Registry) => Promise<T>): Promise<T> {
+    const { registry } = this;
+    if (!this.#usesCache || registry.unreadable.length > 0) return answer(registry);
+    const entries = this.#known();
+    const hashes = registry.files.map((file) => entries.get(file)?.hash);
+    const asked = hashOf(JSON.stringify([question, registry.files, hashes]));
+    const known = loadAnswer(this.root, asked);
+    if (known !== undefined) return known as T;
+    const overtaken: string[] = [];
+    this.#onText = (file, text) => {
+      if (text === undefined || hashOf(text) !== entries.get(file)?.hash) overtaken.push(file);
+    };
+    const fresh = await answer(registry).finally(() => (this.#onText = undefined));
+    if (overtaken.length === 0) saveAnswer(this.root, asked, fresh);
+    return fresh;
+  }
+
   /** Writes the cache, if there is anything new to keep. */
   save(): void {
     if (this.#usesCache && this.#needsSaving && this.#entries) saveCache(this.root, this.#entries);
@@ -128,12 +155,13 @@ export class Project {
     return selectionOf(this.#config.parsed)(file) && stampOf(this.root, file) === undefined;
   }
 
-  #survey(): Survey {
+  #known(): Map<string, Entry> {
+    return (this.#entries ??= this.#usesCache ? loadCache(this.root) : new Map<string, Entry>());
+  }
+
+  #survey(listing: Listing): Survey {
     const config = this.#loadConfig();
-    const known = (this.#entries ??= this.#usesCache
-      ? loadCache(this.root)
-      : new Map<string, Entry>());
-    const listing = listFiles(this.root);
+    const known = this.#known();
     const isSelected = selectionOf(config);
     const listed =
       !config.file || listing.files.includes(config.file)
@@ -146,11 +174,12 @@ export class Project {
       unreadable: listing.unreadable.filter(({ file }) => isSelected(`${file}/-`)),
     };
     for (const file of listed.filter(isSelected)) {
-      const stamp = isNeverRead(file) ? "never read" : stampOf(this.root, file);
+      const isRead = !isNeverRead(file);
+      const stamp = isRead ? stampOf(this.root, file) : "never read";
       if (stamp === undefined) continue;
       survey.files.push(file);
       const entry = known.get(file);
-      if (!isNeverRead(file) && (stamp === "" || entry?.stamp !== stamp)) {
+      if (isRead && (stamp === "" || entry?.stamp !== stamp)) {
         survey.stale.push({ file, knownHash: entry?.hash });
       }
     }
@@ -158,7 +187,7 @@ export class Project {
   }
 
   #apply({ config, files, stale, unreadable }: Survey, readings: readonly Reading[]): Registry {
-    const known = this.#entries ?? new Map<string, Entry>();
+    const known = this.#known();
     const read = new Map(stale.map(({ file }, index) => [file, readings[index]]));
     const entries = new Map<string, Entry>();
     let changed = false;

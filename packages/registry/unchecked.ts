@@ -16,11 +16,10 @@ export function uncheckedFiles(registry: Registry): Unchecked[] {
 
 /** Why a file could not be read, if it holds an env access or a key that the registry knows. */
 export function problemOf(registry: Registry, file: string): string | undefined {
-  const keys = keysOf(registry);
   const matters =
-    keys.inFile(file).length > 0 ||
     registry.hasMark(file, "env") ||
-    registry.words(file).some((word) => keys.has(word)) ||
+    (registry.hasMark(file, "format") && registry.facts(file).sites.length > 0) ||
+    registry.words(file).some((word) => keysOf(registry).has(word)) ||
     (registry.hasMark(file, "guards") && registry.text(file)?.includes("livegate") === true);
   return matters ? registry.facts(file).problem : undefined;
 }

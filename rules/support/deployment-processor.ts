@@ -2,7 +2,8 @@
 // too, but then every block of a user's configuration that has no `files` would run on them.
 import type { Linter } from "eslint";
 import { parseScript } from "#facts/script/parse";
-import { lintFile, severitiesOf, type Linted } from "#lint/lint-file";
+import { severitiesOf } from "#config/rules";
+import { lintFile, type Linted } from "#lint/lint-file";
 import { unacceptedMessages } from "#lint/suppressions-in-linters";
 import type { Registry } from "#registry/types";
 import { problemOf } from "#registry/unchecked";

@@ -25,12 +25,19 @@ export type Resemblance = { kind: "slip"; slip: Slip } | WordChange | { kind: "n
 export const PUBLIC_PREFIX =
   /^(?:(?:NEXT|NUXT|EXPO|PLASMO|RSBUILD|WAKU)_PUBLIC|REACT_APP|VUE_APP|NG_APP|REDWOOD_ENV|VITE|GATSBY|STORYBOOK|PUBLIC|WXT)_/;
 
-export const wordsOf = keptByText((key): readonly string[] => key.toUpperCase().match(/[^_]+/g) ?? []);
+export const wordsOf = keptByText(
+  (key): readonly string[] => key.toUpperCase().match(/[^_]+/g) ?? [],
+);
 
-export function resemblanceOf(key: string, twin: string, onlySlips = false): Resemblance | undefined {
+export function resemblanceOf(
+  key: string,
+  twin: string,
+  onlySlips = false,
+): Resemblance | undefined {
   const a = wordsOf(key);
   const b = wordsOf(twin);
-  if (key.length === twin.length && key.toUpperCase() === twin.toUpperCase()) return { kind: "slip", slip: "case" };
+  if (key.length === twin.length && key.toUpperCase() === twin.toUpperCase())
+    return { kind: "slip", slip: "case" };
   if (differInANumber(key, twin)) return { kind: "number" };
   if (letterCount(a) === letterCount(b)) {
     if (a.join("") === b.join("")) return { kind: "slip", slip: "separator" };

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { applyEdits, type Edit } from "#fixes/types";
-import { lintFile, severitiesOf, type Linted } from "#lint/lint-file";
+import { severitiesOf } from "#config/rules";
+import { lintFile, type Linted } from "#lint/lint-file";
 import type { Problem } from "#lint/report";
 import { decode } from "#registry/disk/text-file";
 import type { Unchecked } from "#registry/types";

@@ -1,11 +1,8 @@
-import type { RuleName } from "#config/rules";
-import { severitiesOf } from "#lint/lint-file";
-import { lintProject, PROJECT_WIDE_RULES } from "#lint/lint-project";
+import { PROJECT_WIDE_RULES, severitiesOf, type RuleName } from "#config/rules";
 import type { Problem } from "#lint/report";
 import { keysOf } from "#registry/keys";
 import type { Unchecked } from "#registry/types";
 import { counted } from "#support/plural";
-import { fixProject } from "../check/fix.js";
 import { settleSuppressions, SUPPRESSION_OPTIONS } from "../check/suppress.js";
 import type { Command, Invocation } from "../command.js";
 import { formatForCi } from "../output/machine.js";
@@ -32,14 +29,21 @@ const check: Command = {
   async run(invocation) {
     const maxWarnings = invocation.integer("max-warnings", -1) ?? -1;
     const isWanted = invocation.pathFilter();
-    const fixed = invocation.flag("fix") ? await fixProject(invocation, isWanted) : undefined;
+    const fixer = invocation.flag("fix") ? await import("../check/fix.js") : undefined;
+    const fixed = await fixer?.fixProject(invocation, isWanted);
     const registry = await invocation.registry();
     const severities = severitiesOf(registry.config);
-    const result = lintProject(registry, { severities, isWanted });
+    const wanted = registry.files.filter(isWanted);
+    const result = await invocation.project.recall(wanted, async () => {
+      const { lintProject } = await import("#lint/lint-project");
+      const { linted, unchecked } = lintProject(registry, { severities, isWanted });
+      const problems = linted.map(({ problem }) => problem);
+      return { problems, unchecked, keys: keysOf(registry).keys.length };
+    });
     const unread = new Set(result.unchecked.map(({ file }) => file));
     const settled = settleSuppressions(
       invocation,
-      result.linted.map(({ problem }) => fixed?.explain(problem) ?? problem),
+      result.problems.map((problem) => fixed?.explain(problem) ?? problem),
       (file, rule) =>
         (severities[rule as RuleName] ?? "off") !== "off" &&
         !unread.has(file) &&
@@ -50,13 +54,12 @@ const check: Command = {
     const unchecked = [...result.unchecked, ...(fixed?.failures ?? []), ...settled.unused];
     const errors = findings.filter(({ severity }) => severity === "error").length;
     const summary: Summary = {
-      files: registry.files.filter(
+      files: wanted.filter(
         (file) =>
-          isWanted(file) &&
           !unread.has(file) &&
           (registry.hasMark(file, "script") || registry.hasMark(file, "format")),
       ).length,
-      keys: keysOf(registry).keys.length,
+      keys: result.keys,
       errors,
       warnings: findings.length - errors,
       suppressed: settled.suppressed,

@@ -1,6 +1,6 @@
 import pico from "picocolors";
 import { explainKey } from "#checks/explain";
-import { severitiesOf } from "#lint/lint-file";
+import { severitiesOf } from "#config/rules";
 import { lintProject } from "#lint/lint-project";
 import { keysOf } from "#registry/keys";
 import { InputError } from "#support/errors";

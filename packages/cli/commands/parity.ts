@@ -1,6 +1,6 @@
 import { comparisonsOf } from "#checks/parity/compare";
 import { CONFIG_FILES } from "#config/defaults";
-import { severitiesOf } from "#lint/lint-file";
+import { severitiesOf } from "#config/rules";
 import { lintProject } from "#lint/lint-project";
 import type { Problem } from "#lint/report";
 import { applySuppressions, readSuppressions } from "#lint/suppressions";

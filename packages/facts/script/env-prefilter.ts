@@ -20,7 +20,8 @@ const AROUND_ENV: [RegExp, RegExp][] = [
 const ENV_ACCESS = new RegExp(
   `(?:nv|NV)(?:${AROUND_ENV.map(([before, after]) => `(?=${after.source})(?<=${before.source})`).join("|")})`,
 );
-const ENV_MODULE = /(?:process|:workers|convict)["'](?<=(?:from|\()\s*["'](?:node:|cloudflare:)?[a-z]+.)/;
+const ENV_MODULE =
+  /(?:process|:workers|convict)["'](?<=(?:from|\()\s*["'](?:node:|cloudflare:)?[a-z]+.)/;
 const OTHER_ACCESS = /\b(?:exportVariable|ConfigModule)\b/;
 
 /** `{ env }` or `env: childEnv`, which matters only beside a key-shaped property. */

@@ -1,4 +1,5 @@
 // The cache is disposable: whatever goes wrong with it, the files are simply read again.
+import { isAscii } from "node:buffer";
 import { hash } from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
@@ -18,21 +19,38 @@ export function cacheFileOf(root: string): string {
 }
 
 export function loadCache(root: string): Map<string, Entry> {
-  try {
-    const content = fs.readFileSync(cacheFileOf(root));
-    const bodyStart = content.indexOf("\n") + 1;
-    const body = content.subarray(bodyStart);
-    if (content.toString("utf8", 0, bodyStart) !== headerOf(body)) return new Map();
-    return new Map(JSON.parse(body.toString()) as [string, Entry][]);
-  } catch {
-    return new Map();
-  }
+  return new Map(load(cacheFileOf(root)) as [string, Entry][] | undefined);
 }
 
 export function saveCache(root: string, entries: ReadonlyMap<string, Entry>): void {
+  save(cacheFileOf(root), [...entries]);
+}
+
+/** The last answer that was saved, if it was to this question. */
+export function loadAnswer(root: string, question: string): unknown {
+  const [asked, answer] = (load(`${cacheFileOf(root)}-answer`) ?? []) as unknown[];
+  return asked === question ? answer : undefined;
+}
+
+export function saveAnswer(root: string, question: string, answer: unknown): void {
+  save(`${cacheFileOf(root)}-answer`, [question, answer]);
+}
+
+function load(file: string): unknown {
   try {
-    const file = cacheFileOf(root);
-    const body = Buffer.from(JSON.stringify([...entries]));
+    const content = fs.readFileSync(file);
+    const bodyStart = content.indexOf("\n") + 1;
+    const body = content.subarray(bodyStart);
+    if (content.toString("utf8", 0, bodyStart) !== headerOf(body)) return undefined;
+    return JSON.parse(body.toString(isAscii(body) ? "latin1" : "utf8"));
+  } catch {
+    return undefined;
+  }
+}
+
+function save(file: string, value: unknown): void {
+  try {
+    const body = Buffer.from(JSON.stringify(value));
     fs.mkdirSync(path.dirname(file), { recursive: true });
     writeAtomically(file, Buffer.concat([Buffer.from(headerOf(body)), body]));
     removeAbandoned(path.dirname(file));
@@ -43,11 +61,11 @@ export function saveCache(root: string, entries: ReadonlyMap<string, Entry>): vo
 
 /** Ties the body to the code that wrote it, and shows any damage to it. */
 function headerOf(body: Buffer): string {
-  return `livegate ${VERSION} ${readersDigest()} ${hash("sha1", body)}\n`;
+  return `livegate ${VERSION} ${buildDigest()} ${hash("sha1", body)}\n`;
 }
 
-/** Two installs from git can share a version and still read files differently. */
-const readersDigest = lazy(() => fs.readFileSync(packageFile("dist/readers.sha1"), "utf8"));
+/** Two installs from git can share a version and still differ. */
+const buildDigest = lazy(() => fs.readFileSync(packageFile("dist/build.sha1"), "utf8"));
 
 /** A process that is killed while it writes leaves its temporary file behind. */
 function removeAbandoned(folder: string): void {

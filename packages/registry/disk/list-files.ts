@@ -1,6 +1,7 @@
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync, type ExecFileOptions } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { promisify } from "node:util";
 import type ignoreModule from "ignore";
 import { codeOf } from "#support/errors";
 import { lazyModule } from "#support/lazy";
@@ -16,17 +17,31 @@ export interface Listing {
   unreadable: Unchecked[];
 }
 
+// A repository's own settings can name a program as its monitor, and we run none of its code.
+const GIT_ARGUMENTS = ["-c", "core.fsmonitor=", "ls-files", "-co", "--exclude-standard", "-z"];
+
 /** A project's files, sorted, without what `.gitignore` names. */
 export function listFiles(root: string): Listing {
-  const listing = listWithGit(root) ?? listByWalking(root);
+  const { status, stdout, stderr } = spawnSync("git", GIT_ARGUMENTS, gitOptions(root));
+  return completed(root, status === 0 ? fromGit(stdout, stderr) : undefined);
+}
+
+/** The same, leaving this thread free while git runs. */
+export async function listFilesInBackground(root: string): Promise<Listing> {
+  const listing = await promisify(execFile)("git", GIT_ARGUMENTS, gitOptions(root)).then(
+    ({ stdout, stderr }) => fromGit(stdout, stderr),
+    () => undefined,
+  );
+  return completed(root, listing);
+}
+
+function completed(root: string, listing = listByWalking(root)): Listing {
   const files = [...new Set(listing.files)].filter((file) => !NEVER_READ.test(file));
   return { ...listing, files: files.sort() };
 }
 
-function listWithGit(root: string): Listing | undefined {
-  // A repository's own settings can name a program as its monitor, and we run none of its code.
-  const args = ["-c", "core.fsmonitor=", "ls-files", "-co", "--exclude-standard", "-z"];
-  const { status, stdout, stderr } = spawnSync("git", args, {
+function gitOptions(root: string): ExecFileOptions & { encoding: "utf8" } {
+  return {
     cwd: root,
     encoding: "utf8",
     maxBuffer: Infinity,
@@ -39,9 +54,12 @@ function listWithGit(root: string): Listing | undefined {
       GIT_INDEX_FILE: undefined,
       LC_ALL: "C",
     },
-  });
+  };
+}
+
+function fromGit(stdout: string, stderr: string): Listing | undefined {
   // Nothing is listed where an outer repository ignores the root itself.
-  if (status !== 0 || stdout === "") return undefined;
+  if (stdout === "") return undefined;
   const unreadable = [
     ...stderr.matchAll(/could not open directory '(.+?)\/?': Permission denied/g),
   ].map(([, file = ""]) => ({ file, reason: "the folder cannot be read (EACCES)" }));

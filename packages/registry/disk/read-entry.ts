@@ -38,7 +38,11 @@ export function stampOf(root: string, file: string): string | undefined {
 }
 
 /** With `defersParsing`, a script's entry may lack its facts, which `completeEntry` then adds. */
-export function readEntry(root: string, { file, knownHash }: Stale, defersParsing = false): Reading {
+export function readEntry(
+  root: string,
+  { file, knownHash }: Stale,
+  defersParsing = false,
+): Reading {
   try {
     const stats = statOf(root, file);
     if (!stats) return undefined;
@@ -62,7 +66,9 @@ export function readEntry(root: string, { file, knownHash }: Stale, defersParsin
 export function completeEntry(root: string, file: string, entry: Entry): Reading {
   const text = readText(root, file);
   const isUnchanged = text !== undefined && hashOf(text) === entry.hash;
-  return isUnchanged ? withFacts(entry, file, text) : readEntry(root, { file, knownHash: undefined });
+  return isUnchanged
+    ? withFacts(entry, file, text)
+    : readEntry(root, { file, knownHash: undefined });
 }
 
 /** Undefined for a binary file. */

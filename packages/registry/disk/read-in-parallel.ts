@@ -62,7 +62,10 @@ export async function readInParallel(
   const take = (batch: Batch): void => {
     for (const [file, reading] of batch) {
       const isHandedOver = typeof reading === "object" && reading && lacksFacts(reading);
-      readings.set(file, isHandedOver ? completeEntry(root, file, reading) : (reading ?? undefined));
+      readings.set(
+        file,
+        isHandedOver ? completeEntry(root, file, reading) : (reading ?? undefined),
+      );
       if (isHandedOver) Atomics.sub(work.backlog, 0, 1);
     }
     onProgress(readings.size, stale.length);
