@@ -37,7 +37,7 @@ const ANOTHER_PACKAGE = `^(\\.\\./)+(packages/|(support|facts|registry|config|ch
 
 export const boundaries = [
   ...Object.entries(MUST_NOT_KNOW).map(([folder, names]) =>
-    forbid(folder, [...[...names, ...NEVER].map(toRegex), ANOTHER_PACKAGE]),
+    forbid(folder, [...new Set([...names, ...NEVER].map(toRegex)), ANOTHER_PACKAGE]),
   ),
   // Users' tests import this folder, so it depends on nothing but Node and itself.
   forbid("packages/test", ["^(?!node:|\\./)"]),

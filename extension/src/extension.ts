@@ -93,6 +93,7 @@ function clientFor({ folder, output }: Host, { bin }: Server): LanguageClient {
           reportClosedFiles: settings.get("reportClosedFiles"),
         };
       },
+      // eslint-disable-next-line @typescript-eslint/no-deprecated -- other editors push settings too
       synchronize: { configurationSection: "livegate" },
     },
   );

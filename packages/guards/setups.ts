@@ -40,7 +40,9 @@ export function setupsFor(registry: Registry, tree: ScriptTree, forced?: RunnerN
   const others = folders
     .flatMap((folder) => scriptedSetups(registry, folder))
     .filter((setup) => setup.runner !== runner && setup.runner !== "node");
-  return [...setupsOf(runner, registry, tree, folders), ...others];
+  const own = setupsOf(runner, registry, tree, folders);
+  // The last is the runner with no options, which takes any test file.
+  return own.toSpliced(Math.max(1, own.length - 1), 0, ...others);
 }
 
 function setupsOf(

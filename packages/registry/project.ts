@@ -74,6 +74,10 @@ export class Project {
 
   /** Catches up with the disk. If nothing changed, the registry is the same object as before. */
   refresh(): Registry {
+    return this.#scan();
+  }
+
+  #scan(): Snapshot {
     const survey = this.#survey(listFiles(this.root));
     return this.#apply(
       survey,
@@ -96,7 +100,7 @@ export class Project {
    * `ConfigError` if one of them is a bad configuration.
    */
   withTexts(texts: ReadonlyMap<string, string>): Registry {
-    const saved = this.registry as Snapshot;
+    const saved = this.#snapshot ?? this.#scan();
     const last = this.#overlay;
     const unsaved = new Map<string, Unsaved>();
     for (const [file, text] of texts) {
@@ -186,7 +190,7 @@ export class Project {
     return survey;
   }
 
-  #apply({ config, files, stale, unreadable }: Survey, readings: readonly Reading[]): Registry {
+  #apply({ config, files, stale, unreadable }: Survey, readings: readonly Reading[]): Snapshot {
     const known = this.#known();
     const read = new Map(stale.map(({ file }, index) => [file, readings[index]]));
     const entries = new Map<string, Entry>();

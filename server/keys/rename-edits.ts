@@ -71,7 +71,7 @@ function propertiesNamed(tree: ScriptTree, key: string): Node[] {
     if (!parent || (isComputed && node.type === "Identifier")) return false;
     if (parent.type === "MemberExpression") return parent.property === node;
     if (parent.type === "TSEnumMember") return parent.id === node;
-    return "key" in parent && parent.key?.start === node.start;
+    return "key" in parent && (parent.key as Node | null)?.start === node.start;
   });
 }
 

@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { cacheFileOf } from "#registry/disk/cache";
 import { readEntry } from "#registry/disk/read-entry";
 import { BIN, livegate, run } from "../support/cli.js";
-import { createProject } from "../support/project.js";
+import { CHECKOUT, createProject } from "../support/project.js";
 
 const KEYS = { "keys.ts": 'export const URL_ENV = "SHOP_URL";\n' };
 const USE = "export const url = process.env.SHOP_URL;\n";
@@ -60,13 +60,14 @@ test("enough files for worker threads give the same findings", async () => {
 describe.skipIf(process.platform === "win32")("without permission", () => {
   // The superuser may read anything, so there the command gives its rights up once it is loaded.
   const asUser = (root) => {
-    const drop = `if (process.getuid() === 0) {
-      const { main } = await import(${JSON.stringify(path.join(BIN, "../main.js"))});
-      const write = process.stdout.write; process.stdout.write = () => true;
-      await main(["--no-cache"]); process.stdout.write = write;
-      process.setuid(65534);
-    }
-    process.argv = ["node", "livegate", "--format", "json"]; await import(${JSON.stringify(BIN)});`;
+    const drop = `
+      const { main } = await import(${JSON.stringify(path.join(CHECKOUT, "dist/packages/cli/main.js"))});
+      if (process.getuid() === 0) {
+        const write = process.stdout.write; process.stdout.write = () => true;
+        await main(["--no-cache"]); process.stdout.write = write;
+        process.setuid(65534);
+      }
+      process.exitCode = await main(["--format", "json"]);`;
     return run(root, process.execPath, ["--input-type=module", "-e", drop]).then(outcome);
   };
 
@@ -268,4 +269,17 @@ test.skipIf(process.platform === "win32")("a named pipe is not opened", async ()
   const project = createProject(BASE);
   expect(spawnSync("mkfifo", [project.path(".env")]).status).toBe(0);
   expect(await check(project.root)).toEqual(SOUND);
+});
+
+test("what only the type checker objects to is read, and Flow is named", async () => {
+  const { root } = createProject({
+    ...KEYS,
+    "use.ts": `${USE}declare function f() { return 1; }\nclass A { abstract m() {} }`,
+    "flow.js": `// @flow\n${USE}function f(a: ?string, b: {| c: 1 |}) {}`,
+  });
+  expect(await check(root)).toEqual({
+    status: 2,
+    found: ["use.ts"],
+    unchecked: ["flow.js: it has Flow types, which are not supported"],
+  });
 });

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
 import { cacheFileOf } from "#registry/disk/cache";
 import { BIN, run } from "../support/cli.js";
@@ -53,7 +54,11 @@ test.each(["opensesame", "OPEN_SESAME"])(
       expect(stdout).toContain("SHOP_");
       expect(stdout + stderr).not.toContain(value);
     }
-    const cache = fs.readFileSync(cacheFileOf(root), "utf8");
+    const folder = path.dirname(cacheFileOf(root));
+    const cache = fs
+      .readdirSync(folder)
+      .map((name) => fs.readFileSync(path.join(folder, name)))
+      .join();
     expect(cache).toContain("SHOP_TOKN");
     expect(cache.match(new RegExp(`.{0,80}${value}`, "g"))).toBeNull();
   },

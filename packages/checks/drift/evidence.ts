@@ -41,9 +41,10 @@ export function evidenceFor(registry: Registry, pair: Pair, side: Side): string 
 function slipCounts(registry: Registry, { orphan, twin }: Pair, side: Side, slip: Slip): boolean {
   if (side !== "literal" || constantOf(twin)) return true;
   // A bare string is as likely to be data or an enum's value, which are spelt on purpose.
-  return (
-    slip === "typo" || hasOwnPrefix(registry, orphan.key) || isDistinctive(wordsOf(orphan.key))
-  );
+  if (slip === "typo" || hasOwnPrefix(registry, orphan.key)) return true;
+  const isInUse =
+    registry.filesWithWord(orphan.key).filter((file) => !registry.hasMark(file, "test")).length > 1;
+  return !isInUse && isDistinctive(wordsOf(orphan.key));
 }
 
 /** A bare string needs a constant for a twin, and a name that is the project's. */

@@ -87,6 +87,38 @@ test("a read that has a default is a setting of its own, and a bare one has drif
   ]);
 });
 
+test("a bare string that several files use is data, unless it is mistyped", () => {
+  const twice = (word) => ({
+    "a.ts": reads("LEDGER_SOURCES"),
+    "b.ts": `f("${word}")`,
+    "c.ts": `f("${word}")`,
+  });
+  expect(driftIn(twice("LEDGER_SOURCE"))).toEqual([]);
+  expect(driftIn(twice("LEDGER_SOUCRES"))).toHaveLength(2);
+});
+
+describe("beside a twin that works, a changed word is a setting of its own", () => {
+  const working = { ".env.example": example("LEDGER_SYNC_URL"), "a.ts": reads("LEDGER_SYNC_URL") };
+
+  test("if its file reads other keys with that word", () => {
+    expect(driftIn({ ...working, "b.ts": reads("LEDGER_EDGE_SYNC_URL") })).toHaveLength(1);
+    const both = reads("LEDGER_EDGE_SYNC_URL", "LEDGER_EDGE_REGION");
+    expect(driftIn({ ...working, "b.ts": both })).toEqual([]);
+  });
+
+  test("if only another application's env file gives it", () => {
+    const apps = {
+      "package.json": '{ "workspaces": ["*"] }',
+      "api/package.json": '{ "name": "api" }',
+      "api/.env.example": example("EDGE_LEDGER_SYNC_URL"),
+      "api/a.ts": reads("EDGE_LEDGER_SYNC_URL"),
+      "web/package.json": '{ "name": "web" }',
+    };
+    expect(driftIn({ ...apps, "api/.env.test": example("LEDGER_SYNC_URL") })).toHaveLength(1);
+    expect(driftIn({ ...apps, "web/.env.test": example("LEDGER_SYNC_URL") })).toEqual([]);
+  });
+});
+
 describe("an innocent explanation is given for", () => {
   const twin = { "a.ts": reads("LEDGER_SYNC_URL") };
   const supplied = { ...twin, ".env.example": example("LEDGER_SYNC_URL") };
@@ -115,6 +147,12 @@ describe("an innocent explanation is given for", () => {
       "LEDGER_SYNC_URI",
       { ...twin, ".env": example("LEDGER_SYNC_URI", "LEDGER_SYNC_URL") },
       "set together",
+    ],
+    [
+      "a copy under a second name",
+      "LEDGER_SYNC_URI",
+      { ...supplied, Dockerfile: "FROM node\nENV LEDGER_SYNC_URI=${LEDGER_SYNC_URL}\n" },
+      "a copy of the other",
     ],
     [
       "a number",

@@ -7,7 +7,6 @@ import {
   declaredAs,
   FIXED,
   fixes,
-  from,
   IMPORT,
   joins,
   lines,

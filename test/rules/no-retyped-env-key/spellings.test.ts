@@ -5,7 +5,6 @@ import {
   declaredAs,
   FIXED,
   fixes,
-  from,
   IMPORT,
   imports,
   JSX,
