@@ -42,6 +42,8 @@ export class Workspace {
   #scan: Promise<void> | undefined;
   #isStale = false;
   #isLongScan = false;
+  /** Requests that wait for a scan whose length is not yet known. */
+  readonly #impatient: (() => void)[] = [];
   #isClosed = false;
   #timer: NodeJS.Timeout | undefined;
   #restMs = SETTLE_MS;
@@ -79,7 +81,13 @@ export class Workspace {
 
   /** Waits for a scan that is under way, unless it is a long one and `patient` is off. */
   async settled({ patient = false } = {}): Promise<void> {
-    if (patient || !this.#isLongScan) await this.#scan;
+    if (patient) await this.#scan;
+    else if (this.#scan && !this.#isLongScan) {
+      await Promise.race([
+        this.#scan,
+        new Promise<void>((resolve) => this.#impatient.push(resolve)),
+      ]);
+    }
   }
 
   setOpen(file: string, content: OpenFile | undefined): void {
@@ -97,6 +105,7 @@ export class Workspace {
     this.#isStale = true;
     this.#scan ??= this.#scanUntilFresh().finally(() => {
       this.#scan = undefined;
+      this.#impatient.length = 0;
       this.#options.onScanned();
     });
   }
@@ -148,6 +157,7 @@ export class Workspace {
     if (isFirst) progress.report(0, 0);
     const registry = await this.#project.warm((done, total) => {
       this.#isLongScan = total > LONG_SCAN_FILES;
+      if (this.#isLongScan) for (const release of this.#impatient.splice(0)) release();
       if (isFirst || this.#isLongScan) progress.report(done, total);
     });
     if (this.#isClosed) return;

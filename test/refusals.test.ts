@@ -125,7 +125,7 @@ test(
     saveCache(root, entries);
     expect(loadCache(root).size).toBe(1);
     vi.resetModules();
-    vi.doMock("#support/product", () => ({ VERSION: "0.0.0-other" }));
+    vi.doMock("#support/product", async (real) => ({ ...(await real()), VERSION: "0.0.0-other" }));
     (await import("#registry/disk/cache")).saveCache(root, entries);
     vi.doUnmock("#support/product");
     expect(loadCache(root).size).toBe(0);

@@ -6,7 +6,7 @@ import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { isScript } from "#facts/script/parse";
 import { packageFile } from "#support/product";
-import { lacksFacts } from "../entry.js";
+import { lacksFacts, type Entry } from "../entry.js";
 import { completeEntry, readEntry, type Reading, type Stale } from "./read-entry.js";
 
 /** A worker has to load and warm up the parsers, which pays only over this many files. */
@@ -59,27 +59,32 @@ export async function readInParallel(
   }));
   const work: Work = { root, queues, backlog: counter() };
   const readings = new Map<string, Reading>();
+  const unparsed: [string, Entry][] = [];
   const take = (batch: Batch): void => {
     for (const [file, reading] of batch) {
-      const isHandedOver = typeof reading === "object" && reading && lacksFacts(reading);
-      readings.set(
-        file,
-        isHandedOver ? completeEntry(root, file, reading) : (reading ?? undefined),
-      );
-      if (isHandedOver) Atomics.sub(work.backlog, 0, 1);
+      if (typeof reading === "object" && reading && lacksFacts(reading))
+        unparsed.push([file, reading]);
+      else readings.set(file, reading ?? undefined);
     }
     onProgress(readings.size, stale.length);
   };
-  const workers = Promise.all(
-    Array.from({ length: workerCount(stale.length) }, (_, index) =>
-      runWorker({ ...work, queues: index === 0 ? queues.toReversed() : queues }, take),
-    ),
+  const parseNext = (): Batch | undefined => {
+    const next = unparsed.pop();
+    if (next) Atomics.sub(work.backlog, 0, 1);
+    return next && [[next[0], completeEntry(root, ...next)]];
+  };
+  const doShare = async (): Promise<void> => {
+    for (let batch: Batch; (batch = parseNext() ?? readBatch(work, false)).length > 0;) {
+      take(batch);
+      await setImmediate();
+    }
+  };
+  const workers = Array.from({ length: workerCount(stale.length) }, (_, index) =>
+    runWorker({ ...work, queues: index === 0 ? queues.toReversed() : queues }, take),
   );
-  for (let batch = readBatch(work, false); batch.length > 0; batch = readBatch(work, false)) {
-    take(batch);
-    await setImmediate();
-  }
-  await workers;
+  await doShare();
+  await Promise.all(workers);
+  await doShare();
   // What a failed worker took is read here, where its error can surface.
   return stale.map((each) =>
     readings.has(each.file) ? readings.get(each.file) : readEntry(root, each),
@@ -102,11 +107,7 @@ function runWorker(work: Work, take: (batch: Batch) => void): Promise<void> {
       resourceLimits: { stackSizeMb: 8 },
     })
       .on("message", (json: string) => {
-        try {
-          take(JSON.parse(json) as Batch);
-        } catch {
-          // These files count as not read.
-        }
+        take(JSON.parse(json) as Batch);
       })
       .on("error", () => undefined)
       .on("exit", () => {
