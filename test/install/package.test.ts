@@ -102,7 +102,7 @@ describe("the tarball", () => {
       .flatMap((target) => (typeof target === "string" ? target : Object.values(target)))
       .map((target) => path.posix.normalize(target));
     const types = targets
-      .filter((target) => !Object.values(MANIFEST.bin).includes(target))
+      .filter((target) => !target.startsWith("dist/bundle/"))
       .map((target) => target.replace(/\.js$/, ".d.ts"));
     const pages = tracked.filter((file) => /^docs\/.*\.md$/.test(file));
     const wanted = [
@@ -112,15 +112,16 @@ describe("the tarball", () => {
       "README.md",
       "LICENSE",
       "dist/cjs/package.json",
+      "dist/build.sha1",
     ];
     expect(wanted.filter((file) => !files.includes(file))).toEqual([]);
   });
 
   test("holds nothing else but compiled source", () => {
     const EXPECTED = [
-      /^(package\.json|schema\.json|README\.md|LICENSE|dist\/cjs\/package\.json)$/,
+      /^(package\.json|schema\.json|README\.md|LICENSE|dist\/(cjs\/package\.json|build\.sha1))$/,
       /^docs\/.*\.md$/,
-      /^dist\/(packages|rules|server|cjs)\/.*\.(c?js|d\.c?ts)$/,
+      /^dist\/(packages|rules|server|cjs|bundle)\/.*\.(c?js|d\.c?ts)$/,
     ];
     expect(files.filter((file) => !EXPECTED.some((pattern) => pattern.test(file)))).toEqual([]);
   });
