@@ -75,9 +75,7 @@ test(
   guards(
     "#skips/formats/junit#parse",
     {
-      replace: [
-        ['text.replace(FORBIDDEN, "")', 'text.replace(/(?<!<\\/testsuite>)$/, "</testsuite>")'],
-      ],
+      replace: [['.replace(FORBIDDEN, "")', '.replace(/(?<!<\\/testsuite>)$/, "</testsuite>")']],
     },
     () => {
       const start = '<testsuite name="a"><testcase name="ran"/>';

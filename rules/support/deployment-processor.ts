@@ -13,7 +13,8 @@ import { openFile } from "./projects.js";
 
 export const DEPLOYMENT_FILES = [
   "**/*.{yaml,yml}",
-  "**/{.env,.env.*,*.env,env.example,.dev.vars,.dev.vars.*}",
+  "**/{.env,.env.*,*.env,*.env.example,.dev.vars,.dev.vars.*}",
+  "**/env[._-]{example,sample,template}*",
   "**/{Dockerfile,Containerfile,Dockerfile.*,*.Dockerfile,*.dockerfile}",
   "**/*.{service,sh,bash}",
   "**/{package.json,turbo.json,turbo.jsonc,fly.toml}",

@@ -74,11 +74,14 @@ function anotherProgram(
   return use === undefined ? undefined : `that key is something else's: ${use}`;
 }
 
-function sameFile(registry: Registry, { orphan, twin }: Pair): string | undefined {
-  const readers = ({ key, reads }: Standing): string[] =>
-    [...reads, ...lookupsOf(registry, key)].map(({ file }) => file);
-  const twinReaders = readers(twin);
-  const shared = readers(orphan).find((file) => twinReaders.includes(file));
+function sameFile(registry: Registry, { orphan, twin, resemblance }: Pair): string | undefined {
+  const readsOf = ({ key, reads }: Standing): Place[] => [...reads, ...lookupsOf(registry, key)];
+  // A schema often stands beside the code that reads its keys, and a typo there is no fallback.
+  const isTypo = resemblance.kind === "slip" && resemblance.slip === "typo";
+  const twinReads = readsOf(twin).filter(({ via }) => !isTypo || via !== "schema");
+  const shared = readsOf(orphan).find(({ file }) =>
+    twinReads.some((read) => read.file === file),
+  )?.file;
   return shared && `${shared} reads both, as a fallback or as two settings`;
 }
 

@@ -97,6 +97,14 @@ test("a bare string that several files use is data, unless it is mistyped", () =
   expect(driftIn(twice("LEDGER_SOUCRES"))).toHaveLength(2);
 });
 
+test("a typo beside the schema that has the key is no fallback, but another spelling may be", () => {
+  const schema = "z.object({ LEDGER_SYNC_URL: z.string() }).parse(process.env);";
+  expect(driftIn({ "a.ts": schema + reads("LEDGER_SNYC_URL") })).toEqual([
+    "a.ts LEDGER_SNYC_URL > LEDGER_SYNC_URL",
+  ]);
+  expect(driftIn({ "a.ts": schema + reads("LEDGER_SYNC_URI") })).toEqual([]);
+});
+
 describe("beside a twin that works, a changed word is a setting of its own", () => {
   const working = { ".env.example": example("LEDGER_SYNC_URL"), "a.ts": reads("LEDGER_SYNC_URL") };
 
