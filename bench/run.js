@@ -5,7 +5,7 @@ import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { measureEditor } from "./editor.js";
-import { race, runOnce } from "./timing.js";
+import { race, runOnce, sideBySide } from "./timing.js";
 import { Workbench } from "./workbench.js";
 
 const USAGE =
@@ -15,6 +15,8 @@ const PLUGIN = path.join(import.meta.dirname, "../dist/bundle/plugin.js");
 const PRESETS = "plugin.configs.recommended, plugin.configs.deployment";
 const TURBO_RULE =
   '{ plugins: { turbo: plugin }, rules: { "turbo/no-undeclared-env-vars": "warn" } }';
+const IDLE_RULE =
+  '{ plugins: { idle: { rules: { rule: { create: () => ({}) } } } }, rules: { "idle/rule": "warn" } }';
 /** About as many files as a large public monorepo has. */
 const PACKAGES = 40;
 /** Files younger than this are read again on every run, whatever the cache holds. */
@@ -43,8 +45,27 @@ const PARTS = {
     ];
   },
 
-  staged: (run) => addedToEslint(run, run.staged, "ESLint on one file", run.rounds * 2, 0.5),
-  eslint: (run) => addedToEslint(run, ".", "eslint .", run.rounds, 0.05),
+  staged(run) {
+    const { alone, ours, turbo } = eslintRuns(run, run.staged);
+    const times = race({ alone, ours, ...(turbo && { turbo }) }, run.rounds * 3);
+    return [
+      added("Added to ESLint on one file, warm", [times.alone, times.ours], 0.5),
+      turbo && added(`What ${run.rivals.turbo.label} adds to it`, [times.alone, times.turbo]),
+    ];
+  },
+
+  async eslint(run) {
+    const { alone, idle, ours, turbo } = eslintRuns(run, ".");
+    // Fills the cache with what only ESLint asks for, and shows that the run works.
+    runOnce(ours);
+    const pair = (first, second) => sideBySide(first, second, run.rounds);
+    return [
+      added("Added to eslint . with no rule, warm", await pair(alone, ours), 0.05),
+      added("What one rule that does nothing adds to it", await pair(alone, idle)),
+      turbo && added(`What ${run.rivals.turbo.label} adds to it`, await pair(alone, turbo)),
+      added("Added to eslint . with that one rule, warm", await pair(idle, ours), 0.05),
+    ];
+  },
 
   scale({ workbench, rounds }) {
     const cold = (packages) => ({
@@ -78,21 +99,18 @@ const PARTS = {
   },
 };
 
-function addedToEslint({ root, workbench, rivals }, target, label, rounds, limit) {
+function eslintRuns({ root, workbench, rivals }, target) {
   const eslint = (...config) => ({ cwd: root, args: [...workbench.eslint(...config), target] });
-  const times = race(
-    {
-      alone: eslint("alone"),
-      ours: eslint("livegate", PLUGIN, PRESETS),
-      ...(rivals && { rival: eslint("turbo", rivals.turbo.entry, TURBO_RULE) }),
-    },
-    rounds,
-  );
-  const added = ({ seconds }) => ({ seconds: seconds - times.alone.seconds });
-  return [
-    ratio(`Added to ${label}, warm`, added(times.ours), times.alone, limit),
-    rivals && ratio(`What ${rivals.turbo.label} adds to it`, added(times.rival), times.alone),
-  ];
+  return {
+    alone: eslint("alone"),
+    idle: eslint("idle", undefined, IDLE_RULE),
+    ours: eslint("livegate", PLUGIN, PRESETS),
+    turbo: rivals && eslint("turbo", rivals.turbo.entry, TURBO_RULE),
+  };
+}
+
+function added(measure, [before, after], limit) {
+  return ratio(measure, { seconds: after.seconds - before.seconds }, before, limit);
 }
 
 function ratio(measure, part, whole, limit) {

@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 
 const REPORT_PEAK = `data:text/javascript,import fs from "node:fs"; import { isMainThread } from "node:worker_threads";
   if (isMainThread) process.on("exit", () => fs.writeSync(3, String(process.resourceUsage().maxRSS)));`;
@@ -21,6 +22,23 @@ export function race(programs, rounds) {
       },
     ]),
   );
+}
+
+/**
+ * Starts two programs at the same moment, and gives both times from the round with the median
+ * ratio. Over a minute a shared machine's speed drifts by more than a plugin adds.
+ */
+export async function sideBySide(first, second, rounds) {
+  const timed = async ({ cwd, args }) => {
+    const started = performance.now();
+    const [status] = await once(spawn(process.execPath, args, { cwd, stdio: "ignore" }), "exit");
+    if (status !== 0 && status !== 1) throw new Error(`${args.join(" ")} ended with ${status}.`);
+    return { seconds: (performance.now() - started) / 1000 };
+  };
+  const pairs = [];
+  while (pairs.length < rounds) pairs.push(await Promise.all([timed(first), timed(second)]));
+  const ratio = ([a, b]) => b.seconds / a.seconds;
+  return pairs.sort((a, b) => ratio(a) - ratio(b))[rounds >> 1];
 }
 
 export function runOnce({ cwd, args, before }) {

@@ -43,8 +43,7 @@ const OWN_METHOD_WITH_KEY = /\((?:key|name)[,)](?<=\b(?:this|super)\.([\w$]+)\(\
 const LOOKUP = /nv(?:ironment)?[!?]?\s*(?:\.|\.?\[["'`])(_*[A-Z][A-Z\d_]+)/g;
 const QUOTED_KEY = /[=:]\s*["'`]_*[A-Z][A-Z\d_]+["'`]/g;
 
-/** Types and components are half of all imports. */
-const NOT_A_WRAPPER = /\btype\s+[\w$]+|(?<![\w$])(?!\w*(?:Env|Config))[A-Z][a-z][\w$]*/g;
+const TYPE_IMPORT = /\btype\s+[\w$]+/g;
 const ANNOTATION = /:[^:=;,{}]*$/;
 
 export function outlineOf(file: string, text: string): Outline {
@@ -75,7 +74,7 @@ function isMinified(file: string, text: string): boolean {
 function namesIn(text: string): string[] {
   const names = new Set<string>();
   const addImport = (specifier = "", list?: string, whole?: string): void => {
-    for (const name of list?.replace(NOT_A_WRAPPER, "").match(/[\w$]+/g) ?? []) names.add(name);
+    for (const name of list?.replace(TYPE_IMPORT, "").match(/[\w$]+/g) ?? []) names.add(name);
     if (whole !== undefined || list === undefined) names.add(moduleHint(specifier));
   };
   for (const match of text.matchAll(IMPORTED)) addImport(match[3], match[2], match[1]);

@@ -3,28 +3,18 @@ import { ConfigError, parseConfig } from "#config/parse";
 import type { Config } from "#config/types";
 import { loadAnswer, loadCache, saveAnswer, saveCache } from "./disk/cache.js";
 import { listFiles, listFilesInBackground, type Listing } from "./disk/list-files.js";
-import {
-  isNeverRead,
-  readEntry,
-  readText,
-  stampOf,
-  type Reading,
-  type Stale,
-} from "./disk/read-entry.js";
+import { readEntry, readText, stampOf, type Reading } from "./disk/read-entry.js";
 import { readInParallel } from "./disk/read-in-parallel.js";
+import { surveyFiles, type Survey } from "./disk/survey.js";
 import { emptyEntry, entryOf, hashOf, type Entry } from "./entry.js";
 import { readConfigSource, type ConfigSource } from "./load-config.js";
 import { RecentTrees } from "./recent-trees.js";
 import { selectionOf } from "./selection.js";
 import { Snapshot, type Source, type Unsaved } from "./snapshot.js";
-import type { Registry, Unchecked } from "./types.js";
+import type { Registry } from "./types.js";
 
-interface Survey {
-  config: Config;
-  files: string[];
-  stale: Stale[];
-  unreadable: Unchecked[];
-}
+/** The hash of a file that changed after it was scanned. */
+const CHANGED = "changed";
 
 /** A project on disk, followed through time. It hands out registries, which never change. */
 export class Project {
@@ -61,7 +51,7 @@ export class Project {
       },
       onFacts: (entry, text) => {
         // The file changed after it was scanned, so these facts are not those of its hash.
-        if (hashOf(text) !== entry.hash) Object.assign(entry, { stamp: "", hash: "changed" });
+        if (hashOf(text) !== entry.hash) Object.assign(entry, { stamp: "", hash: CHANGED });
         this.#needsSaving = true;
       },
     };
@@ -77,19 +67,12 @@ export class Project {
     return this.#scan();
   }
 
-  #scan(): Snapshot {
-    const survey = this.#survey(listFiles(this.root));
-    return this.#apply(
-      survey,
-      survey.stale.map((stale) => readEntry(this.root, stale)),
-    );
-  }
-
   /** The same, on every core and without blocking. Let one end before starting another. */
   async warm(
     onProgress: (done: number, total: number) => void = () => undefined,
   ): Promise<Registry> {
     const listing = listFilesInBackground(this.root);
+    // The cache loads while git runs.
     this.#known();
     const survey = this.#survey(await listing);
     return this.#apply(survey, await readInParallel(this.root, survey.stale, onProgress));
@@ -142,7 +125,7 @@ export class Project {
       if (text === undefined || hashOf(text) !== entries.get(file)?.hash) overtaken.push(file);
     };
     const fresh = await answer(registry).finally(() => (this.#onText = undefined));
-    if (overtaken.length === 0) saveAnswer(this.root, asked, fresh);
+    if (overtaken.length === 0 && !hashes.includes(CHANGED)) saveAnswer(this.root, asked, fresh);
     return fresh;
   }
 
@@ -159,35 +142,20 @@ export class Project {
     return selectionOf(this.#config.parsed)(file) && stampOf(this.root, file) === undefined;
   }
 
+  #scan(): Snapshot {
+    const survey = this.#survey(listFiles(this.root));
+    return this.#apply(
+      survey,
+      survey.stale.map((stale) => readEntry(this.root, stale)),
+    );
+  }
+
   #known(): Map<string, Entry> {
     return (this.#entries ??= this.#usesCache ? loadCache(this.root) : new Map<string, Entry>());
   }
 
   #survey(listing: Listing): Survey {
-    const config = this.#loadConfig();
-    const known = this.#known();
-    const isSelected = selectionOf(config);
-    const listed =
-      !config.file || listing.files.includes(config.file)
-        ? listing.files
-        : [...listing.files, config.file].sort();
-    const survey: Survey = {
-      config,
-      files: [],
-      stale: [],
-      unreadable: listing.unreadable.filter(({ file }) => isSelected(`${file}/-`)),
-    };
-    for (const file of listed.filter(isSelected)) {
-      const isRead = !isNeverRead(file);
-      const stamp = isRead ? stampOf(this.root, file) : "never read";
-      if (stamp === undefined) continue;
-      survey.files.push(file);
-      const entry = known.get(file);
-      if (isRead && (stamp === "" || entry?.stamp !== stamp)) {
-        survey.stale.push({ file, knownHash: entry?.hash });
-      }
-    }
-    return survey;
+    return surveyFiles(this.root, listing, this.#loadConfig(), this.#known());
   }
 
   #apply({ config, files, stale, unreadable }: Survey, readings: readonly Reading[]): Snapshot {

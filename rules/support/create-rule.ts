@@ -25,9 +25,11 @@ export function createRule<MessageId extends string>({
     ...meta.messages,
     [NOT_CHECKED]: "livegate could not check this file: {{reason}}",
   };
-  return RuleCreator(docsUrl)<[], MessageId | typeof NOT_CHECKED>({
+  const rule = RuleCreator(docsUrl)<[], MessageId | typeof NOT_CHECKED>({
     name,
     meta: { ...meta, messages },
     create,
   });
+  // Its own `create` copies the default options for every file, and these rules have none.
+  return { ...rule, create };
 }

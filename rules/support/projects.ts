@@ -1,16 +1,16 @@
 // The projects that this ESLint process has met, kept fresh without slowing a long run down.
 import fs from "node:fs";
 import path from "node:path";
-import { findRoot, realPath } from "#registry/find-root";
+import { realPath } from "#registry/find-root";
 import { Project } from "#registry/project";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { InputError } from "#support/errors";
-import { projectPath } from "#support/paths";
+import { locate } from "./locate.js";
 
 const FRESH_MS = 1000;
 /** While ESLint goes through new files without a pause, looking at the disk takes this share. */
-const BATCH_SHARE = 1 / 100;
+const BATCH_SHARE = 1 / 400;
 
 export interface Opened {
   target?: { registry: Registry; file: string };
@@ -77,14 +77,12 @@ export function openFile(
   text: string,
   { cwd, root: given }: { cwd: string; root?: string },
 ): Opened {
-  const real = realPath(absolute);
-  const root = realPath(
-    given === undefined ? (findRoot(path.dirname(real)) ?? cwd) : path.resolve(cwd, given),
-  );
-  if (!fs.existsSync(root))
-    return { problem: `settings.livegate.root names ${root}, which does not exist` };
-  const file = projectPath(root, real);
-  if (file === undefined) return {};
+  const named = locate(absolute, cwd, given);
+  const isKnown =
+    named.file !== undefined && projects.get(named.root)?.project.registry.has(named.file);
+  // Any other may be a link.
+  const { root, file, problem } = isKnown ? named : locate(realPath(absolute), cwd, given);
+  if (file === undefined) return { problem };
   const held = watched(root);
   held.catchUp(file);
   try {

@@ -100,11 +100,18 @@ export class Wrappers {
     if (name.includes(".") && /env/i.test(last)) append(this.#byMethod, last, { slot, role });
     if (name.includes("@")) this.#names.add(last);
     else this.#addName(last, file);
+    // A method's callers import its owner.
+    const [owner = ""] = name.split(".");
+    if (owner !== name) this.#addCallers(owner, file);
     return true;
   }
 
   #addName(name: string, file?: string): void {
     this.#names.add(name);
+    this.#addCallers(name, file);
+  }
+
+  #addCallers(name: string, file?: string): void {
     const hint = name === "default" && file !== undefined ? moduleHint(file) : name;
     for (const caller of this.#registry.filesNaming(hint)) this.files.add(caller);
   }

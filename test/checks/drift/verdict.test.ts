@@ -103,6 +103,19 @@ test("a typo beside the schema that has the key is no fallback, but another spel
     "a.ts LEDGER_SNYC_URL > LEDGER_SYNC_URL",
   ]);
   expect(driftIn({ "a.ts": schema + reads("LEDGER_SYNC_URI") })).toEqual([]);
+  const chained = "use(parsed.LEDGER_SYNC_URL ?? process.env.LEDGER_SNYC_URL);";
+  expect(driftIn({ "a.ts": schema + chained })).toEqual([]);
+});
+
+test("a key is read through an imported class's method, with a constant of any name", () => {
+  const files = {
+    "settings.ts": "export class Settings { static get(name) { return process.env[name]; } }",
+    "names.ts": 'export const names = { url: "LEDGER_SYNC_URL" };',
+    "a.ts":
+      'import { Settings } from "./settings"; import { names } from "./names"; Settings.get(names.url);',
+    ".env": example("LEDGER_SNYC_URL"),
+  };
+  expect(driftIn(files)).toEqual([".env LEDGER_SNYC_URL > LEDGER_SYNC_URL"]);
 });
 
 describe("beside a twin that works, a changed word is a setting of its own", () => {
