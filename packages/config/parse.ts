@@ -1,11 +1,11 @@
 import type { ParseError } from "jsonc-parser";
+import { jsonc } from "#support/jsonc";
 import { InputError, messageOf } from "#support/errors";
 import { Lines, stripBom } from "#support/lines";
 import { forTerminal } from "#support/plain-text";
 import { DEFAULT_CONFIG } from "./defaults.js";
 import {
   endOf,
-  jsonc,
   memberAt,
   membersOf,
   parseTree,

@@ -1,7 +1,5 @@
 import type * as Jsonc from "jsonc-parser";
-import { lazyModule } from "#support/lazy";
-
-export const jsonc = lazyModule<typeof Jsonc>("jsonc-parser");
+import { jsonc } from "#support/jsonc";
 
 export type Node = Jsonc.Node;
 

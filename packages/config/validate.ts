@@ -2,7 +2,8 @@ import type * as Valibot from "valibot";
 import { lazy, lazyModule } from "#support/lazy";
 import { nearestName } from "#support/nearest";
 import { describeSettings, isExceptionTable } from "./settings.js";
-import { jsonc, membersOf, settingName, type Member, type Node } from "./tree.js";
+import { jsonc } from "#support/jsonc";
+import { membersOf, settingName, type Member, type Node } from "./tree.js";
 
 const valibot = lazyModule<typeof Valibot>("valibot");
 const settings = lazy(() => describeSettings(valibot()));

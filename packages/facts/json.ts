@@ -1,10 +1,8 @@
 import type * as Jsonc from "jsonc-parser";
-import { lazyModule } from "#support/lazy";
+import { jsonc } from "#support/jsonc";
 import type { Collector } from "./collector.js";
 import { Unreadable } from "./unreadable.js";
 import type { YamlNode, YamlScalar } from "./yaml/nodes.js";
-
-const jsonc = lazyModule<typeof Jsonc>("jsonc-parser");
 
 /** Parses JSON with comments into the nodes that YAML has, so that one set of helpers serves. */
 export function parseJson({ source, lines }: Collector): YamlNode | undefined {

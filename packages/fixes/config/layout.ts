@@ -1,4 +1,5 @@
-import { endOf, jsonc, type Node } from "#config/tree";
+import { jsonc } from "#support/jsonc";
+import { endOf, type Node } from "#config/tree";
 
 export function lineStart(text: string, offset: number): number {
   let start = offset;

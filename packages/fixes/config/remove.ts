@@ -1,4 +1,5 @@
-import { endOf, jsonc, parseTree } from "#config/tree";
+import { jsonc } from "#support/jsonc";
+import { endOf, parseTree } from "#config/tree";
 import { applyEdits, type Edit } from "../types.js";
 import { commaAfter, lineStart, startsLine } from "./layout.js";
 

@@ -1,10 +1,7 @@
-import type * as Jsonc from "jsonc-parser";
 import { remember } from "#support/collections";
-import { lazyModule } from "#support/lazy";
+import { jsonc } from "#support/jsonc";
 import type { Registry } from "../types.js";
 import { isRecord } from "./patterns.js";
-
-const jsonc = lazyModule<typeof Jsonc>("jsonc-parser");
 
 type Json = Record<string, unknown>;
 
