@@ -1,6 +1,6 @@
 import type { ParseError } from "jsonc-parser";
-import { jsonc } from "#support/jsonc";
 import { InputError, messageOf } from "#support/errors";
+import { jsonc } from "#support/jsonc";
 import { Lines, stripBom } from "#support/lines";
 import { forTerminal } from "#support/plain-text";
 import { DEFAULT_CONFIG } from "./defaults.js";

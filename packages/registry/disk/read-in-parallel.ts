@@ -12,7 +12,7 @@ import { completeEntry, readEntry, type Reading, type Stale } from "./read-entry
 /** A worker has to load and warm up the parsers, which pays only over this many files. */
 const FILES_PER_WORKER = 600;
 const MAX_WORKERS = 5;
-const MAX_BACKLOG = 20;
+const MAX_BACKLOG = 50;
 const SLICE_MS = 25;
 
 interface Queue {
