@@ -24,21 +24,24 @@ function digestOf(folders) {
 /** Node takes longer to load some three hundred modules than a warm check takes to run. */
 async function bundle() {
   fs.rmSync("dist/bundle", { recursive: true, force: true });
-  await build({
-    entryPoints: {
-      bin: "dist/packages/cli/bin.js",
-      plugin: "dist/rules/plugin.js",
-      "read-worker": "dist/packages/registry/disk/read-worker.js",
-    },
+  const options = {
     outdir: "dist/bundle",
     bundle: true,
-    splitting: true,
     packages: "external",
     platform: "node",
     format: "esm",
     target: "node20.19",
+    minifyWhitespace: true,
+    lineLimit: 200,
     // The compiler's options are for the source, and would lead `imports` back to it.
     tsconfigRaw: {},
-  });
+  };
+  const command = {
+    bin: "dist/packages/cli/bin.js",
+    "read-worker": "dist/packages/registry/disk/read-worker.js",
+  };
+  await build({ ...options, entryPoints: command, splitting: true });
+  // The plugin needs all of its code at once, which one file gives soonest.
+  await build({ ...options, entryPoints: { plugin: "dist/rules/plugin.js" } });
   fs.chmodSync("dist/bundle/bin.js", 0o755);
 }

@@ -22,8 +22,11 @@ export interface Outline {
   marks: Mark[];
   /** Its key-shaped words. */
   words: string[];
-  /** What a script imports, calls with something like a key, or looks up in an `env`. */
-  names: string[];
+  /**
+   * What a script imports, calls with something like a key, or looks up in an `env`, each between
+   * spaces. As lists, they would be most of the strings that a warm run has to load.
+   */
+  names: string;
   /** The names to which a script assigns a key-shaped string. */
   holders: string[];
 }
@@ -51,7 +54,7 @@ export function outlineOf(file: string, text: string): Outline {
   if (!isScript(file, text) || isMinified(file, text)) {
     const isFormat = FORMATS.some((format) => format.claims(file, text));
     if (isFormat || PROSE.test(file)) marks.push(isFormat ? "format" : "prose");
-    return { marks, words: isFormat ? [] : keyWordsOutsideValues(text), names: [], holders: [] };
+    return { marks, words: isFormat ? [] : keyWordsOutsideValues(text), names: "", holders: [] };
   }
   if (marks.length === 0 && TEST_RUNNER.test(text)) marks.push("test");
   marks.push("script");
@@ -59,7 +62,7 @@ export function outlineOf(file: string, text: string): Outline {
   if (mayHoldGate(file, text)) marks.push("gate");
   if (GUARDS.test(text) || text.includes("livegate/test")) marks.push("guards");
   // A file that touches the environment is parsed, and its facts tell keys from values.
-  if (marks.includes("env")) return { marks, words: [], names: [], holders: [] };
+  if (marks.includes("env")) return { marks, words: [], names: "", holders: [] };
   return { marks, words: keyWordsIn(text), names: namesIn(text), holders: holdersIn(text) };
 }
 
@@ -71,7 +74,7 @@ function isMinified(file: string, text: string): boolean {
   );
 }
 
-function namesIn(text: string): string[] {
+function namesIn(text: string): string {
   const names = new Set<string>();
   const addImport = (specifier = "", list?: string, whole?: string): void => {
     for (const name of list?.replace(TYPE_IMPORT, "").match(/[\w$]+/g) ?? []) names.add(name);
@@ -86,7 +89,7 @@ function namesIn(text: string): string[] {
   for (const [, name = ""] of text.matchAll(OWN_METHOD_WITH_KEY)) names.add(name);
   for (const [, key = ""] of text.matchAll(LOOKUP)) names.add(key);
   names.delete("");
-  return [...names];
+  return ` ${[...names].join(" ")} `;
 }
 
 /** Stands for a default import, which has no name of its own: the module's file name. */

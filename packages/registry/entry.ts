@@ -22,7 +22,7 @@ export function hashOf(text: string): string {
 }
 
 export function emptyEntry(stamp: string): Entry {
-  return { stamp, hash: "", marks: [], words: [], names: [], holders: [] };
+  return { stamp, hash: "", marks: [], words: [], names: "", holders: [] };
 }
 
 export function entryOf(file: string, text: string, textHash: string, parse?: () => Parsed): Entry {

@@ -30,7 +30,7 @@ interface Layers {
   saved?: Snapshot;
 }
 
-type Listed = "marks" | "words" | "names" | "holders";
+type Listed = "marks" | "words" | "holders";
 
 export class Snapshot implements Registry {
   readonly root: string;
@@ -40,6 +40,8 @@ export class Snapshot implements Registry {
   readonly #source: Source;
   readonly #layers: Layers;
   readonly #memos = new Map<unknown, unknown>();
+  #named: { file: string; names: string }[] | undefined;
+  readonly #naming = new Map<string, string[]>();
   readonly #indexes = new Map<Listed, Map<string, string[]>>();
 
   constructor(source: Source, layers: Layers) {
@@ -90,7 +92,18 @@ export class Snapshot implements Registry {
   }
 
   filesNaming(name: string): readonly string[] {
-    return this.#filesListing("names", name);
+    const spaced = ` ${name} `;
+    const onDisk = remember(this.saved.#naming, name, () =>
+      this.saved
+        .#withNames()
+        .filter(({ names }) => names.includes(spaced))
+        .map(({ file }) => file),
+    );
+    return this.#withUnsaved(onDisk, (file) => this.hasName(file, name));
+  }
+
+  hasName(file: string, name: string): boolean {
+    return this.#entry(file)?.names.includes(` ${name} `) ?? false;
   }
 
   filesHolding(matches: (name: string) => boolean): readonly string[] {
@@ -131,19 +144,30 @@ export class Snapshot implements Registry {
     return remember(this.#memos, compute, () => compute(this)) as T;
   }
 
+  #withNames(): { file: string; names: string }[] {
+    return (this.#named ??= this.files.map((file) => ({
+      file,
+      names: this.#entry(file)?.names ?? "",
+    })));
+  }
+
   #entry(file: string): Entry | undefined {
     return this.#layers.unsaved?.get(file)?.entry ?? this.#layers.entries.get(file);
   }
 
   #filesListing(list: Listed, item: string): readonly string[] {
     const onDisk = this.saved.#index(list).get(item) ?? [];
+    return this.#withUnsaved(onDisk, (file) =>
+      this.#entry(file)?.[list].some((each) => each === item),
+    );
+  }
+
+  #withUnsaved(onDisk: readonly string[], belongs: (file: string) => unknown): readonly string[] {
     const { unsaved } = this.#layers;
     if (!unsaved) return onDisk;
-    const changed = [...unsaved].filter(([, { entry }]) =>
-      (entry[list] as string[]).includes(item),
-    );
+    const changed = [...unsaved.keys()].filter(belongs);
     const kept = onDisk.filter((file) => !unsaved.has(file));
-    return changed.length === 0 ? kept : [...kept, ...changed.map(([file]) => file)].sort();
+    return changed.length === 0 ? kept : [...kept, ...changed].sort();
   }
 
   #index(list: Listed): Map<string, string[]> {

@@ -41,6 +41,8 @@ export interface Registry {
   words(file: string): readonly string[];
   /** The scripts, of those not marked `env`, that may import this name, call it with a key or look it up. */
   filesNaming(name: string): readonly string[];
+  /** Whether a file is among those. It is far cheaper than the list. */
+  hasName(file: string, name: string): boolean;
   /** The scripts, of those not marked `env`, that give a key-shaped string such a name. */
   filesHolding(matches: (name: string) => boolean): readonly string[];
   /** Parsed on first use, then cached in memory and on disk. */

@@ -1,5 +1,4 @@
 import type { TSESLint } from "@typescript-eslint/utils";
-import { RuleCreator } from "@typescript-eslint/utils/eslint-utils";
 import { docsUrl } from "#support/product";
 
 /** Every rule can say that it could not do its job, since silence would read as a pass. */
@@ -25,11 +24,7 @@ export function createRule<MessageId extends string>({
     ...meta.messages,
     [NOT_CHECKED]: "livegate could not check this file: {{reason}}",
   };
-  const rule = RuleCreator(docsUrl)<[], MessageId | typeof NOT_CHECKED>({
-    name,
-    meta: { ...meta, messages },
-    create,
-  });
-  // Its own `create` copies the default options for every file, and these rules have none.
-  return { ...rule, create };
+  // Loading `RuleCreator` for this would be a tenth of what the plugin adds to linting one file.
+  const docs = { ...meta.docs, url: docsUrl(name) };
+  return { meta: { ...meta, docs, messages }, defaultOptions: [], create };
 }

@@ -106,10 +106,9 @@ function familyMatchers(
 
 /** Where product code looks a key up in an `env` that it was handed, which is likely a read. */
 export function lookupsOf(registry: Registry, key: string): Place[] {
-  const naming = new Set(registry.filesNaming(key));
   return registry
     .filesWithWord(key)
-    .filter((file) => registry.hasMark(file, "env") || naming.has(file))
+    .filter((file) => registry.hasMark(file, "env") || registry.hasName(file, key))
     .filter((file) => !registry.hasMark(file, "test"))
     .flatMap((file) =>
       (registry.facts(file).script?.literals ?? [])
