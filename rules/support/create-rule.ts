@@ -26,5 +26,5 @@ export function createRule<MessageId extends string>({
   };
   // Loading `RuleCreator` for this would be a tenth of what the plugin adds to linting one file.
   const docs = { ...meta.docs, url: docsUrl(name) };
-  return { meta: { ...meta, docs, messages }, defaultOptions: [], create };
+  return { meta: { ...meta, docs, messages }, create };
 }
