@@ -283,3 +283,18 @@ test("what only the type checker objects to is read, and Flow is named", async (
     unchecked: ["flow.js: it has Flow types, which are not supported"],
   });
 });
+
+test("a script that waits for its parse is read as it is by then, or left out if it is gone", () => {
+  const project = createProject(BASE);
+  const stale = { file: "use.ts", knownHash: undefined };
+  const waiting = { ...stale, outlined: readEntry(project.root, stale, true) };
+  expect(waiting.outlined.facts).toBeUndefined();
+  expect(readEntry(project.root, waiting).words).toEqual(["SHOP_URL"]);
+  project.write({ "use.ts": 'log("ALL_DONE");' });
+  expect(readEntry(project.root, waiting)).toMatchObject({
+    marks: ["script"],
+    words: ["ALL_DONE"],
+  });
+  project.remove("use.ts");
+  expect(readEntry(project.root, waiting)).toBeUndefined();
+});

@@ -17,6 +17,8 @@ const NOT_TEXT =
 export interface Stale {
   file: string;
   knownHash: string | undefined;
+  /** What a reading that deferred its parsing gave. It is reused if the text is still the same. */
+  outlined?: Entry;
 }
 
 /** A new entry; only the stamp, if the text is the known one; nothing, if the file is gone. */
@@ -37,10 +39,10 @@ export function stampOf(root: string, file: string): string | undefined {
   }
 }
 
-/** With `defersParsing`, a script's entry may lack its facts, which `completeEntry` then adds. */
+/** With `defersParsing`, a script's entry may lack its facts, and then has to be read again. */
 export function readEntry(
   root: string,
-  { file, knownHash }: Stale,
+  { file, knownHash, outlined }: Stale,
   defersParsing = false,
 ): Reading {
   try {
@@ -54,21 +56,14 @@ export function readEntry(
     if (text === undefined) return emptyEntry(stamp);
     const hash = hashOf(text);
     if (hash === knownHash) return stamp;
-    const entry = { ...outlineEntry(file, text, hash), stamp };
+    const outline = outlined?.hash === hash ? outlined : outlineEntry(file, text, hash);
+    const entry = { ...outline, stamp };
     return defersParsing && entry.marks.includes("script") ? entry : withFacts(entry, file, text);
   } catch (error) {
     const code = codeOf(error);
     if (code === undefined || code.startsWith("ERR_") || code === "MODULE_NOT_FOUND") throw error;
     return code === "ENOENT" ? undefined : failed(file, `it cannot be read (${code})`);
   }
-}
-
-export function completeEntry(root: string, file: string, entry: Entry): Reading {
-  const text = readText(root, file);
-  const isUnchanged = text !== undefined && hashOf(text) === entry.hash;
-  return isUnchanged
-    ? withFacts(entry, file, text)
-    : readEntry(root, { file, knownHash: undefined });
 }
 
 /** Undefined for a binary file. */

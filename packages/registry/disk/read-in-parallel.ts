@@ -6,8 +6,8 @@ import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { isScript } from "#facts/script/parse";
 import { packageFile } from "#support/product";
-import { lacksFacts, type Entry } from "../entry.js";
-import { completeEntry, readEntry, type Reading, type Stale } from "./read-entry.js";
+import { lacksFacts } from "../entry.js";
+import { readEntry, type Reading, type Stale } from "./read-entry.js";
 
 /** A worker has to load and warm up the parsers, which pays only over this many files. */
 const FILES_PER_WORKER = 600;
@@ -59,11 +59,11 @@ export async function readInParallel(
   }));
   const work: Work = { root, queues, backlog: counter() };
   const readings = new Map<string, Reading>();
-  const unparsed: [string, Entry][] = [];
+  const unparsed: Stale[] = [];
   const take = (batch: Batch): void => {
     for (const [file, reading] of batch) {
       if (typeof reading === "object" && reading && lacksFacts(reading))
-        unparsed.push([file, reading]);
+        unparsed.push({ file, knownHash: undefined, outlined: reading });
       else readings.set(file, reading ?? undefined);
     }
     onProgress(readings.size, stale.length);
@@ -71,7 +71,7 @@ export async function readInParallel(
   const parseNext = (): Batch | undefined => {
     const next = unparsed.pop();
     if (next) Atomics.sub(work.backlog, 0, 1);
-    return next && [[next[0], completeEntry(root, ...next)]];
+    return next && [[next.file, readEntry(root, next)]];
   };
   const doShare = async (): Promise<void> => {
     for (let batch: Batch; (batch = parseNext() ?? readBatch(work, false)).length > 0;) {
