@@ -40,7 +40,6 @@ export class Snapshot implements Registry {
   readonly #source: Source;
   readonly #layers: Layers;
   readonly #memos = new Map<unknown, unknown>();
-  #named: { file: string; names: string }[] | undefined;
   readonly #naming = new Map<string, string[]>();
   readonly #indexes = new Map<Listed, Map<string, string[]>>();
 
@@ -92,13 +91,7 @@ export class Snapshot implements Registry {
   }
 
   filesNaming(name: string): readonly string[] {
-    const spaced = ` ${name} `;
-    const onDisk = remember(this.saved.#naming, name, () =>
-      this.saved
-        .#withNames()
-        .filter(({ names }) => names.includes(spaced))
-        .map(({ file }) => file),
-    );
+    const onDisk = remember(this.saved.#naming, name, () => this.saved.#findNaming(name));
     return this.#withUnsaved(onDisk, (file) => this.hasName(file, name));
   }
 
@@ -144,11 +137,13 @@ export class Snapshot implements Registry {
     return remember(this.#memos, compute, () => compute(this)) as T;
   }
 
-  #withNames(): { file: string; names: string }[] {
-    return (this.#named ??= this.files.map((file) => ({
-      file,
-      names: this.#entry(file)?.names ?? "",
-    })));
+  #findNaming(name: string): string[] {
+    const spaced = ` ${name} `;
+    const found: string[] = [];
+    this.#layers.entries.forEach(({ names }, file) => {
+      if (names.includes(spaced)) found.push(file);
+    });
+    return found;
   }
 
   #entry(file: string): Entry | undefined {

@@ -1,3 +1,5 @@
+import { remember } from "./collections.js";
+
 const LIMIT = 20_000;
 
 /**
@@ -6,12 +8,9 @@ const LIMIT = 20_000;
  */
 export function keptByText<T>(compute: (text: string) => T): (text: string) => T {
   const kept = new Map<string, T>();
-  return (text) => {
-    const held = kept.get(text);
-    if (held !== undefined || kept.has(text)) return held as T;
-    if (kept.size >= LIMIT) kept.clear();
-    const answer = compute(text);
-    kept.set(text, answer);
-    return answer;
-  };
+  return (text) =>
+    remember(kept, text, () => {
+      if (kept.size >= LIMIT) kept.clear();
+      return compute(text);
+    });
 }

@@ -4,6 +4,7 @@ import { referenceOf } from "#facts/script/references";
 import type { Call } from "#facts/script/syntax";
 import type { ScriptTree } from "#facts/script/tree";
 import type { Reference } from "#facts/script/types";
+import { textOf } from "#registry/texts";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { follow } from "./links.js";
@@ -45,13 +46,13 @@ function leadsToGuards(registry: Registry, importer: string, reference: Referenc
 
 /** The files that name the package. With none, every `guards` is another library's. */
 function importers(registry: Registry): string[] {
-  return registry.filesMarked("guards").filter((file) => registry.text(file)?.includes(PACKAGE));
+  return registry.filesMarked("guards").filter((file) => textOf(registry, file).includes(PACKAGE));
 }
 
 /** The names under which the project's own modules export it. */
 function otherNames(registry: Registry): string[] {
   return registry.memo(importers).flatMap((file) => {
-    const text = registry.text(file) ?? "";
+    const text = textOf(registry, file);
     const mayRename = /guards\s+as\s|[=:]\s*[\w.]*guards\s*[;,}\n]/.test(text);
     const exports = mayRename ? (registry.tree(file)?.memo(readModule).exports ?? []) : [];
     return exports

@@ -1,6 +1,7 @@
 // Follows a command that runs one of the repository's own files.
 import { speaksOfTests, type Invocation } from "#facts/ci-jobs/invocations";
 import { isScript } from "#facts/script/parse";
+import { textOf } from "#registry/texts";
 import { UNKNOWN, withMentions, type Spot } from "../environment.js";
 import { followCommand, giveUp } from "./commands.js";
 import {
@@ -59,7 +60,7 @@ export function followFile(
 function followExports(job: Job, file: string): void {
   const { registry, environment } = job;
   job.environment = (key) => {
-    const text = registry.words(file).includes(key) ? (registry.text(file) ?? "") : "";
+    const text = registry.words(file).includes(key) ? textOf(registry, file) : "";
     return /GITHUB_ENV|exportVariable|\.env["'`.]/.test(text.replaceAll("process.env.", ""))
       ? UNKNOWN
       : environment(key);

@@ -1,5 +1,6 @@
 // The expressions that say whether a gate's conditions hold.
 import { closest, isFunction, type FunctionNode } from "../syntax.js";
+import { UNKNOWN } from "./expressions.js";
 import type { ConditionNode } from "./shapes/types.js";
 import type { Summariser } from "./summarise.js";
 import { partsOf, SKIPS_WHEN, type Expression } from "./types.js";
@@ -23,9 +24,9 @@ export function judgedExpression(summariser: Summariser, condition: ConditionNod
     case "helper":
       return value.kind === "call"
         ? { ...value, callee: member(value.callee, SKIPS_WHEN) }
-        : { kind: "unknown" };
+        : UNKNOWN;
     case "answer": {
-      const answer: Expression = { kind: "call", callee: value, arguments: [{ kind: "unknown" }] };
+      const answer: Expression = { kind: "call", callee: value, arguments: [UNKNOWN] };
       return { kind: "unary", operator: "ok", operand: answer };
     }
   }
