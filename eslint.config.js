@@ -1,6 +1,7 @@
 import js from "@eslint/js";
-import eslintPlugin from "eslint-plugin-eslint-plugin";
 import { defineConfig, globalIgnores } from "eslint/config";
+import eslintPlugin from "eslint-plugin-eslint-plugin";
+import importSort from "eslint-plugin-simple-import-sort";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 import { boundaries } from "./scripts/boundaries.js";
@@ -17,7 +18,15 @@ export default defineConfig(
   js.configs.recommended,
   tseslint.configs.strict,
   tseslint.configs.stylistic,
-  { languageOptions: { globals: globals.node }, rules: { eqeqeq: "error" } },
+  {
+    languageOptions: { globals: globals.node },
+    plugins: { "import-sort": importSort },
+    rules: {
+      eqeqeq: "error",
+      "no-duplicate-imports": "error",
+      "import-sort/imports": ["error", { groups: [["^node:", "^@?\\w", "^#", "^\\."]] }],
+    },
+  },
   {
     files: SOURCE,
     extends: [tseslint.configs.strictTypeChecked],

@@ -1,9 +1,9 @@
 import {
-  ShowMessageNotification,
   type ClientCapabilities,
   type Connection,
   type InitializeParams,
   type MessageType,
+  ShowMessageNotification,
 } from "vscode-languageserver/node";
 import { messageOf } from "#support/errors";
 import { forTerminal } from "#support/plain-text";

@@ -1,7 +1,7 @@
-import { DiagnosticSeverity, Range, type Diagnostic } from "vscode-languageserver/node";
+import { type Diagnostic, DiagnosticSeverity, Range } from "vscode-languageserver/node";
 import { parityProblems } from "#checks/parity/problems";
 import { severitiesOf } from "#config/rules";
-import { lintFile, type Linted } from "#lint/lint-file";
+import { type Linted, lintFile } from "#lint/lint-file";
 import { applySuppressions } from "#lint/suppressions";
 import type { Registry, Unchecked } from "#registry/types";
 import { problemOf, uncheckedFiles } from "#registry/unchecked";

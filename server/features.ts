@@ -2,9 +2,9 @@ import {
   DocumentDiagnosticReportKind,
   LSPErrorCodes,
   ResponseError,
-  TextDocumentSyncKind,
   type ServerCapabilities,
   type TextDocumentIdentifier,
+  TextDocumentSyncKind,
 } from "vscode-languageserver/node";
 import { InputError } from "#support/errors";
 import { ACTION_KINDS, codeActions } from "./actions/code-actions.js";

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { setImmediate, setTimeout } from "node:timers/promises";
-import { DiagnosticRefreshRequest, type Diagnostic } from "vscode-languageserver/node";
+import { type Diagnostic, DiagnosticRefreshRequest } from "vscode-languageserver/node";
 import { messageOf } from "#support/errors";
 import type { Client } from "./client.js";
 import { diagnosticsOf, faultySettings, notChecked } from "./diagnostics.js";

@@ -4,7 +4,7 @@ import { URI } from "vscode-uri";
 import { VERSION } from "#support/product";
 import { Client } from "./client.js";
 import { answerRequests, capabilitiesFor } from "./features.js";
-import { Session, type ServerOptions } from "./session.js";
+import { type ServerOptions, Session } from "./session.js";
 
 /** Serves one editor over stdin and stdout, and ends the process when that editor goes. */
 export function startServer(options: ServerOptions): void {

@@ -8,7 +8,7 @@ import type { Client } from "./client.js";
 import type { OpenFile } from "./file-view.js";
 import { isConfigFile, Overlay } from "./overlay.js";
 import { ScanProgress } from "./scan-progress.js";
-import { View, type Moment } from "./view.js";
+import { type Moment, View } from "./view.js";
 import { Watcher } from "./watcher.js";
 
 /** A scan of fewer files is over so soon that a request may as well wait for it. */

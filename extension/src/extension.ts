@@ -1,7 +1,7 @@
-import { commands, window, workspace, type ExtensionContext, type LogOutputChannel } from "vscode";
+import { commands, type ExtensionContext, type LogOutputChannel, window, workspace } from "vscode";
 import { LanguageClient, State, TransportKind } from "vscode-languageclient/node";
 import { findServers, type Server } from "./find-server.js";
-import { StatusItem, type Status } from "./status-item.js";
+import { type Status, StatusItem } from "./status-item.js";
 
 const SHOW_OUTPUT = "livegate.showOutput";
 

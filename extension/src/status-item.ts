@@ -1,4 +1,4 @@
-import { StatusBarAlignment, ThemeColor, window, type Disposable } from "vscode";
+import { type Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
 
 /** What the server sends as `livegate/status`. */
 export interface Status {

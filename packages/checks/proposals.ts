@@ -1,6 +1,6 @@
 import type { Registry } from "#registry/types";
 import { proposeOptIns } from "./gates/opt-in.js";
-import { proposeParityGroups, type ProposedGroup } from "./parity/propose.js";
+import { type ProposedGroup, proposeParityGroups } from "./parity/propose.js";
 
 /** Settings that a project may want. They are guesses, so a person has to accept each. */
 export interface Proposals {

@@ -6,15 +6,15 @@ import { forTerminal } from "#support/plain-text";
 import { DEFAULT_CONFIG } from "./defaults.js";
 import {
   endOf,
+  type Member,
   memberAt,
   membersOf,
+  type Node,
   parseTree,
   settingName,
-  type Member,
-  type Node,
 } from "./tree.js";
 import type { Config, ConfigProblem, Exception, ParityGroup, Severity } from "./types.js";
-import { faultsOf, type Fault } from "./validate.js";
+import { type Fault, faultsOf } from "./validate.js";
 
 export class ConfigError extends InputError {
   override name = "ConfigError";

@@ -1,9 +1,9 @@
 import type * as Valibot from "valibot";
+import { jsonc } from "#support/jsonc";
 import { lazy, lazyModule } from "#support/lazy";
 import { nearestName } from "#support/nearest";
 import { describeSettings, isExceptionTable } from "./settings.js";
-import { jsonc } from "#support/jsonc";
-import { membersOf, settingName, type Member, type Node } from "./tree.js";
+import { type Member, membersOf, type Node, settingName } from "./tree.js";
 
 const valibot = lazyModule<typeof Valibot>("valibot");
 const settings = lazy(() => describeSettings(valibot()));

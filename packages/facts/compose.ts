@@ -1,15 +1,20 @@
 import { baseName } from "#support/paths";
-import { defineFormat } from "./collector.js";
-import type { Collector } from "./collector.js";
+import { type Collector, defineFormat } from "./collector.js";
 import { imageFields } from "./deployment/image.js";
 import type { Receiver, ServiceFacts } from "./deployment/types.js";
 import { readInterpolations } from "./interpolation.js";
 import { Unreadable } from "./unreadable.js";
 import { collectEnv } from "./yaml/env.js";
-import { scalarsLeft } from "./yaml/mentions.js";
-import type { Taken } from "./yaml/mentions.js";
-import { entriesOf, get, itemsOf, scalarsIn, textAt } from "./yaml/nodes.js";
-import type { YamlEntry, YamlNode } from "./yaml/nodes.js";
+import { scalarsLeft, type Taken } from "./yaml/mentions.js";
+import {
+  entriesOf,
+  get,
+  itemsOf,
+  scalarsIn,
+  textAt,
+  type YamlEntry,
+  type YamlNode,
+} from "./yaml/nodes.js";
 import { parseYamlOrTemplate } from "./yaml/templated.js";
 
 const YAML_FILE = /\.ya?ml(?:\.(?:j2|tpl|tmpl|template|example|sample|dist))?$/;

@@ -1,8 +1,7 @@
 import type * as Ast from "dockerfile-ast";
 import { lazyModule } from "#support/lazy";
 import { baseName } from "#support/paths";
-import { defineFormat } from "./collector.js";
-import type { Collector } from "./collector.js";
+import { type Collector, defineFormat } from "./collector.js";
 import type { Excerpt } from "./excerpt.js";
 import { readInterpolations } from "./interpolation.js";
 import { collectShell } from "./shell/collect.js";

@@ -1,7 +1,6 @@
 import type * as Toml from "toml-eslint-parser";
 import { lazyModule } from "#support/lazy";
-import { defineFormat } from "./collector.js";
-import type { Collector } from "./collector.js";
+import { type Collector, defineFormat } from "./collector.js";
 import { imageFields } from "./deployment/image.js";
 import type { Receiver, ServiceFacts } from "./deployment/types.js";
 import { collectShell } from "./shell/collect.js";

@@ -2,8 +2,8 @@ import { baseName } from "#support/paths";
 import { defineFormat } from "./collector.js";
 import { parseJson } from "./json.js";
 import { collectShell } from "./shell/collect.js";
-import { entriesOf, get } from "./yaml/nodes.js";
 import { mentionScalars } from "./yaml/mentions.js";
+import { entriesOf, get } from "./yaml/nodes.js";
 
 const MAY_TOUCH_ENV = /(?<![\w-])[A-Za-z_]\w*=|\$\{?[A-Za-z_]|-e [A-Z]/;
 

@@ -1,5 +1,4 @@
-import { defineFormat } from "./collector.js";
-import type { Collector } from "./collector.js";
+import { type Collector, defineFormat } from "./collector.js";
 import type { KeyRole } from "./types.js";
 import { isVariableName } from "./words.js";
 

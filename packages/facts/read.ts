@@ -1,5 +1,5 @@
 import { FORMATS } from "./formats.js";
-import { isScript, parseScript, type Parsed } from "./script/parse.js";
+import { isScript, type Parsed, parseScript } from "./script/parse.js";
 import { readScript } from "./script/read.js";
 import type { FileFacts } from "./types.js";
 import { keyWordsOutsideValues } from "./words.js";

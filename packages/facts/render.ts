@@ -3,8 +3,7 @@ import { imageFields } from "./deployment/image.js";
 import type { Bundle, Env, ServiceFacts } from "./deployment/types.js";
 import { collectShell } from "./shell/collect.js";
 import { isVariableName } from "./words.js";
-import { entriesOf, get, itemsOf, nodesIn, scalarAt, textAt } from "./yaml/nodes.js";
-import type { YamlNode } from "./yaml/nodes.js";
+import { entriesOf, get, itemsOf, nodesIn, scalarAt, textAt, type YamlNode } from "./yaml/nodes.js";
 import { parseYamlOrTemplate } from "./yaml/templated.js";
 
 export const render = defineFormat({

@@ -1,8 +1,8 @@
 // What is to be checked: declared guards, and the one that the command line can describe.
 import { mayDeclareGuards } from "#checks/guards/calls";
-import { declarationsIn, type Declaration } from "#checks/guards/declarations";
+import { type Declaration, declarationsIn } from "#checks/guards/declarations";
 import { describeFault, type Fault } from "#checks/guards/messages";
-import { variantsFor, type Options } from "#checks/guards/options";
+import { type Options, variantsFor } from "#checks/guards/options";
 import { resolveTarget, splitTarget, type Target } from "#checks/guards/targets";
 import { enclosing, fullName, testAt } from "#checks/guards/tests";
 import { generatedVariants, type Variant } from "#checks/guards/variants";

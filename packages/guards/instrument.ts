@@ -2,9 +2,9 @@
 // added within a line, so the line numbers in a runner's messages stay true.
 import { createHash } from "node:crypto";
 import type { Target } from "#checks/guards/targets";
-import { applyEdit, entryOf, type Edit, type Variant } from "#checks/guards/variants";
+import { applyEdit, type Edit, entryOf, type Variant } from "#checks/guards/variants";
 import { parseScript } from "#facts/script/parse";
-import { isFunction, unwrap, type Call, type FunctionNode } from "#facts/script/syntax";
+import { type Call, type FunctionNode, isFunction, unwrap } from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
 import type { Role } from "./child/probe.js";
 import { PROBE } from "./child/protocol.js";

@@ -8,7 +8,7 @@ import { changeOf } from "./change.js";
 import type { Subject } from "./guard.js";
 import { applyWraps, instrumentBaseline, instrumentVariant } from "./instrument.js";
 import { judge } from "./judge.js";
-import { observe, type Observation } from "./observation.js";
+import { type Observation, observe } from "./observation.js";
 import { jest } from "./runners/jest.js";
 import { node } from "./runners/node.js";
 import type { Adapter, RunnerName, Session, Setup } from "./runners/types.js";

@@ -1,13 +1,13 @@
 // Owns every process and temporary file of one command. Nothing is ever written in the project.
-import { spawn, type ChildProcess, type StdioOptions } from "node:child_process";
+import { type ChildProcess, spawn, type StdioOptions } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { packageFile } from "#support/product";
 import { messageOf } from "#support/errors";
+import { packageFile } from "#support/product";
 import { killLeftovers, killTree } from "./child/kill.js";
-import { readJournal, type Entry } from "./child/protocol.js";
+import { type Entry, readJournal } from "./child/protocol.js";
 
 const LOG_CHARACTERS = 16_000;
 /** How long output may trail a process's end, when something that it started holds its pipes. */

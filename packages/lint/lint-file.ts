@@ -6,7 +6,7 @@ import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { Lines } from "#support/lines";
 import type { Problem, Range } from "./report.js";
-import { runRules, type Found } from "./run-rules.js";
+import { type Found, runRules } from "./run-rules.js";
 
 export interface LintOptions {
   severities: Severities;

@@ -3,7 +3,7 @@ import { PROJECT_WIDE_RULES, type RuleName, type Severities } from "#config/rule
 import type { Registry, Unchecked } from "#registry/types";
 import { uncheckedFiles } from "#registry/unchecked";
 import { compareText } from "#support/collections";
-import { lintFile, type Linted, type LintOptions } from "./lint-file.js";
+import { type Linted, lintFile, type LintOptions } from "./lint-file.js";
 
 export interface ProjectLintOptions extends LintOptions {
   /** The files that the user asked about; by default, all. */

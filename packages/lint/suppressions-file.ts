@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { ParseError } from "jsonc-parser";
-import { jsonc } from "#support/jsonc";
 import { compareText, remember } from "#support/collections";
 import { writeAtomically } from "#support/disk";
 import { codeOf, InputError, messageOf } from "#support/errors";
+import { jsonc } from "#support/jsonc";
 import { Lines, stripBom } from "#support/lines";
 
 const PREFIX = "livegate/";

@@ -6,8 +6,8 @@ import type { Registry } from "#registry/types";
 import { groupBy } from "#support/collections";
 import { InputError } from "#support/errors";
 import type { Linted } from "./lint-file.js";
-import type { Suppression } from "./suppressions-file.js";
 import { readSuppressions } from "./suppressions.js";
+import type { Suppression } from "./suppressions-file.js";
 
 /** The entries that the rules apply. A file that cannot be read accepts nothing. */
 export function acceptedByRules({ root }: Registry): Suppression[] {

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { groupBy } from "#support/collections";
 import type { Problem } from "./report.js";
-import { SuppressionsFile, type Suppression } from "./suppressions-file.js";
+import { type Suppression, SuppressionsFile } from "./suppressions-file.js";
 
 export const ESLINT_SUPPRESSIONS = "eslint-suppressions.json";
 /**

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { CONFIG_FILES } from "#config/defaults";
-import { outlineOf, type Outline } from "#facts/outline";
+import { type Outline, outlineOf } from "#facts/outline";
 import { readFacts, wordsOf } from "#facts/read";
 import type { Parsed } from "#facts/script/parse";
 import type { FileFacts } from "#facts/types";

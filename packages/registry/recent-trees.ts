@@ -1,4 +1,4 @@
-import { parseScript, type Parsed } from "#facts/script/parse";
+import { type Parsed, parseScript } from "#facts/script/parse";
 
 /** A tree is some fifty times the size of its text, so only those in use are kept. */
 const KEPT = 6;

@@ -2,8 +2,7 @@
 import type { Span } from "#facts/types";
 import { append } from "#support/collections";
 import { definitionsIn, everySupply, suppliesTo } from "./services/backend.js";
-import { deploymentsOf } from "./services/deployments.js";
-import type { Definition } from "./services/deployments.js";
+import { type Definition, deploymentsOf } from "./services/deployments.js";
 import { foreignImage, imageOf, subchartOf } from "./services/images.js";
 import { layersOf, suppliesThrough } from "./services/layers.js";
 import { namesOf } from "./services/names.js";

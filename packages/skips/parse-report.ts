@@ -1,4 +1,4 @@
-import { isValiError, getDotPath } from "valibot";
+import { getDotPath, isValiError } from "valibot";
 import { decode } from "#registry/disk/text-file";
 import { InputError } from "#support/errors";
 import { readJest } from "./formats/jest.js";

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import * as path from "node:path";
-import { JestSkips, type CircusEvent, type CircusState } from "./jest-skips.js";
+import { type CircusEvent, type CircusState, JestSkips } from "./jest-skips.js";
 
 const JEST_RUNNER = /[/\\]jest-runner[/\\]build[/\\]/;
 

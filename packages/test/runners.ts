@@ -1,4 +1,4 @@
-import { skipInNode, type NodeContext } from "./node-skip.js";
+import { type NodeContext, skipInNode } from "./node-skip.js";
 import { REASON_ANNOTATION, REASON_FIELD, titleWithReason } from "./skip-reason.js";
 
 /** Marks the running test as skipped, and throws so that its body goes no further. */

@@ -1,9 +1,9 @@
 // Lets `eslint .` report in files that are not JavaScript. A parser or a language would do that
 // too, but then every block of a user's configuration that has no `files` would run on them.
 import type { Linter } from "eslint";
-import { parseScript } from "#facts/script/parse";
 import { severitiesOf } from "#config/rules";
-import { lintFile, type Linted } from "#lint/lint-file";
+import { parseScript } from "#facts/script/parse";
+import { type Linted, lintFile } from "#lint/lint-file";
 import { unacceptedMessages } from "#lint/suppressions-in-linters";
 import type { Registry } from "#registry/types";
 import { problemOf } from "#registry/unchecked";

@@ -2,7 +2,7 @@ import type { TSESLint } from "@typescript-eslint/utils";
 import type { Check, Finding } from "#checks/types";
 import type { Edit, Suggestion } from "#fixes/types";
 import type { Registry } from "#registry/types";
-import { NOT_CHECKED, type Context } from "./create-rule.js";
+import { type Context, NOT_CHECKED } from "./create-rule.js";
 import { subjectOf } from "./subject.js";
 
 export interface Cures<Found extends Finding, MessageId extends string> {

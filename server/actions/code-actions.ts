@@ -1,6 +1,6 @@
 import {
-  CodeActionKind,
   type CodeAction,
+  CodeActionKind,
   type CodeActionParams,
   type WorkspaceEdit,
 } from "vscode-languageserver/node";

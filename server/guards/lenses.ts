@@ -1,5 +1,5 @@
-import { CodeLensRefreshRequest, MessageType, type CodeLens } from "vscode-languageserver/node";
-import { declarationsIn, type Declaration } from "#checks/guards/declarations";
+import { type CodeLens, CodeLensRefreshRequest, MessageType } from "vscode-languageserver/node";
+import { type Declaration, declarationsIn } from "#checks/guards/declarations";
 import type { GuardResult, Verdict } from "#guards/types";
 import { hashOf } from "#registry/entry";
 import { messageOf } from "#support/errors";

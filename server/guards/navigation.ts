@@ -1,11 +1,11 @@
 import path from "node:path";
 import {
-  CompletionItemKind,
   type CompletionItem,
+  CompletionItemKind,
   type Location,
   type Position,
 } from "vscode-languageserver/node";
-import { declarationsIn, type Declaration } from "#checks/guards/declarations";
+import { type Declaration, declarationsIn } from "#checks/guards/declarations";
 import { namedFunctions } from "#checks/guards/functions";
 import { resolveTarget, splitTarget, type Target } from "#checks/guards/targets";
 import { generatedVariants } from "#checks/guards/variants";

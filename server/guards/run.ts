@@ -2,10 +2,10 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { packageFile } from "#support/product";
 import type { GuardResult } from "#guards/types";
 import type { Unchecked } from "#registry/types";
 import { codeOf } from "#support/errors";
+import { packageFile } from "#support/product";
 
 interface Report {
   guards?: GuardResult[];

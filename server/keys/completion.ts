@@ -1,5 +1,5 @@
 // Completion goes by the text before the cursor, since code that is being typed seldom parses.
-import { CompletionItemKind, type CompletionItem } from "vscode-languageserver/node";
+import { type CompletionItem, CompletionItemKind } from "vscode-languageserver/node";
 import { keysOf } from "#registry/keys";
 import type { Place } from "#registry/types";
 import { counted } from "#support/plural";

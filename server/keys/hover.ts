@@ -1,4 +1,4 @@
-import { MarkupKind, type Hover, type HoverParams } from "vscode-languageserver/node";
+import { type Hover, type HoverParams, MarkupKind } from "vscode-languageserver/node";
 import type { KeyRole } from "#facts/types";
 import { keysOf } from "#registry/keys";
 import type { Place } from "#registry/types";

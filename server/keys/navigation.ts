@@ -4,7 +4,7 @@ import { keysOf } from "#registry/keys";
 import type { Place } from "#registry/types";
 import type { Request } from "../request.js";
 import type { View } from "../view.js";
-import { keyAt, spellingsOf, type Spelling } from "./key-at.js";
+import { keyAt, type Spelling, spellingsOf } from "./key-at.js";
 
 const GIVES: KeyRole[] = ["supply", "set", "document"];
 

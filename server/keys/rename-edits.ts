@@ -9,7 +9,7 @@ import type { Registry } from "#registry/types";
 import { InputError } from "#support/errors";
 import type { Edits } from "../edits.js";
 import type { Offsets } from "../file-view.js";
-import { filesNaming, spellingsOf, type Spelling } from "./key-at.js";
+import { filesNaming, type Spelling, spellingsOf } from "./key-at.js";
 
 /** `$KEY`, `${KEY}`, `$(KEY)`, `%KEY%` and a workflow's `env.KEY`; never `secrets.KEY`. */
 const EXPANSION = /(?<=\$[{(]?|\$\{[#!]|%|\benv[.:])[A-Za-z_]\w*/g;

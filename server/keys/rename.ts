@@ -9,7 +9,7 @@ import { applyEdits } from "#fixes/types";
 import { keysOf } from "#registry/keys";
 import type { Registry } from "#registry/types";
 import { InputError } from "#support/errors";
-import { workspaceEdit, type Edits } from "../edits.js";
+import { type Edits, workspaceEdit } from "../edits.js";
 import type { Request } from "../request.js";
 import { filesNaming, keyAt } from "./key-at.js";
 import { renameEdits } from "./rename-edits.js";

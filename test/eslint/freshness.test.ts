@@ -1,5 +1,5 @@
-import { ESLint } from "eslint";
 import { setTimeout } from "node:timers/promises";
+import { ESLint } from "eslint";
 import { expect, test } from "vitest";
 import { run } from "../support/cli.js";
 import { eslint, eslintProject, summarize } from "../support/eslint.js";

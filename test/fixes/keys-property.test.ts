@@ -1,6 +1,6 @@
-import fc from "fast-check";
 import fs from "node:fs";
 import { createRequire } from "node:module";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { findRetypedKeys } from "#checks/keys/retyped";
 import { fixAllRetypedKeys } from "#fixes/keys/retyped";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { run } from "../support/cli.js";
-import { CHECKOUT, writeFiles, type Files } from "../support/project.js";
+import { CHECKOUT, type Files, writeFiles } from "../support/project.js";
 
 export const MANIFEST = JSON.parse(fs.readFileSync(path.join(CHECKOUT, "package.json"), "utf8"));
 

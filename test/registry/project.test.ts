@@ -1,5 +1,5 @@
-import fc from "fast-check";
 import fs from "node:fs";
+import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { CHECKS } from "#checks/all";
 import { cacheFileOf } from "#registry/disk/cache";

@@ -5,8 +5,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { expect, onTestFinished } from "vitest";
-import { TextDocument } from "vscode-languageserver-textdocument";
 import { createMessageConnection } from "vscode-languageserver/node";
+import { TextDocument } from "vscode-languageserver-textdocument";
 import { BIN } from "../support/cli.js";
 import { createProject, type Files } from "../support/project.js";
 

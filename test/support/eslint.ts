@@ -1,6 +1,6 @@
 import path from "node:path";
 import { run } from "./cli.js";
-import { CHECKOUT, createProject, writeFiles, type Files } from "./project.js";
+import { CHECKOUT, createProject, type Files, writeFiles } from "./project.js";
 
 export const ESLINT_BIN = path.join(CHECKOUT, "node_modules/eslint/bin/eslint.js");
 

@@ -1,9 +1,9 @@
-import typescriptParser from "@typescript-eslint/parser";
-import { RuleTester } from "@typescript-eslint/rule-tester";
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import os from "node:os";
 import path from "node:path";
+import typescriptParser from "@typescript-eslint/parser";
+import { RuleTester } from "@typescript-eslint/rule-tester";
 import { afterAll, describe, it } from "vitest";
 import { splitFiles, writeFiles } from "./project.js";
 

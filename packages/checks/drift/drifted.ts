@@ -1,8 +1,8 @@
 import { keysOf } from "#registry/keys";
 import type { Registry } from "#registry/types";
-import { at, ROLE_VERBS, type Check, type Finding } from "../types.js";
+import { at, type Check, type Finding, ROLE_VERBS } from "../types.js";
 import { tokenRunsIn } from "./token-run.js";
-import { externalEntryFor, verdictOn, type Drift } from "./verdict.js";
+import { type Drift, externalEntryFor, verdictOn } from "./verdict.js";
 
 export interface DriftFinding extends Finding<"neverRead" | "neverSet" | "lookalike" | "tokenRun"> {
   key: string;

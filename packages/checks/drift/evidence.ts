@@ -5,7 +5,7 @@ import { keysOf } from "#registry/keys";
 import type { Place, Registry } from "#registry/types";
 import { outsideUse, type Pair } from "./innocence.js";
 import { lookalikesOf } from "./lookalikes.js";
-import { PUBLIC_PREFIX, wordsOf, type Slip, type WordChange } from "./resemblance.js";
+import { PUBLIC_PREFIX, type Slip, type WordChange, wordsOf } from "./resemblance.js";
 import { constantOf, mentionOf, type Side } from "./standing.js";
 import {
   areInterchangeable,

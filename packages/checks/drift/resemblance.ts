@@ -1,6 +1,6 @@
 // How one key's name differs from another's. This knows nothing of the project.
 import { keptByText } from "#support/kept";
-import { editDistance, wordSlip, type WordSlip } from "./word-slips.js";
+import { editDistance, type WordSlip, wordSlip } from "./word-slips.js";
 
 export type Slip = WordSlip | "case" | "separator" | "word order";
 

@@ -1,8 +1,8 @@
 // The blunt rule of `"match": "token-run"`: a string that shares two consecutive words with a constant.
 import { isStandalone, wholeStrings } from "#facts/script/literals";
-import { stringOf } from "#facts/script/syntax";
 import { isEnvValue } from "#facts/script/read";
-import { keysOf, type Constant } from "#registry/keys";
+import { stringOf } from "#facts/script/syntax";
+import { type Constant, keysOf } from "#registry/keys";
 import type { Registry } from "#registry/types";
 import { append } from "#support/collections";
 import { wordsOf } from "./resemblance.js";

@@ -13,10 +13,10 @@ import {
   documentOf,
   lookupsOf,
   mentionOf,
-  sideOf,
-  standingOf,
   type Side,
+  sideOf,
   type Standing,
+  standingOf,
 } from "./standing.js";
 
 export interface Drift {

@@ -3,11 +3,11 @@ import type { Registry } from "#registry/types";
 import { nameMatcher } from "#support/globs";
 import { externalEntriesInUse } from "../drift/external.js";
 import { optInEntriesInUse } from "../gates/opt-in.js";
-import { comparisonsOf, type Comparison } from "../parity/compare.js";
+import { type Comparison, comparisonsOf } from "../parity/compare.js";
 import { namesOf, type Row } from "../parity/rows.js";
 import type { Check, Finding } from "../types.js";
 import { clashesOf } from "./ambiguous.js";
-import { differenceEntries, keyOf, tableOf, type DifferenceKind } from "./tables.js";
+import { differenceEntries, type DifferenceKind, keyOf, tableOf } from "./tables.js";
 
 type Cause =
   | "external"

@@ -1,12 +1,12 @@
 // What is wrong with the gates of one file, before `gates.optIn` excuses any of it.
 import type { Condition, Gate, GateFacts } from "#facts/script/gates/types";
+import { textOf } from "#registry/texts";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { Evaluator } from "./evaluate/evaluator.js";
 import { isHostFact } from "./host-facts.js";
-import { findClosures, type Closure } from "./never-runs.js";
+import { type Closure, findClosures } from "./never-runs.js";
 import { describeTestFile } from "./test-file.js";
-import { textOf } from "#registry/texts";
 import { findOtherProcess, type OtherProcess } from "./wrong-process.js";
 
 /** One for each key of a file. With neither fault, it is there because all gates are reported. */

@@ -1,7 +1,7 @@
 import { nameMatcher } from "#support/globs";
 import { at, type Check, type Finding, type Related } from "../types.js";
 import type { Spot } from "./environment.js";
-import { gateFaultsIn, type GateFault } from "./faults.js";
+import { type GateFault, gateFaultsIn } from "./faults.js";
 import { isHostFact } from "./host-facts.js";
 import type { Closure } from "./never-runs.js";
 import type { OtherProcess } from "./wrong-process.js";

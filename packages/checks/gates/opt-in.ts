@@ -1,7 +1,7 @@
 import type { Registry } from "#registry/types";
 import { compareText } from "#support/collections";
 import { nameMatcher } from "#support/globs";
-import { gateFaultsIn, type GateFault } from "./faults.js";
+import { type GateFault, gateFaultsIn } from "./faults.js";
 import { looksLikeSwitch } from "./host-facts.js";
 
 /** The names of the `gates.optIn` entries that excuse a finding. */

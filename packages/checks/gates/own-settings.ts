@@ -2,14 +2,22 @@
 // configuration, set-up files, committed env files and the test file itself.
 import type { Gate } from "#facts/script/gates/types";
 import { keysOf } from "#registry/keys";
+import { textOf } from "#registry/texts";
 import type { Registry } from "#registry/types";
 import { escapeRegExp } from "#support/globs";
 import { Lines } from "#support/lines";
-import { envFile, mentions, supplyOf, UNSET, withDefaults, withSettings } from "./environment.js";
-import type { Environment, Supply } from "./environment.js";
+import {
+  envFile,
+  type Environment,
+  mentions,
+  type Supply,
+  supplyOf,
+  UNSET,
+  withDefaults,
+  withSettings,
+} from "./environment.js";
 import { surroundingsOf } from "./surroundings.js";
 import type { TestFile } from "./test-file.js";
-import { textOf } from "#registry/texts";
 
 const ASSIGNED =
   /^["'\]]*\s*(:|=(?!=)|\?\?=|\|\|=|,)\s*(?:(["'`])([^\\$\n]*?)\2\s*(?=[,;)}\n]|$))?/;

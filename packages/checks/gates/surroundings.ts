@@ -1,11 +1,11 @@
 // The files that may add to a test's environment before its gates are decided.
+import { textOf } from "#registry/texts";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { escapeRegExp } from "#support/globs";
 import { baseName, folderOf } from "#support/paths";
 import { isWithin, packageAround } from "./ci/workspace.js";
 import { importedFiles, type TestFile } from "./test-file.js";
-import { textOf } from "#registry/texts";
 
 const RUNNER_CONFIG =
   /(?:^|\/)(?:(?:(vitest|jest|playwright|cypress)|vite)[\w.-]*\.(?:config|workspace|shared|preset|env)\.\w+|\.mocharc\.\w+)$/;

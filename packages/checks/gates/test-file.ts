@@ -1,8 +1,8 @@
 import type { Gate } from "#facts/script/gates/types";
-import { runnerOfSpecifier, type Runner } from "#facts/script/test-calls";
+import { type Runner, runnerOfSpecifier } from "#facts/script/test-calls";
 import { isTestPath } from "#facts/test-paths";
-import type { Registry } from "#registry/types";
 import { textOf } from "#registry/texts";
+import type { Registry } from "#registry/types";
 
 /** A file with gates, and what decides where it is run. */
 export interface TestFile {

@@ -1,13 +1,13 @@
 // Whether the product reads a key only in a process other than the test's.
 import { packageOf, packagesNamed } from "#registry/imports/packages";
 import { keysOf } from "#registry/keys";
+import { textOf } from "#registry/texts";
 import type { Place, Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import { baseName, folderOf } from "#support/paths";
 import { mentions } from "./environment.js";
 import { importedFiles, loadedSpecifiers, type TestFile } from "./test-file.js";
-import { textOf } from "#registry/texts";
 
 export interface OtherProcess {
   /** The product's read. */

@@ -1,16 +1,16 @@
 import { referenceOf } from "#facts/script/references";
-import { isFunction, unwrap, type Call } from "#facts/script/syntax";
+import { type Call, isFunction, unwrap } from "#facts/script/syntax";
 import type { TestCall } from "#facts/script/test-calls";
 import type { Node, ScriptTree } from "#facts/script/tree";
 import type { Registry } from "#registry/types";
 import { at } from "../types.js";
 import { guardsCalls, mayDeclareGuards } from "./calls.js";
 import type { Station } from "./links.js";
-import { fault, type Fault } from "./messages.js";
+import { type Fault, fault } from "./messages.js";
 import { mockOf } from "./mocks.js";
 import { readOptions, variantsFor } from "./options.js";
 import { settled, staticString } from "./static-values.js";
-import { resolveTarget, splitTarget, type Miss, type Target } from "./targets.js";
+import { type Miss, resolveTarget, splitTarget, type Target } from "./targets.js";
 import { fullName, neverRuns, testsWithBody } from "./tests.js";
 import type { Variant } from "./variants.js";
 

@@ -3,6 +3,7 @@ import { commonJsExport } from "#facts/script/references";
 import { initialValue, lookUp } from "#facts/script/scope";
 import {
   calleeName,
+  type FunctionNode,
   isClass,
   isFunction,
   keyName,
@@ -10,7 +11,6 @@ import {
   nameOf,
   unwrap,
   withWrappers,
-  type FunctionNode,
 } from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
 import { nearestName } from "#support/nearest";

@@ -1,12 +1,12 @@
 import { loadedSpecifier } from "#facts/script/references";
 import {
+  type Call,
   calleeName,
   dottedName,
   isFunction,
   keyName,
   propertyValue,
   unwrap,
-  type Call,
 } from "#facts/script/syntax";
 import { testCallsOf } from "#facts/script/test-calls";
 import type { Node, ScriptTree } from "#facts/script/tree";

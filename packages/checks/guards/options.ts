@@ -2,7 +2,7 @@
 import { keyName, unwrap } from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
 import { nearestName } from "#support/nearest";
-import { fault, type Fault } from "./messages.js";
+import { type Fault, fault } from "./messages.js";
 import { occurrences, problemOfEdit } from "./replacements.js";
 import { settled, staticString } from "./static-values.js";
 import { placeOf, type Target } from "./targets.js";

@@ -1,4 +1,4 @@
-import { testCallsOf, type TestCall } from "#facts/script/test-calls";
+import { type TestCall, testCallsOf } from "#facts/script/test-calls";
 import type { ScriptTree } from "#facts/script/tree";
 import type { Registry } from "#registry/types";
 import type { Check, Finding } from "../types.js";

@@ -4,7 +4,7 @@ import { keyName } from "#facts/script/syntax";
 import type { ScriptTree } from "#facts/script/tree";
 import type { Registry } from "#registry/types";
 import { at } from "../types.js";
-import { functionsAt, functionsWrappedAt, nearestPath, type NamedFunction } from "./functions.js";
+import { functionsAt, functionsWrappedAt, type NamedFunction, nearestPath } from "./functions.js";
 import { follow, type Station } from "./links.js";
 import { didYouMean, type Fault } from "./messages.js";
 import { occurrences } from "./replacements.js";

@@ -1,7 +1,7 @@
 // The tests that a declaration is the body of.
 import { bindingOf, usesOf } from "#facts/script/scope";
-import { calleeName, propertyValue, unwrap, withWrappers, type Call } from "#facts/script/syntax";
-import { isSkipped, testCallOf, testerOf, type TestCall } from "#facts/script/test-calls";
+import { type Call, calleeName, propertyValue, unwrap, withWrappers } from "#facts/script/syntax";
+import { isSkipped, type TestCall, testCallOf, testerOf } from "#facts/script/test-calls";
 import type { Node, ScriptTree } from "#facts/script/tree";
 import { settled, staticString } from "./static-values.js";
 

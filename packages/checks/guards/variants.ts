@@ -1,4 +1,4 @@
-import { isFunction, type FunctionNode } from "#facts/script/syntax";
+import { type FunctionNode, isFunction } from "#facts/script/syntax";
 import type { Node, NodeOf, ScriptTree } from "#facts/script/tree";
 
 export interface Edit {

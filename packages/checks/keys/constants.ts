@@ -1,6 +1,6 @@
 // Which of a key's constants a file could use.
 import { dependsOn, packageOf } from "#registry/imports/packages";
-import { keysOf, type Constant } from "#registry/keys";
+import { type Constant, keysOf } from "#registry/keys";
 import type { Registry } from "#registry/types";
 import { exportPathsOf, importedRoutes, publicRoutes } from "./routes.js";
 

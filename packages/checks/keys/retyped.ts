@@ -1,5 +1,5 @@
 import type { Span } from "#facts/types";
-import { keysOf, type Constant } from "#registry/keys";
+import { type Constant, keysOf } from "#registry/keys";
 import type { Registry } from "#registry/types";
 import { PUBLIC_PREFIX } from "../drift/resemblance.js";
 import { at, type Check, type Finding } from "../types.js";

@@ -1,8 +1,8 @@
 // The imports through which a file can reach a constant, other than a path to its module.
 import path from "node:path";
-import { packageOf, targetsOf, type Package } from "#registry/imports/packages";
+import { type Package, packageOf, targetsOf } from "#registry/imports/packages";
 import { isRecord } from "#registry/imports/patterns";
-import { keysOf, type Constant } from "#registry/keys";
+import { type Constant, keysOf } from "#registry/keys";
 import { mayExport, resolveSymbol } from "#registry/symbols";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";

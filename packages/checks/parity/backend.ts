@@ -1,10 +1,10 @@
 import type { Backend } from "#config/types";
 import { keysOf } from "#registry/keys";
-import { servicesIn, suppliesOf, type Service } from "#registry/services";
+import { type Service, servicesIn, suppliesOf } from "#registry/services";
 import type { Registry } from "#registry/types";
 import { nearestName } from "#support/nearest";
-import { unreadable } from "./unreadable.js";
 import type { Site } from "./rows.js";
+import { unreadable } from "./unreadable.js";
 import { listOf } from "./wording.js";
 
 /** What one backend gives the payload. */

@@ -3,10 +3,10 @@ import type { Registry } from "#registry/types";
 import { compareText } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import { differenceEntries, type DifferenceKind } from "../exceptions/tables.js";
-import { provisionOf, type Provision } from "./backend.js";
-import { groupFilesOf, type GroupFiles } from "./files.js";
+import { type Provision, provisionOf } from "./backend.js";
+import { type GroupFiles, groupFilesOf } from "./files.js";
 import { firstReads, payloadFiles } from "./payload.js";
-import { entryFinder, namesOf, rowOf, type Row, type Site } from "./rows.js";
+import { entryFinder, namesOf, type Row, rowOf, type Site } from "./rows.js";
 import { unreadable } from "./unreadable.js";
 
 /** Why a group could not be compared in full. */

@@ -5,7 +5,7 @@ import { append, groupBy } from "#support/collections";
 import { escapeRegExp } from "#support/globs";
 import type { DifferenceKind } from "../exceptions/tables.js";
 import { at, type Check, type Finding } from "../types.js";
-import { comparisonsOf, type Comparison } from "./compare.js";
+import { type Comparison, comparisonsOf } from "./compare.js";
 import { ownersOf } from "./files.js";
 import { isUndeclared, type Row, type Site } from "./rows.js";
 import { listOf } from "./wording.js";

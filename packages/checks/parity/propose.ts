@@ -1,5 +1,5 @@
 import { keysOf } from "#registry/keys";
-import { servicesOf, type Service } from "#registry/services";
+import { type Service, servicesOf } from "#registry/services";
 import type { Registry } from "#registry/types";
 import { groupBy } from "#support/collections";
 import { baseName, folderOf } from "#support/paths";

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import { applyEdits, type Edit } from "#fixes/types";
 import { severitiesOf } from "#config/rules";
-import { lintFile, type Linted } from "#lint/lint-file";
+import { applyEdits, type Edit } from "#fixes/types";
+import { type Linted, lintFile } from "#lint/lint-file";
 import type { Problem } from "#lint/report";
 import { decode } from "#registry/disk/text-file";
 import type { Unchecked } from "#registry/types";

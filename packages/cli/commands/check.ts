@@ -1,4 +1,4 @@
-import { PROJECT_WIDE_RULES, severitiesOf, type RuleName } from "#config/rules";
+import { PROJECT_WIDE_RULES, type RuleName, severitiesOf } from "#config/rules";
 import type { Problem } from "#lint/report";
 import { keysOf } from "#registry/keys";
 import type { Unchecked } from "#registry/types";

@@ -5,7 +5,7 @@ import { undeclaredTests } from "#guards/undeclared";
 import { InputError } from "#support/errors";
 import { counted } from "#support/plural";
 import type { Command, ExitStatus, Invocation } from "../command.js";
-import { asJson, asProblems, statusOf, type GuardsReport } from "../guards/report.js";
+import { asJson, asProblems, type GuardsReport, statusOf } from "../guards/report.js";
 import { chooseGuards, targetFromRoot } from "../guards/selection.js";
 import { asText, progressLine, variantsAsText } from "../guards/text.js";
 import { formatForCi } from "../output/machine.js";

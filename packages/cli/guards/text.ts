@@ -2,7 +2,7 @@ import picocolors from "picocolors";
 import type { Change, GuardResult } from "#guards/types";
 import { forTerminal } from "#support/plain-text";
 import { counted } from "#support/plural";
-import { summaryOf, type GuardsReport } from "./report.js";
+import { type GuardsReport, summaryOf } from "./report.js";
 
 type Colours = ReturnType<typeof picocolors.createColors>;
 

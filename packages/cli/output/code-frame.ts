@@ -1,5 +1,5 @@
-import type { Range } from "#lint/report";
 import { linesOf } from "#lint/lint-file";
+import type { Range } from "#lint/report";
 import { maskedLine } from "#registry/masking";
 import type { Registry } from "#registry/types";
 import { forTerminal } from "#support/plain-text";

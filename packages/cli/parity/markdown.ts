@@ -1,7 +1,7 @@
 import type { Problem } from "#lint/report";
 import type { Unchecked } from "#registry/types";
 import { asMarkdownCode, forMarkdown } from "#support/plain-text";
-import { summaryOf, tablesOf, type Matrix, type Table } from "./matrix.js";
+import { type Matrix, summaryOf, type Table, tablesOf } from "./matrix.js";
 
 /** The whole report, for a job summary. What needs attention comes first. */
 export function reportAsMarkdown(

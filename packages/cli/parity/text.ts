@@ -1,6 +1,6 @@
 import colours from "picocolors";
 import { forTerminal } from "#support/plain-text";
-import { summaryOf, tablesOf, type Matrix, type Table } from "./matrix.js";
+import { type Matrix, summaryOf, type Table, tablesOf } from "./matrix.js";
 
 type Palette = ReturnType<typeof colours.createColors>;
 

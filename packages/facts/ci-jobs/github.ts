@@ -1,6 +1,15 @@
 import type { Lines } from "#support/lines";
-import { entriesOf, get, itemsOf, scalarAt, scalarsIn, textAt } from "../yaml/nodes.js";
-import type { YamlEntry, YamlNode, YamlScalar } from "../yaml/nodes.js";
+import {
+  entriesOf,
+  get,
+  itemsOf,
+  scalarAt,
+  scalarsIn,
+  textAt,
+  type YamlEntry,
+  type YamlNode,
+  type YamlScalar,
+} from "../yaml/nodes.js";
 import { excerptOf } from "./excerpts.js";
 import { isIdle } from "./idle.js";
 import type { CiEnv, CiFacts, CiStep, GitHubJob } from "./types.js";

@@ -1,6 +1,13 @@
 import type { Lines } from "#support/lines";
-import { entriesOf, get, itemsOf, scalarsIn, textAt } from "../yaml/nodes.js";
-import type { YamlEntry, YamlNode } from "../yaml/nodes.js";
+import {
+  entriesOf,
+  get,
+  itemsOf,
+  scalarsIn,
+  textAt,
+  type YamlEntry,
+  type YamlNode,
+} from "../yaml/nodes.js";
 import { excerptOf } from "./excerpts.js";
 import type { CiEnv, CiVariable, GitLabFile, GitLabJob, GitLabLine } from "./types.js";
 

@@ -1,7 +1,7 @@
 // What a package manager's or a monorepo tool's command line asks for.
 import type { ShellWord } from "../shell/commands.js";
 import type { Invocation, Selection } from "./invocations.js";
-import { patternOf, readOptions, type Options } from "./options.js";
+import { type Options, patternOf, readOptions } from "./options.js";
 
 const OWN_COMMANDS =
   /^(?:i|ci|install|add|remove|rm|uninstall|update|up|upgrade|link|unlink|ls|list|why|audit|outdated|pack|publish|version|view|info|config|set|get|cache|store|dedupe|prune|rebuild|init|create|login|whoami|dist-tag|deprecate|pkg|bin|root|fetch|deploy|env|npm|plugin|constraints|pm)$/;

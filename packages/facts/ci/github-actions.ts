@@ -1,15 +1,20 @@
 import { isWorkflow, readCiJobs } from "../ci-jobs/read.js";
-import { defineFormat } from "../collector.js";
-import type { Collector } from "../collector.js";
+import { type Collector, defineFormat } from "../collector.js";
 import { imageFields } from "../deployment/image.js";
 import type { Excerpt } from "../excerpt.js";
 import { collectShell } from "../shell/collect.js";
 import { CI_EXPRESSION } from "../shell/commands.js";
 import { collectEnv } from "../yaml/env.js";
-import { scalarsLeft } from "../yaml/mentions.js";
-import type { Taken } from "../yaml/mentions.js";
-import { entriesOf, get, itemsOf, scalarAt, textAt } from "../yaml/nodes.js";
-import type { YamlNode, YamlScalar } from "../yaml/nodes.js";
+import { scalarsLeft, type Taken } from "../yaml/mentions.js";
+import {
+  entriesOf,
+  get,
+  itemsOf,
+  scalarAt,
+  textAt,
+  type YamlNode,
+  type YamlScalar,
+} from "../yaml/nodes.js";
 import { parseYamlOrTemplate } from "../yaml/templated.js";
 
 const WORKFLOW = /(?:^|\/)\.(?:github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$/;

@@ -4,10 +4,8 @@ import { imageFields } from "../deployment/image.js";
 import { readInterpolations } from "../interpolation.js";
 import { collectShell } from "../shell/collect.js";
 import { collectEnv } from "../yaml/env.js";
-import { scalarsLeft } from "../yaml/mentions.js";
-import type { Taken } from "../yaml/mentions.js";
-import { get, itemsOf, nodesIn, textAt } from "../yaml/nodes.js";
-import type { YamlNode, YamlScalar } from "../yaml/nodes.js";
+import { scalarsLeft, type Taken } from "../yaml/mentions.js";
+import { get, itemsOf, nodesIn, textAt, type YamlNode, type YamlScalar } from "../yaml/nodes.js";
 import { parseYamlOrTemplate } from "../yaml/templated.js";
 
 const NAME = /(?:^|[/.])gitlab-ci(?:[.-][\w.-]+)?\.ya?ml$/;

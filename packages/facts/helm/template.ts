@@ -1,13 +1,10 @@
-import { defineFormat } from "../collector.js";
-import type { Collector } from "../collector.js";
+import { type Collector, defineFormat } from "../collector.js";
 import type { Bundle, Reference } from "../deployment/types.js";
 import { ManifestReader } from "../kubernetes/manifest.js";
 import { isKeyWord } from "../words.js";
-import { get, nodesIn } from "../yaml/nodes.js";
-import type { YamlNode } from "../yaml/nodes.js";
+import { get, nodesIn, type YamlNode } from "../yaml/nodes.js";
 import { maskActions, parseOutline } from "../yaml/outline.js";
-import { readActions } from "./actions.js";
-import type { HelmAction } from "./actions.js";
+import { type HelmAction, readActions } from "./actions.js";
 import { isEnvList } from "./values.js";
 
 const PATH = /(?:^|\/)templates\/.*\.(?:ya?ml|tpl)$/;

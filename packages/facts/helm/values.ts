@@ -3,8 +3,7 @@ import { fixedImage } from "../deployment/image.js";
 import type { Bundle } from "../deployment/types.js";
 import { ManifestReader } from "../kubernetes/manifest.js";
 import { isKeyShaped, isKeyWord, isVariableName, keyWordsOutsideValues } from "../words.js";
-import { entriesOf, get, itemsOf, textAt } from "../yaml/nodes.js";
-import type { YamlNode } from "../yaml/nodes.js";
+import { entriesOf, get, itemsOf, textAt, type YamlNode } from "../yaml/nodes.js";
 import { parseYamlOrTemplate } from "../yaml/templated.js";
 
 const NAME =

@@ -1,12 +1,19 @@
-import { defineFormat } from "../collector.js";
-import type { Collector } from "../collector.js";
+import { type Collector, defineFormat } from "../collector.js";
 import type { Bundle, Receiver, ServiceFacts } from "../deployment/types.js";
-import { entriesOf, get, itemsOf, nodesIn, scalarAt, scalarsIn, textAt } from "../yaml/nodes.js";
-import type { YamlNode } from "../yaml/nodes.js";
-import { parseYaml } from "../yaml/parse.js";
-import { parseYamlOrTemplate } from "../yaml/templated.js";
 import { Unreadable } from "../unreadable.js";
 import { isVariableName } from "../words.js";
+import {
+  entriesOf,
+  get,
+  itemsOf,
+  nodesIn,
+  scalarAt,
+  scalarsIn,
+  textAt,
+  type YamlNode,
+} from "../yaml/nodes.js";
+import { parseYaml } from "../yaml/parse.js";
+import { parseYamlOrTemplate } from "../yaml/templated.js";
 import { ManifestReader, objectName } from "./manifest.js";
 
 const GENERATORS = { configMapGenerator: "ConfigMap", secretGenerator: "Secret" };

@@ -3,10 +3,17 @@ import { imageFields } from "../deployment/image.js";
 import type { Env, Receiver, Reference, ServiceFacts } from "../deployment/types.js";
 import type { Excerpt } from "../excerpt.js";
 import { isKeyShaped, isKeyWord, isVariableName } from "../words.js";
-import { scalarsLeft } from "../yaml/mentions.js";
-import type { Taken } from "../yaml/mentions.js";
-import { entriesOf, get, itemsOf, nodesIn, scalarAt, scalarsIn, textAt } from "../yaml/nodes.js";
-import type { YamlNode } from "../yaml/nodes.js";
+import { scalarsLeft, type Taken } from "../yaml/mentions.js";
+import {
+  entriesOf,
+  get,
+  itemsOf,
+  nodesIn,
+  scalarAt,
+  scalarsIn,
+  textAt,
+  type YamlNode,
+} from "../yaml/nodes.js";
 
 const ACTIONS = /\{\{[^]*?\}\}/g;
 

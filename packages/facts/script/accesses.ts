@@ -3,13 +3,13 @@ import { isKeyShaped } from "../words.js";
 import type { Access, KeyCollector } from "./collector.js";
 import { environmentOf } from "./environment.js";
 import {
+  type Call,
   calleeName,
   keyName,
+  type Member,
   memberName,
   stringOf,
   withWrappers,
-  type Call,
-  type Member,
 } from "./syntax.js";
 import type { Node } from "./tree.js";
 

@@ -1,9 +1,9 @@
 // Calls that may hand a key to a wrapper. Whether they do is known only across files.
 import { isKeyShaped, isVariableName } from "../words.js";
-import { nameSpan, type KeyCollector } from "./collector.js";
-import { keyValuesOf, type KeyValue } from "./key-values.js";
+import { type KeyCollector, nameSpan } from "./collector.js";
+import { type KeyValue, keyValuesOf } from "./key-values.js";
 import { declaredPath, referenceOf } from "./references.js";
-import { calleeName, keyName, memberChain, stringOf, unwrap, type Call } from "./syntax.js";
+import { type Call, calleeName, keyName, memberChain, stringOf, unwrap } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
 import type { Callee, KeyArgument, Slot } from "./types.js";
 

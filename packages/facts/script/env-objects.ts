@@ -6,13 +6,13 @@ import { bindingOf, functionOf, initialValue, usesOf } from "./scope.js";
 import {
   calleeName,
   dottedName,
+  type FunctionNode,
   isFunction,
   keyName,
   memberName,
   stringOf,
   unwrap,
   withWrappers,
-  type FunctionNode,
 } from "./syntax.js";
 import type { Node, NodeOf, ScriptTree } from "./tree.js";
 

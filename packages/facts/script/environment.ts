@@ -1,8 +1,9 @@
 // Finds every expression that is the environment, or a copy of it, by following values forward
 // from the few places where it comes from.
 import { referenceOf } from "./references.js";
-import { bindingOf, functionOf, isGlobal, usesOf, type Binding } from "./scope.js";
+import { type Binding, bindingOf, functionOf, isGlobal, usesOf } from "./scope.js";
 import {
+  type Call,
   calleeName,
   closest,
   dottedName,
@@ -11,7 +12,6 @@ import {
   memberName,
   nameOf,
   withWrappers,
-  type Call,
 } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
 

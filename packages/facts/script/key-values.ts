@@ -1,7 +1,7 @@
 // What an expression that is used as a key may be.
 import { referenceOf } from "./references.js";
-import { bindingOf, initialValue, type Binding } from "./scope.js";
-import { calleeName, memberChain, stringOf, unwrap, type FunctionNode } from "./syntax.js";
+import { type Binding, bindingOf, initialValue } from "./scope.js";
+import { calleeName, type FunctionNode, memberChain, stringOf, unwrap } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
 import type { Reference, Slot } from "./types.js";
 

@@ -1,6 +1,6 @@
 // Key-shaped text that is no env access: possible constants, bare literals and mentions.
 import { isKeyShaped, isKeyWord, isVariableName, keyWordsOutsideValues } from "../words.js";
-import { nameSpan, type KeyCollector } from "./collector.js";
+import { type KeyCollector, nameSpan } from "./collector.js";
 import { environmentOf } from "./environment.js";
 import { declaredPath, isModuleLevel } from "./references.js";
 import { calleeName, memberChain, memberName, nameOf, stringOf, withWrappers } from "./syntax.js";

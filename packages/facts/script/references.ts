@@ -1,4 +1,4 @@
-import { bindingOf, initialValue, isGlobal, lookUp, type Binding } from "./scope.js";
+import { type Binding, bindingOf, initialValue, isGlobal, lookUp } from "./scope.js";
 import {
   closest,
   dottedName,

@@ -1,11 +1,12 @@
 // Schemas that read the environment: zod, valibot and their like, t3-env, envalid, convict,
 // Nest's validation and classes of env fields.
 import { isKeyShaped } from "../words.js";
-import { nameSpan, type KeyCollector } from "./collector.js";
+import { type KeyCollector, nameSpan } from "./collector.js";
 import { environmentOf } from "./environment.js";
 import { declaredPath, isModuleLevel, referenceOf } from "./references.js";
 import { bindingOf, functionOf, initialValue } from "./scope.js";
 import {
+  type Call,
   calleeName,
   closest,
   isClass,
@@ -13,7 +14,6 @@ import {
   propertyValue,
   unwrap,
   withWrappers,
-  type Call,
 } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
 import type { Reference, Schema } from "./types.js";

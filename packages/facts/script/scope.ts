@@ -1,6 +1,6 @@
 // Scopes are worked out only for the names that are asked about, which in most files are few.
 import { remember } from "#support/collections";
-import { closest, isFunction, keyName, type FunctionNode } from "./syntax.js";
+import { closest, type FunctionNode, isFunction, keyName } from "./syntax.js";
 import type { Identifier, Node, ScriptTree } from "./tree.js";
 
 export interface Binding {

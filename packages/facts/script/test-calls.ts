@@ -2,8 +2,17 @@
 import { remember } from "#support/collections";
 import { referenceOf } from "./references.js";
 import { bindingOf, functionOf, initialValue } from "./scope.js";
-import { calleeName, isFunction, memberName, stringOf, unwrap, withWrappers } from "./syntax.js";
-import type { Call, FunctionNode, Member } from "./syntax.js";
+import {
+  type Call,
+  calleeName,
+  type FunctionNode,
+  isFunction,
+  type Member,
+  memberName,
+  stringOf,
+  unwrap,
+  withWrappers,
+} from "./syntax.js";
 import { isTitledCall, isUsedAsTester } from "./tester-uses.js";
 import type { Node, NodeOf, ScriptTree } from "./tree.js";
 

@@ -2,13 +2,18 @@ import type { Collector } from "../collector.js";
 import { fixedImage, imageFields } from "../deployment/image.js";
 import type { Excerpt } from "../excerpt.js";
 import { isKeyShaped, isVariableName } from "../words.js";
-import { asAssignment, CI_EXPRESSION, parseShell } from "./commands.js";
-import type { ShellCommand, ShellUse, ShellWord } from "./commands.js";
+import {
+  asAssignment,
+  CI_EXPRESSION,
+  parseShell,
+  type ShellCommand,
+  type ShellUse,
+  type ShellWord,
+} from "./commands.js";
 import { containerRunOf, imagesBuiltBy } from "./docker.js";
 import { launchOf, programOf } from "./launch.js";
 import { mentionIndirectNames, mentionLiterals } from "./mentions.js";
-import { variablesOf } from "./variables.js";
-import type { Binding } from "./variables.js";
+import { type Binding, variablesOf } from "./variables.js";
 import { keysWritten } from "./written.js";
 
 const DECLARERS = /^(?:export|declare|typeset|local|readonly)$/;

@@ -1,6 +1,10 @@
 import { baseName } from "#support/paths";
-import { asAssignment } from "./commands.js";
-import type { ShellAssignment, ShellCommand, ShellWord } from "./commands.js";
+import {
+  asAssignment,
+  type ShellAssignment,
+  type ShellCommand,
+  type ShellWord,
+} from "./commands.js";
 
 /** Programs that run the rest of their arguments, each with its options that take a value. */
 const WRAPPERS = new Map<string, readonly string[]>([

@@ -1,6 +1,5 @@
 import type { Collector } from "../collector.js";
-import { asAssignment, CI_EXPRESSION } from "./commands.js";
-import type { ShellScript, ShellWord } from "./commands.js";
+import { asAssignment, CI_EXPRESSION, type ShellScript, type ShellWord } from "./commands.js";
 
 const EXPANSION = /(?<!\\)\$(?:\{[^{}]*\}|\w+|\([^()]*\))/g;
 

@@ -1,5 +1,4 @@
-import { defineFormat } from "../collector.js";
-import type { Collector } from "../collector.js";
+import { type Collector, defineFormat } from "../collector.js";
 import type { Receiver } from "../deployment/types.js";
 import type { Excerpt } from "../excerpt.js";
 import { collectShell } from "../shell/collect.js";

@@ -2,8 +2,7 @@ import type { Collector } from "../collector.js";
 import type { Excerpt } from "../excerpt.js";
 import { isVariableName } from "../words.js";
 import type { Taken } from "./mentions.js";
-import { entriesOf, itemsOf, scalarsIn } from "./nodes.js";
-import type { YamlNode } from "./nodes.js";
+import { entriesOf, itemsOf, scalarsIn, type YamlNode } from "./nodes.js";
 
 /** Records the reads in one key's value, and says whether it only passes that key on. */
 export type ValueReader = (out: Collector, value: Excerpt, key: string) => boolean;

@@ -1,8 +1,7 @@
 // Reads YAML that holds template actions. No YAML parser takes that, since branches repeat keys and
 // actions stand in for whole blocks, but its indentation still shows the structure.
 import { Unreadable } from "../unreadable.js";
-import { nodesIn } from "./nodes.js";
-import type { YamlList, YamlMap, YamlNode, YamlScalar } from "./nodes.js";
+import { nodesIn, type YamlList, type YamlMap, type YamlNode, type YamlScalar } from "./nodes.js";
 import { MAX_DEPTH, parseYaml } from "./parse.js";
 
 const PRINTS = "\uE000";

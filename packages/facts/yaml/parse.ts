@@ -3,8 +3,7 @@ import { lazyModule } from "#support/lazy";
 import { Lines } from "#support/lines";
 import { Unreadable } from "../unreadable.js";
 import { joinValueAt } from "./lenient.js";
-import { entriesOf, itemsOf } from "./nodes.js";
-import type { YamlEntry, YamlNode, YamlScalar } from "./nodes.js";
+import { entriesOf, itemsOf, type YamlEntry, type YamlNode, type YamlScalar } from "./nodes.js";
 
 const yaml = lazyModule<typeof Yaml>("yaml");
 

@@ -1,6 +1,6 @@
 import { Unreadable } from "../unreadable.js";
-import { maskActions, parseOutline } from "./outline.js";
 import type { YamlNode } from "./nodes.js";
+import { maskActions, parseOutline } from "./outline.js";
 import { parseYaml } from "./parse.js";
 
 /** Go, Jinja, ERB and Terraform templates, and lines that `envsubst` or `sed` fill in. */

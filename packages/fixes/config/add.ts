@@ -1,5 +1,5 @@
 import { SCHEMA_PATH } from "#config/defaults";
-import { endOf, memberAt, membersOf, parseTree, settingName, type Node } from "#config/tree";
+import { endOf, memberAt, membersOf, type Node, parseTree, settingName } from "#config/tree";
 import { InputError } from "#support/errors";
 import { applyEdits, type Edit } from "../types.js";
 import { commaAfter, indentAt, lineBreakOf, startsLine } from "./layout.js";

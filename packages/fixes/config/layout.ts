@@ -1,5 +1,5 @@
-import { jsonc } from "#support/jsonc";
 import { endOf, type Node } from "#config/tree";
+import { jsonc } from "#support/jsonc";
 
 export function lineStart(text: string, offset: number): number {
   let start = offset;

@@ -1,5 +1,5 @@
-import { jsonc } from "#support/jsonc";
 import { endOf, parseTree } from "#config/tree";
+import { jsonc } from "#support/jsonc";
 import { applyEdits, type Edit } from "../types.js";
 import { commaAfter, lineStart, startsLine } from "./layout.js";
 

@@ -8,7 +8,7 @@ import { keysOf } from "#registry/keys";
 import type { Registry } from "#registry/types";
 import type { Edit, Suggestion } from "../types.js";
 import { carryOut } from "./carry-out.js";
-import { plannerFor, type Plan, type Planner, type Request } from "./plan.js";
+import { type Plan, type Planner, plannerFor, type Request } from "./plan.js";
 import { renameKey } from "./spelling.js";
 
 export function suggestForDriftedKey(

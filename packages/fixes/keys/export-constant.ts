@@ -1,11 +1,11 @@
 // The cure for a key whose constant is private. It edits two files, so only an editor can offer it.
 import type { RetypedFinding } from "#checks/keys/retyped";
 import { publicSpecifiers } from "#checks/keys/routes";
+import { isComponent } from "#facts/script/components";
 import { commonJsExport } from "#facts/script/references";
 import { lookUp } from "#facts/script/scope";
 import { unwrap } from "#facts/script/syntax";
 import type { ScriptTree } from "#facts/script/tree";
-import { isComponent } from "#facts/script/components";
 import { packageOf } from "#registry/imports/packages";
 import type { Constant } from "#registry/keys";
 import type { Registry } from "#registry/types";

@@ -3,12 +3,12 @@ import { environmentOf } from "#facts/script/environment";
 import { commonJsExport, loadedSpecifier, referenceOf } from "#facts/script/references";
 import { bindingOf } from "#facts/script/scope";
 import {
+  type Call,
   calleeName,
   dottedName,
   isFunction,
   memberChain,
   unwrap,
-  type Call,
 } from "#facts/script/syntax";
 import type { Node, NodeOf, ScriptTree } from "#facts/script/tree";
 

@@ -1,5 +1,5 @@
 // Decides, for one use of a key, how its constant gets there and whether that is safe.
-import { importedRoutes, publicRoutes, routeThrough, type Route } from "#checks/keys/routes";
+import { importedRoutes, publicRoutes, type Route, routeThrough } from "#checks/keys/routes";
 import { bindingOf, lookUp } from "#facts/script/scope";
 import { closest, isFunction } from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
@@ -9,9 +9,9 @@ import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { blockOf, isShared } from "./blocks.js";
 import { declarationOf } from "./declaration.js";
-import { hazardOfImport, type Hazard } from "./hazards.js";
-import { isExecuted, isTypeScript, loadsOf, type Load } from "./loads.js";
-import { declaredType, systemOf, type System } from "./module-system.js";
+import { type Hazard, hazardOfImport } from "./hazards.js";
+import { isExecuted, isTypeScript, type Load, loadsOf } from "./loads.js";
+import { declaredType, type System, systemOf } from "./module-system.js";
 import { leadingLoads } from "./placement.js";
 import { specifierFor } from "./specifiers.js";
 import { isReplaceable, nodeAt, type Site } from "./spelling.js";

@@ -5,7 +5,7 @@ import { expansionsOf, SCRIPT_EXTENSION } from "#checks/keys/routes";
 import { packageOf } from "#registry/imports/packages";
 import { isRecord, matchPattern } from "#registry/imports/patterns";
 import { aliasesFor } from "#registry/imports/tsconfig";
-import { keysOf, type Constant } from "#registry/keys";
+import { type Constant, keysOf } from "#registry/keys";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { folderOf } from "#support/paths";

@@ -2,16 +2,16 @@
 import { referenceOf } from "#facts/script/references";
 import { bindingOf, usesOf } from "#facts/script/scope";
 import {
+  type Call,
   calleeName,
   closest,
   dottedName,
   isFunction,
   memberChain,
   withWrappers,
-  type Call,
 } from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
-import { keysOf, type Constant } from "#registry/keys";
+import { type Constant, keysOf } from "#registry/keys";
 import { resolveSymbol } from "#registry/symbols";
 import type { Registry } from "#registry/types";
 import { blockOf } from "./blocks.js";

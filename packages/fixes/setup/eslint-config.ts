@@ -1,7 +1,7 @@
 import { dottedName, stringOf, unwrap } from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
-import { PACKAGE_NAME } from "#support/product";
 import { indentAt, lineBreakOf, startsLine } from "#fixes/config/layout";
+import { PACKAGE_NAME } from "#support/product";
 import type { Edit } from "../types.js";
 
 /** Functions known to take any number of configurations after their first argument. */

@@ -1,9 +1,9 @@
 import type { ParseError } from "jsonc-parser";
 import { RECOMMENDED, type RuleName } from "#config/rules";
-import { endOf, memberAt, parseTree, type Node } from "#config/tree";
-import { PACKAGE_NAME } from "#support/product";
+import { endOf, memberAt, type Node, parseTree } from "#config/tree";
 import { addMembers } from "#fixes/config/add";
 import { indentAt, lineBreakOf, startsLine } from "#fixes/config/layout";
+import { PACKAGE_NAME } from "#support/product";
 import { applyEdits } from "../types.js";
 
 /** oxlint gives a plugin only scripts, so the rules about other files are left to the command. */

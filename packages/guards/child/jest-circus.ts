@@ -2,12 +2,12 @@
 // and cannot tell two tests of one name apart.
 import type { Role } from "./probe.js";
 import {
+  type Failure,
   failureOf,
   isSelected,
+  type Journal,
   NAME_SEPARATOR,
   NO_TIMEOUT,
-  type Failure,
-  type Journal,
   type Selection,
 } from "./protocol.js";
 

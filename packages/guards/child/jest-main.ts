@@ -2,8 +2,8 @@
 import fs from "node:fs";
 import { createRequire, Module } from "node:module";
 import path from "node:path";
-import { listenToCircus, type CircusEvent, type CircusState } from "./jest-circus.js";
-import { withoutTypeErrors, wrapTransformers, type TransformEntry } from "./jest-transformer.js";
+import { type CircusEvent, type CircusState, listenToCircus } from "./jest-circus.js";
+import { type TransformEntry, withoutTypeErrors, wrapTransformers } from "./jest-transformer.js";
 import { createProbe, recordChildren } from "./probe.js";
 import { failureOf, openJournal, PROBE, readPlan } from "./protocol.js";
 

@@ -2,10 +2,10 @@
 import Module, { register, syncBuiltinESMExports } from "node:module";
 import { isMainThread } from "node:worker_threads";
 import { substituteRequired } from "./commonjs.js";
-import { selectTests, type NodeTest } from "./node-select.js";
+import { reportTo } from "./node-reporter.js";
+import { type NodeTest, selectTests } from "./node-select.js";
 import { createProbe, recordChildren } from "./probe.js";
 import { failureOf, openJournal, PLAN_VARIABLE, PROBE, readPlan } from "./protocol.js";
-import { reportTo } from "./node-reporter.js";
 
 const planFile = process.env[PLAN_VARIABLE];
 // The test's own children and workers inherit this preload, but are no part of the run.

@@ -2,7 +2,7 @@
 // declared. So its functions are wrapped, and a test that is not selected is never registered.
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { Role } from "./probe.js";
-import { isSelected, NAME_SEPARATOR, type Journal, type Selection } from "./protocol.js";
+import { isSelected, type Journal, NAME_SEPARATOR, type Selection } from "./protocol.js";
 
 type Callable = (this: unknown, ...args: unknown[]) => unknown;
 export type NodeTest = Callable & Record<string, Callable | undefined>;

@@ -1,5 +1,5 @@
 import { ChildProcess } from "node:child_process";
-import { NO_TIMEOUT, type Journal } from "./protocol.js";
+import { type Journal, NO_TIMEOUT } from "./protocol.js";
 
 /** `declared` is the guard's own test, and `above` a test that has it as a subtest. */
 export type Role = "declared" | "above";

@@ -8,11 +8,11 @@ import type * as VitestNode from "vitest/node";
 import { recordChildren } from "./probe.js";
 import {
   failureOf,
+  type Journal,
   NO_TIMEOUT,
   openJournal,
-  readPlan,
-  type Journal,
   type Plan,
+  readPlan,
 } from "./protocol.js";
 import type { Task } from "./vitest-worker.js";
 

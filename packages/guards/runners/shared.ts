@@ -4,7 +4,7 @@ import path from "node:path";
 import { parseArgs, type ParseArgsConfig } from "node:util";
 import { InputError } from "#support/errors";
 import type { Plan } from "../child/protocol.js";
-import { within, type Launch, type Supervisor } from "../supervisor.js";
+import { type Launch, type Supervisor, within } from "../supervisor.js";
 import type { Session } from "./types.js";
 
 /** The project's own copy of a package, as seen from a file or a folder's `package.json`. */

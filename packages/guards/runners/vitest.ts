@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { childModule, within, type Exit, type Supervised } from "../supervisor.js";
+import { childModule, type Exit, type Supervised, within } from "../supervisor.js";
 import { knownOptions, runnerEntry } from "./shared.js";
 import type { Adapter } from "./types.js";
 

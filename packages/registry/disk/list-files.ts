@@ -1,4 +1,4 @@
-import { execFile, spawnSync, type ExecFileOptions } from "node:child_process";
+import { execFile, type ExecFileOptions, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";

@@ -4,7 +4,7 @@ import { FORMATS } from "#facts/formats";
 import { isScript } from "#facts/script/parse";
 import { codeOf } from "#support/errors";
 import { projectPath } from "#support/paths";
-import { emptyEntry, hashOf, outlineEntry, withFacts, type Entry } from "../entry.js";
+import { emptyEntry, type Entry, hashOf, outlineEntry, withFacts } from "../entry.js";
 import { decode } from "./text-file.js";
 
 export const MAX_FILE_MEGABYTES = 10;

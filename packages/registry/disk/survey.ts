@@ -3,7 +3,7 @@ import type { Entry } from "../entry.js";
 import { selectionOf } from "../selection.js";
 import type { Unchecked } from "../types.js";
 import type { Listing } from "./list-files.js";
-import { isNeverRead, stampOf, type Stale } from "./read-entry.js";
+import { isNeverRead, type Stale, stampOf } from "./read-entry.js";
 
 export interface Survey {
   config: Config;

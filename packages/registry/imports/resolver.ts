@@ -4,7 +4,7 @@ import path from "node:path";
 import { remember } from "#support/collections";
 import { folderOf } from "#support/paths";
 import type { Registry } from "../types.js";
-import { packageOf, packagesNamed, targetsOf, type Package } from "./packages.js";
+import { type Package, packageOf, packagesNamed, targetsOf } from "./packages.js";
 import { aliasTargets } from "./tsconfig.js";
 
 const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts"];

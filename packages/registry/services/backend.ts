@@ -1,10 +1,8 @@
 import { baseName } from "#support/paths";
 import type { Place, Registry } from "../types.js";
-import { besides, deploymentsOf } from "./deployments.js";
-import type { Definition } from "./deployments.js";
+import { besides, type Definition, deploymentsOf } from "./deployments.js";
 import { suppliesIn } from "./env-files.js";
-import { dropInApplies, layersOf, suppliesThrough } from "./layers.js";
-import type { Layer } from "./layers.js";
+import { dropInApplies, type Layer, layersOf, suppliesThrough } from "./layers.js";
 import { namesOf } from "./names.js";
 import { expand } from "./references.js";
 

@@ -2,8 +2,7 @@ import type { Bundle, DeploymentFacts } from "#facts/deployment/types";
 import { append } from "#support/collections";
 import { baseName, folderOf } from "#support/paths";
 import type { Registry } from "../types.js";
-import { deploymentsOf } from "./deployments.js";
-import type { In } from "./deployments.js";
+import { deploymentsOf, type In } from "./deployments.js";
 
 export interface Chart {
   folder: string;

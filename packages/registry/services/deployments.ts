@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Bundle, DeploymentFacts, ServiceFacts } from "#facts/deployment/types";
 import { withoutTag } from "#facts/deployment/image";
+import type { Bundle, DeploymentFacts, ServiceFacts } from "#facts/deployment/types";
 import { append } from "#support/collections";
 import { folderOf } from "#support/paths";
 import type { Registry } from "../types.js";

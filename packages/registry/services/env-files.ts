@@ -5,8 +5,7 @@ import { nameMatcher } from "#support/globs";
 import { baseName } from "#support/paths";
 import type { Place, Registry } from "../types.js";
 import { besides, deploymentsOf } from "./deployments.js";
-import { meantBy } from "./scope.js";
-import type { Scope } from "./scope.js";
+import { meantBy, type Scope } from "./scope.js";
 
 const TEMPLATE_SUFFIX = /\.(?:in|j2|erb|tpl|tmpl|template)$/;
 const SPECIFIER = /%[a-zA-Z]/g;

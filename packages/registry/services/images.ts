@@ -3,10 +3,8 @@ import type { Bundle, Receiver } from "#facts/deployment/types";
 import { folderOf } from "#support/paths";
 import type { Registry } from "../types.js";
 import { chartsOf, pathOf } from "./charts.js";
-import { deploymentsOf } from "./deployments.js";
-import type { Definition, In } from "./deployments.js";
-import { layersOf } from "./layers.js";
-import type { Layer } from "./layers.js";
+import { type Definition, deploymentsOf, type In } from "./deployments.js";
+import { type Layer, layersOf } from "./layers.js";
 import { nearest } from "./scope.js";
 
 /** The image that a container runs, unless it is ours. An overlay or patch has it from its base. */

@@ -3,8 +3,7 @@ import type { Receiver } from "#facts/deployment/types";
 import { compareText } from "#support/collections";
 import { baseName, folderOf } from "#support/paths";
 import type { Place, Registry } from "../types.js";
-import { besides, deploymentsOf } from "./deployments.js";
-import type { Definition, In } from "./deployments.js";
+import { besides, type Definition, deploymentsOf, type In } from "./deployments.js";
 import { expand } from "./references.js";
 import type { Scope } from "./scope.js";
 

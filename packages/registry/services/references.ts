@@ -1,11 +1,9 @@
 import type { Bundle, Env, Reference } from "#facts/deployment/types";
 import type { Place, Registry } from "../types.js";
 import { chartsOf } from "./charts.js";
-import { deploymentsOf } from "./deployments.js";
-import type { In } from "./deployments.js";
+import { deploymentsOf, type In } from "./deployments.js";
 import { suppliesIn, suppliesOfEnvFile } from "./env-files.js";
-import { meantBy } from "./scope.js";
-import type { Scope } from "./scope.js";
+import { meantBy, type Scope } from "./scope.js";
 
 /** The supplies that an env holds, and those that its references lead to. */
 export function expand(registry: Registry, file: string, env: Env, scope: Scope): Place[] {

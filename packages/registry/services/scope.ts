@@ -1,6 +1,5 @@
 import path from "node:path";
 import { pathMatcher } from "#support/globs";
-
 import type { Registry } from "../types.js";
 import { chartsOf } from "./charts.js";
 import { besides, deploymentsOf } from "./deployments.js";

@@ -4,7 +4,7 @@ import type { Runner } from "#facts/script/test-calls";
 import { allPackages } from "#registry/imports/packages";
 import type { Registry } from "#registry/types";
 import { pathMatcher } from "#support/globs";
-import { UNKNOWN, UNSET, type Environment } from "../environment.js";
+import { type Environment, UNKNOWN, UNSET } from "../environment.js";
 import { isHostFact } from "../host-facts.js";
 import type { TestFile } from "../test-file.js";
 import { runsOfWorkflow } from "./github.js";

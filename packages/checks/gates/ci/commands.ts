@@ -1,8 +1,15 @@
 // Follows one command, through package scripts and launchers, to the test runners that it starts.
 import { invocationOf } from "#facts/ci-jobs/invocations";
 import type { ShellWord } from "#facts/shell/commands";
-import { ANYTHING, envFile, UNSET, withDefaults, withMentions } from "../environment.js";
-import type { Environment, Spot } from "../environment.js";
+import {
+  ANYTHING,
+  envFile,
+  type Environment,
+  type Spot,
+  UNSET,
+  withDefaults,
+  withMentions,
+} from "../environment.js";
 import { withOtherLaunchers } from "./other-launchers.js";
 import { followFile } from "./programs.js";
 import { addRunner } from "./runners.js";

@@ -6,12 +6,11 @@ import type { Span } from "#facts/types";
 import { Unreadable } from "#facts/unreadable";
 import { parseYaml } from "#facts/yaml/parse";
 import type { Registry } from "#registry/types";
-import { lazy } from "#support/lazy";
-import { ANYTHING, supplyOf, UNKNOWN, UNSET } from "../environment.js";
-import type { Environment, Spot } from "../environment.js";
-import { isHostFact, looksLikeCredential, namesCiService } from "../host-facts.js";
 import { keptByText } from "#support/kept";
-import { scriptAt, type Script } from "./shell.js";
+import { lazy } from "#support/lazy";
+import { ANYTHING, type Environment, type Spot, supplyOf, UNKNOWN, UNSET } from "../environment.js";
+import { isHostFact, looksLikeCredential, namesCiService } from "../host-facts.js";
+import { type Script, scriptAt } from "./shell.js";
 
 const documentsOf = keptByText((text) => {
   try {

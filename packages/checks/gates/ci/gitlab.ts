@@ -1,7 +1,7 @@
 import type { GitLabFile, GitLabJob } from "#facts/ci-jobs/types";
 import type { Registry } from "#registry/types";
 import { pathMatcher } from "#support/globs";
-import { ANYTHING, withMentions, type Environment } from "../environment.js";
+import { ANYTHING, type Environment, withMentions } from "../environment.js";
 import { giveUp } from "./commands.js";
 import { CiFile, providedBy } from "./files.js";
 import type { Run } from "./runs.js";

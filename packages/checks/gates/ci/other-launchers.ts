@@ -1,9 +1,9 @@
 import { speaksOfTests } from "#facts/ci-jobs/invocations";
 import { keysOf } from "#registry/keys";
+import { textOf } from "#registry/texts";
 import type { Place, Registry } from "#registry/types";
 import { remember } from "#support/collections";
-import { mentions, UNKNOWN, type Environment } from "../environment.js";
-import { textOf } from "#registry/texts";
+import { type Environment, mentions, UNKNOWN } from "../environment.js";
 
 /** These are read for what they say, elsewhere. */
 const FOLLOWED = /^\.github\/|gitlab-ci|(?:^|\/)(?:package\.json|[^/]*\.env(?:\.[^/]*)?)$/;

@@ -2,7 +2,7 @@
 import { allPackages } from "#registry/imports/packages";
 import type { Registry } from "#registry/types";
 import { lazy } from "#support/lazy";
-import { UNKNOWN, UNSET, withMentions, type Environment } from "../environment.js";
+import { type Environment, UNKNOWN, UNSET, withMentions } from "../environment.js";
 import { looksLikeSwitch } from "../host-facts.js";
 import { withOtherLaunchers } from "./other-launchers.js";
 import type { Run } from "./runs.js";

@@ -1,15 +1,15 @@
 // Follows a command that runs one of the repository's own files.
-import { speaksOfTests, type Invocation } from "#facts/ci-jobs/invocations";
+import { type Invocation, speaksOfTests } from "#facts/ci-jobs/invocations";
 import { isScript } from "#facts/script/parse";
 import { textOf } from "#registry/texts";
-import { UNKNOWN, withMentions, type Spot } from "../environment.js";
+import { type Spot, UNKNOWN, withMentions } from "../environment.js";
 import { followCommand, giveUp } from "./commands.js";
 import {
   fileScript,
   followScript,
   isDoingChore,
-  MAX_NESTING,
   type Job,
+  MAX_NESTING,
   type Shell,
 } from "./shell.js";
 import { joinPath } from "./workspace.js";

@@ -1,5 +1,5 @@
 // Which tests a runner's command line may reach.
-import { speaksOfTests, type Invocation } from "#facts/ci-jobs/invocations";
+import { type Invocation, speaksOfTests } from "#facts/ci-jobs/invocations";
 import { patternOf, readOptions } from "#facts/ci-jobs/options";
 import type { ShellWord } from "#facts/shell/commands";
 import type { Shell } from "./shell.js";

@@ -1,16 +1,28 @@
 // Walks a shell script, keeping track of its folder and its environment.
 import { functionsIn } from "#facts/ci-jobs/idle";
 import { isChore } from "#facts/ci-jobs/invocations";
-import { asAssignment, parseShell } from "#facts/shell/commands";
-import type { ShellAssignment, ShellCommand, ShellWord } from "#facts/shell/commands";
+import {
+  asAssignment,
+  parseShell,
+  type ShellAssignment,
+  type ShellCommand,
+  type ShellWord,
+} from "#facts/shell/commands";
 import { launchOf } from "#facts/shell/launch";
 import { Unreadable } from "#facts/unreadable";
 import type { Registry } from "#registry/types";
-import { baseName } from "#support/paths";
-import { ANYTHING, supplyOf, withMentions, withSettings } from "../environment.js";
-import type { Environment, Setting, Spot } from "../environment.js";
-import { followCommand, giveUp } from "./commands.js";
 import { keptByText } from "#support/kept";
+import { baseName } from "#support/paths";
+import {
+  ANYTHING,
+  type Environment,
+  type Setting,
+  type Spot,
+  supplyOf,
+  withMentions,
+  withSettings,
+} from "../environment.js";
+import { followCommand, giveUp } from "./commands.js";
 import type { Run } from "./runs.js";
 import { joinPath } from "./workspace.js";
 import { followWrites } from "./writes.js";

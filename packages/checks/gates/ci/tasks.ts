@@ -1,6 +1,10 @@
 // Follows package scripts, as a package manager or Turborepo runs them.
-import { isChore, speaksOfTests } from "#facts/ci-jobs/invocations";
-import type { Invocation, Selection } from "#facts/ci-jobs/invocations";
+import {
+  type Invocation,
+  isChore,
+  type Selection,
+  speaksOfTests,
+} from "#facts/ci-jobs/invocations";
 import type { ShellWord } from "#facts/shell/commands";
 import { allPackages, type Package } from "#registry/imports/packages";
 import type { Registry } from "#registry/types";

@@ -1,7 +1,7 @@
 // The packages of a repository and their scripts.
 import path from "node:path";
 import type { Selection } from "#facts/ci-jobs/invocations";
-import { allPackages, packageOf, type Package } from "#registry/imports/packages";
+import { allPackages, type Package, packageOf } from "#registry/imports/packages";
 import { isRecord } from "#registry/imports/patterns";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";

@@ -1,7 +1,13 @@
 import { asAssignment, type ShellCommand } from "#facts/shell/commands";
-import { ANYTHING, envFile, withDefaults, withMentions, withSettings } from "../environment.js";
-import type { Environment } from "../environment.js";
-import { settingOf, type Script, type Shell } from "./shell.js";
+import {
+  ANYTHING,
+  envFile,
+  type Environment,
+  withDefaults,
+  withMentions,
+  withSettings,
+} from "../environment.js";
+import { type Script, settingOf, type Shell } from "./shell.js";
 import { joinPath } from "./workspace.js";
 
 /** What a command leaves for later ones, in `$GITHUB_ENV` or in a dotenv file. */

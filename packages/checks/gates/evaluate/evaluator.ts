@@ -1,14 +1,23 @@
 // Evaluates summarised expressions, across files, for one state of the environment.
-import { SKIPS_WHEN, type Expression } from "#facts/script/gates/types";
+import { type Expression, SKIPS_WHEN } from "#facts/script/gates/types";
 import type { Reference } from "#facts/script/types";
 import { keysOf } from "#registry/keys";
 import { resolveSymbol } from "#registry/symbols";
-import type { Registry } from "#registry/types";
 import { textOf } from "#registry/texts";
+import type { Registry } from "#registry/types";
 import { applyBinary, applyMethod, applyUnary, convert, literal } from "./operations.js";
 import { parsedField } from "./schema-fields.js";
-import { because, chosen, either, primitive, truthOf, UNKNOWN, unknown } from "./values.js";
-import type { Scope, Value } from "./values.js";
+import {
+  because,
+  chosen,
+  either,
+  primitive,
+  type Scope,
+  truthOf,
+  UNKNOWN,
+  unknown,
+  type Value,
+} from "./values.js";
 
 /** A variable's value, `undefined` if it is not set, or `null` if that is not known. */
 export type LookUp = (key: string) => string | undefined | null;

@@ -1,6 +1,15 @@
 // The operators and built-in functions that conditions use.
-import { asBoolean, because, logical, primitive, truthOf, UNKNOWN, unknown } from "./values.js";
-import type { Primitive, Value } from "./values.js";
+import {
+  asBoolean,
+  because,
+  logical,
+  type Primitive,
+  primitive,
+  truthOf,
+  UNKNOWN,
+  unknown,
+  type Value,
+} from "./values.js";
 
 const STRING_METHODS =
   /^(?:trim|trimStart|trimEnd|toLowerCase|toUpperCase|toString|includes|startsWith|endsWith|indexOf|split)$/;

@@ -1,5 +1,5 @@
 // Summaries of what is made of parts: templates, objects, enums and a class's static members.
-import { keyName, memberName, type ClassNode } from "../syntax.js";
+import { type ClassNode, keyName, memberName } from "../syntax.js";
 import type { Node, NodeOf } from "../tree.js";
 import { binary, UNKNOWN } from "./expressions.js";
 import type { Summariser } from "./summarise.js";

@@ -1,9 +1,9 @@
 // The expressions that say whether a gate's conditions hold.
-import { closest, isFunction, type FunctionNode } from "../syntax.js";
+import { closest, type FunctionNode, isFunction } from "../syntax.js";
 import { UNKNOWN } from "./expressions.js";
 import type { ConditionNode } from "./shapes/types.js";
 import type { Summariser } from "./summarise.js";
-import { partsOf, SKIPS_WHEN, type Expression } from "./types.js";
+import { type Expression, partsOf, SKIPS_WHEN } from "./types.js";
 
 export function judgedExpression(summariser: Summariser, condition: ConditionNode): Expression {
   const { node, judged } = condition;

@@ -4,11 +4,11 @@ import { isTestPath } from "../../test-paths.js";
 import { isKeyShaped } from "../../words.js";
 import { environmentOf } from "../environment.js";
 import { commonJsExport } from "../references.js";
-import { bindingOf, type Binding } from "../scope.js";
+import { type Binding, bindingOf } from "../scope.js";
 import { isClass, isFunction, keyName, unwrap } from "../syntax.js";
 import type { Node, ScriptTree } from "../tree.js";
 import type { Summariser } from "./summarise.js";
-import { partsOf, type Expression } from "./types.js";
+import { type Expression, partsOf } from "./types.js";
 
 const LONGEST_HELPER = 1500;
 const LONGEST_RELAY = 300;

@@ -1,6 +1,6 @@
 // A test that passes a key's value to a client needs it in its own process, whoever else reads it.
 import { environmentOf } from "../environment.js";
-import { usesOf, type Binding } from "../scope.js";
+import { type Binding, usesOf } from "../scope.js";
 import { calleeName, dottedName, withWrappers } from "../syntax.js";
 import type { Node, ScriptTree } from "../tree.js";
 import type { GateShape } from "./shapes/types.js";

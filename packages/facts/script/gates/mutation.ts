@@ -1,8 +1,8 @@
-import { initialValue, usesOf, type Binding } from "../scope.js";
+import { type Binding, initialValue, usesOf } from "../scope.js";
 import { closest, isFunction, memberName, unwrap, withWrappers } from "../syntax.js";
 import { testCallAround } from "../test-calls.js";
 import type { Node, ScriptTree } from "../tree.js";
-import { branchesAround, type Branch } from "./branches.js";
+import { type Branch, branchesAround } from "./branches.js";
 
 const MUTATORS = /^(?:push|unshift|pop|shift|splice|add|set|delete|clear)$/;
 

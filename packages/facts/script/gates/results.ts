@@ -1,5 +1,5 @@
 // What a function returns, as one expression.
-import { isFunction, type FunctionNode } from "../syntax.js";
+import { type FunctionNode, isFunction } from "../syntax.js";
 import type { Node, NodeOf, ScriptTree } from "../tree.js";
 import { binary, UNKNOWN } from "./expressions.js";
 import type { Summariser } from "./summarise.js";

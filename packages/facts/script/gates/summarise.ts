@@ -1,17 +1,19 @@
 // Turns syntax into the expressions of ./types.ts. Whatever it cannot express is `unknown`.
 import { environmentOf } from "../environment.js";
 import { loadedSpecifier, referenceOf } from "../references.js";
-import { bindingOf, initialValue, type Binding } from "../scope.js";
+import { type Binding, bindingOf, initialValue } from "../scope.js";
 import {
+  type Call,
   calleeName,
   dottedName,
+  type FunctionNode,
   isClass,
   isFunction,
   keyName,
+  type Member,
   memberName,
   unwrap,
 } from "../syntax.js";
-import type { Call, FunctionNode, Member } from "../syntax.js";
 import { isSkipped, testerOf } from "../test-calls.js";
 import type { Identifier, Node, ScriptTree } from "../tree.js";
 import {

@@ -1,6 +1,6 @@
 import { referenceOf } from "../../references.js";
 import { bindingOf, initialValue } from "../../scope.js";
-import { calleeName, isFunction, propertyValue, unwrap, type Call } from "../../syntax.js";
+import { type Call, calleeName, isFunction, propertyValue, unwrap } from "../../syntax.js";
 import type { Node, ScriptTree } from "../../tree.js";
 import type { ConditionNode, GateShape } from "./types.js";
 

@@ -1,9 +1,9 @@
 // Gates on a test's declaration: options, factories, and an `if` round it or round all it asserts.
 import { bindingOf, functionOf, initialValue } from "../../scope.js";
 import { calleeName, closest, isFunction, propertyValue, unwrap } from "../../syntax.js";
-import { isSkipped, testCallsOf, type TestCall } from "../../test-calls.js";
+import { isSkipped, type TestCall, testCallsOf } from "../../test-calls.js";
 import type { Node, ScriptTree } from "../../tree.js";
-import { branchesAround, type Branch } from "../branches.js";
+import { type Branch, branchesAround } from "../branches.js";
 import { asserts, doesNothing } from "./assertions.js";
 import type { ConditionNode, GateShape } from "./types.js";
 

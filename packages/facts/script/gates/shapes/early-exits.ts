@@ -1,7 +1,7 @@
 // Leaving a test before it has asserted anything, or a suite or a file before its tests.
 import { bindingOf, functionOf } from "../../scope.js";
-import { closest, dottedName, isFunction, type FunctionNode } from "../../syntax.js";
-import { isSkipped, testCallAround, testCallsOf, type TestCall } from "../../test-calls.js";
+import { closest, dottedName, type FunctionNode, isFunction } from "../../syntax.js";
+import { isSkipped, type TestCall, testCallAround, testCallsOf } from "../../test-calls.js";
 import type { Node, ScriptTree } from "../../tree.js";
 import { asserts } from "./assertions.js";
 import { conditionsToReach, type GateShape } from "./types.js";

@@ -1,11 +1,18 @@
 // Calls that skip: `skipIf(condition)`, `ctx.skip()`, and helpers that are given what to ask.
 import { bindingOf, functionOf, initialValue } from "../../scope.js";
-import { calleeName, closest, isFunction, stringOf, unwrap } from "../../syntax.js";
-import type { Call, FunctionNode } from "../../syntax.js";
-import { testCallAround, testCallOf, testerOf, type Runner } from "../../test-calls.js";
+import {
+  type Call,
+  calleeName,
+  closest,
+  type FunctionNode,
+  isFunction,
+  stringOf,
+  unwrap,
+} from "../../syntax.js";
+import { type Runner, testCallAround, testCallOf, testerOf } from "../../test-calls.js";
 import type { Identifier, Node, ScriptTree } from "../../tree.js";
 import { answerOf } from "./checks.js";
-import { conditionsToReach, type ConditionNode, type GateShape } from "./types.js";
+import { type ConditionNode, conditionsToReach, type GateShape } from "./types.js";
 
 const CONTEXT_NAMES = /^(?:t|ctx|context|test|testInfo|testContext)$/;
 const HELPER_NAME = /^(?:skip|require[A-Z]|needs?|only|maybe)|(?:If|When|Unless)(?![a-z])/;
