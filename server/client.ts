@@ -5,6 +5,7 @@ import {
   type MessageType,
   ShowMessageNotification,
 } from "vscode-languageserver/node";
+import { isRecord } from "#support/collections";
 import { messageOf } from "#support/errors";
 import { forTerminal } from "#support/plain-text";
 
@@ -83,5 +84,5 @@ export class Client {
 }
 
 function asRecord(value: unknown): Record<string, unknown> {
-  return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
+  return isRecord(value) ? value : {};
 }

@@ -4,7 +4,7 @@ import {
   type TextDocumentEdit,
   type WorkspaceEdit,
 } from "vscode-languageserver/node";
-import type { Edit } from "#fixes/types";
+import type { Edit } from "#support/edits";
 import type { Client } from "./client.js";
 import type { View } from "./view.js";
 

@@ -1,10 +1,7 @@
 import type { Position, Range } from "vscode-languageserver/node";
+import { difference, type Edit } from "#support/edits";
 import { Lines, stripBom } from "#support/lines";
-
-export interface Offsets {
-  start: number;
-  end: number;
-}
+import type { Offsets } from "#support/offsets";
 
 /** An open file as the editor holds it. */
 export interface OpenFile {
@@ -14,16 +11,6 @@ export interface OpenFile {
   text: string;
 }
 
-/** The smallest span of `before` that has to be replaced to give `after`, and its new text. */
-export function difference(before: string, after: string): Offsets & { text: string } {
-  const most = Math.min(before.length, after.length);
-  let start = 0;
-  while (start < most && before[start] === after[start]) start += 1;
-  let kept = 0;
-  while (kept < most - start && before.at(-1 - kept) === after.at(-1 - kept)) kept += 1;
-  return { start, end: before.length - kept, text: after.slice(start, after.length - kept) };
-}
-
 /**
  * Converts between the registry's offsets and the editor's positions in one file. While the file
  * is half typed the registry holds an older text, and offsets are carried across the difference.
@@ -31,7 +18,7 @@ export function difference(before: string, after: string): Offsets & { text: str
 export class FileView {
   readonly lines: Lines;
   readonly #mark: number;
-  readonly #typed: (Offsets & { text: string }) | undefined;
+  readonly #typed: Edit | undefined;
 
   constructor(
     readonly file: string,

@@ -5,7 +5,8 @@ import type { ConfigError } from "#config/parse";
 import type { Suppressions } from "#lint/suppressions";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
-import { FileView, type Offsets, type OpenFile } from "./file-view.js";
+import type { Offsets } from "#support/offsets";
+import { FileView, type OpenFile } from "./file-view.js";
 
 export interface Moment {
   /** The root as the editor spells it, which may be through a link. */

@@ -2,13 +2,13 @@
 // folder that is open. So the server watches for itself.
 import fs from "node:fs";
 import path from "node:path";
+import { isNeverListed } from "#registry/disk/list-files";
 import { codeOf } from "#support/errors";
-import { folderOf } from "#support/paths";
+import { folderOf, isWithin } from "#support/paths";
 
 const POLL_MS = 5000;
 /** Enough for the folders that a person makes before there is a file in them. */
 const MAX_NEW_FOLDERS = 200;
-const NEVER_READ = /(?:^|\/)(?:node_modules|\.git)(?:\/|$)/;
 /** Elsewhere Node imitates a recursive watch by walking everything, `node_modules` included. */
 const WATCHES_TREES = process.platform === "darwin" || process.platform === "win32";
 
@@ -65,12 +65,12 @@ export class Watcher {
   }
 
   #notice(file: string | undefined, event: fs.WatchEventType): void {
-    if (file !== undefined && NEVER_READ.test(file)) return;
+    if (file !== undefined && isNeverListed(file)) return;
     if (file !== undefined && event === "rename" && !WATCHES_TREES) {
       // A folder that is made again, as by a branch switch, is another folder to the system.
       if (this.#watchers.has(file)) {
         for (const folder of this.#watchers.keys()) {
-          if (`${folder}/`.startsWith(`${file}/`)) this.#forget(folder);
+          if (isWithin(file, folder)) this.#forget(folder);
         }
       }
       this.#adopt(file);
@@ -79,7 +79,7 @@ export class Watcher {
   }
 
   #adopt(folder: string): void {
-    if (this.#newFolders.size >= MAX_NEW_FOLDERS || NEVER_READ.test(folder)) return;
+    if (this.#newFolders.size >= MAX_NEW_FOLDERS || isNeverListed(folder)) return;
     try {
       const absolute = path.join(this.#root, folder);
       if (!fs.lstatSync(absolute).isDirectory() || !this.#watch(folder)) return;

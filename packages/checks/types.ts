@@ -1,9 +1,8 @@
-import type { KeyRole, Span } from "#facts/types";
-import type { Registry } from "#registry/types";
+import type { KeyRole } from "#facts/types";
+import type { Registry, Spot } from "#registry/types";
 
 /** Another place that a finding is about: the constant, the twin, the other entry. */
-export interface Related extends Span {
-  file: string;
+export interface Related extends Spot {
   label: string;
 }
 
@@ -23,6 +22,11 @@ export type Check<Found extends Finding = Finding> = (
   registry: Registry,
   file: string,
 ) => readonly Found[];
+
+/** Stands for a file as a whole. */
+export function startOfFile(file: string): Spot {
+  return { file, start: 0, end: 0, line: 1 };
+}
 
 /** How a message names another place. */
 export function at(place: { file: string; line: number }): string {

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { decode } from "#registry/disk/text-file";
 import { writeAtomically } from "#support/disk";
-import { codeOf, InputError, messageOf } from "#support/errors";
+import { causeOf, InputError } from "#support/errors";
 
 /**
  * Replaces a file's text, keeping its encoding, but only if it still is `before`. With no
@@ -27,6 +27,6 @@ export function replaceText(
     if (decode(bytes).text !== after) throw new Error("its encoding cannot hold the new text");
     writeAtomically(absolute, bytes);
   } catch (error) {
-    throw new InputError(`${file} was not written: ${codeOf(error) ?? messageOf(error)}.`);
+    throw new InputError(`${file} was not written: ${causeOf(error)}.`);
   }
 }

@@ -4,7 +4,7 @@ import { findRoot, realPath } from "#registry/find-root";
 import { Project } from "#registry/project";
 import type { Registry } from "#registry/types";
 import { InputError } from "#support/errors";
-import { projectPath } from "#support/paths";
+import { foldersUpFrom, projectPath } from "#support/paths";
 import type { Parsed } from "./arguments.js";
 import type { Command, Invocation } from "./command.js";
 import { Progress } from "./progress.js";
@@ -70,12 +70,7 @@ export class CommandLine implements Invocation {
   pathFilter(): (file: string) => boolean {
     const wanted = new Set(this.positionals.map((given) => this.#projectPath(given)));
     if (wanted.size === 0 || wanted.has("")) return () => true;
-    return (file) => {
-      for (let end = file.length; end > 0; end = file.lastIndexOf("/", end - 1)) {
-        if (wanted.has(file.slice(0, end))) return true;
-      }
-      return false;
-    };
+    return (file) => foldersUpFrom(file).some((place) => wanted.has(place));
   }
 
   async registry(): Promise<Registry> {

@@ -47,3 +47,12 @@ export function settingName(path: readonly (string | number)[]): string {
     .join("")
     .replace(/^\./, "");
 }
+
+/** The offset of the comma that follows a node, past any comments. */
+export function commaAfter(text: string, node: Node): number | undefined {
+  const scanner = jsonc().createScanner(text, true);
+  scanner.setPosition(endOf(node));
+  scanner.scan();
+  const offset = scanner.getTokenOffset();
+  return text[offset] === "," ? offset : undefined;
+}

@@ -1,10 +1,9 @@
 import { remember } from "#support/collections";
+import type { Offsets } from "#support/offsets";
 
 /** Text as it is meant, and the range that spells it, with whatever quotes and escapes. */
-export interface Piece {
+export interface Piece extends Offsets {
   value: string;
-  start: number;
-  end: number;
 }
 
 /**

@@ -5,3 +5,13 @@ const TEST_PATH =
 export function isTestPath(file: string): boolean {
   return TEST_PATH.test(file);
 }
+
+/** A file of tests, which nothing imports, unlike the code that supports them. */
+export function isTestFile(file: string): boolean {
+  return /\.(?:test|spec)\.[^/]+$/.test(file);
+}
+
+/** More loosely: `base-test.ts` is as likely to be a fixture that tests import. */
+export function isNamedAsTest(file: string): boolean {
+  return /[._-](?:test|spec|cy)\.[^/]+$/.test(file);
+}

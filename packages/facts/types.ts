@@ -1,12 +1,11 @@
 // Facts are plain JSON, since they are cached, and never hold a variable's value.
+import type { Offsets } from "#support/offsets";
 import type { CiFacts } from "./ci-jobs/types.js";
 import type { DeploymentFacts } from "./deployment/types.js";
 import type { ScriptFacts } from "./script/types.js";
 
 /** UTF-16 offsets into a file's text without its byte-order mark. `line` starts at 1. */
-export interface Span {
-  start: number;
-  end: number;
+export interface Span extends Offsets {
   line: number;
 }
 

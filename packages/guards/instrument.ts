@@ -2,10 +2,12 @@
 // added within a line, so the line numbers in a runner's messages stay true.
 import { createHash } from "node:crypto";
 import type { Target } from "#checks/guards/targets";
-import { applyEdit, type Edit, entryOf, type Variant } from "#checks/guards/variants";
+import { entryOf, type Variant } from "#checks/guards/variants";
 import { parseScript } from "#facts/script/parse";
 import { type Call, type FunctionNode, isFunction, unwrap } from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
+import { applyEdits, difference, type Edit, insertion } from "#support/edits";
+import { contains, type Offsets } from "#support/offsets";
 import type { Role } from "./child/probe.js";
 import { PROBE } from "./child/protocol.js";
 
@@ -16,9 +18,7 @@ import { PROBE } from "./child/protocol.js";
 const GET_PROBE = `globalThis.Object(globalThis).${PROBE}`;
 
 /** Text to put before and after a range. */
-export interface Wrap {
-  start: number;
-  end: number;
+export interface Wrap extends Offsets {
   before: string;
   after: string;
 }
@@ -59,7 +59,7 @@ export function instrumentVariant(
   { edit }: Variant,
   more: readonly Wrap[],
 ): Instrumented | undefined {
-  const edited = parseScript(tree.file, applyEdit(tree.text, edit)).tree;
+  const edited = parseScript(tree.file, applyEdits(tree.text, [edit])).tree;
   if (!edited) return undefined;
   const moved = (offset: number): number =>
     offset < edit.end ? offset : offset + edit.text.length - (edit.end - edit.start);
@@ -77,17 +77,10 @@ export function instrumentVariant(
 /** Wraps nest, and of two round one range the earlier is the outer. */
 export function applyWraps(text: string, wraps: readonly Wrap[]): string {
   const outerFirst = [...wraps].sort((a, b) => a.start - b.start || b.end - a.end);
-  const insertions = [
-    ...outerFirst.map(({ end, after }) => ({ at: end, added: after })).reverse(),
-    ...outerFirst.map(({ start, before }) => ({ at: start, added: before })),
-  ].sort((a, b) => a.at - b.at);
-  let result = "";
-  let copied = 0;
-  for (const { at, added } of insertions) {
-    result += text.slice(copied, at) + added;
-    copied = at;
-  }
-  return result + text.slice(copied);
+  return applyEdits(text, [
+    ...outerFirst.map(({ end, after }) => insertion(end, after)).reverse(),
+    ...outerFirst.map(({ start, before }) => insertion(start, before)),
+  ]);
 }
 
 function instrument(tree: ScriptTree, node: FunctionNode, wraps: readonly Wrap[]): Instrumented {
@@ -103,7 +96,7 @@ function probeCall(name: string, argument: string): string {
   return `${GET_PROBE}?.${name}(${JSON.stringify(argument)})`;
 }
 
-function around(range: { start: number; end: number }, before: string, after: string): Wrap {
+function around(range: Offsets, before: string, after: string): Wrap {
   return { start: range.start, end: range.end, before, after };
 }
 
@@ -122,8 +115,9 @@ function before(node: Node, code: string): Wrap {
 
 /** The smallest part of a function that holds an edit and may or may not run. */
 function placeOf(tree: ScriptTree, fn: FunctionNode, edit: Edit): Node {
-  const { start, end } = changedRange(tree.text, edit);
-  const holds = (node: Node): boolean => node.start <= start && end <= node.end;
+  const changed = changedRange(tree.text, edit);
+  const { start, end } = changed;
+  const holds = (node: Node): boolean => contains(node, changed);
   const places = [...tree.descendants(fn, holds)].filter(holds).filter(isPlace);
   const place = places.at(-1) ?? fn.body ?? fn;
   if (place.type !== "BlockStatement") return place;
@@ -132,14 +126,9 @@ function placeOf(tree: ScriptTree, fn: FunctionNode, edit: Edit): Node {
 }
 
 /** Without the context that a replacement repeats to be unique. */
-function changedRange(text: string, edit: Edit): { start: number; end: number } {
-  let { start, end } = edit;
-  let [from, to] = [0, edit.text.length];
-  while (start < end && from < to && text[start] === edit.text[from])
-    [start, from] = [start + 1, from + 1];
-  while (start < end && from < to && text[end - 1] === edit.text[to - 1])
-    [end, to] = [end - 1, to - 1];
-  return { start, end };
+function changedRange(text: string, edit: Edit): Offsets {
+  const { start, end } = difference(text.slice(edit.start, edit.end), edit.text);
+  return { start: edit.start + start, end: edit.start + end };
 }
 
 function isPlace(node: Node): boolean {

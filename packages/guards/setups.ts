@@ -5,8 +5,9 @@ import type { ScriptTree } from "#facts/script/tree";
 import { parseShell } from "#facts/shell/commands";
 import { launchOf, programOf } from "#facts/shell/launch";
 import type { Registry } from "#registry/types";
+import { distinct } from "#support/collections";
 import { InputError } from "#support/errors";
-import { folderOf } from "#support/paths";
+import { fileIn, folderOf, foldersUpFrom } from "#support/paths";
 import type { RunnerName, Setup } from "./runners/types.js";
 
 const IMPORTED_FROM: Readonly<Record<string, RunnerName | undefined>> = {
@@ -31,8 +32,7 @@ interface Manifest {
 
 /** The setups that may run a file, likeliest first. The runner itself says which one takes it. */
 export function setupsFor(registry: Registry, tree: ScriptTree, forced?: RunnerName): Setup[] {
-  const folders = [folderOf(tree.file)];
-  while (folders.at(-1) !== "") folders.push(folderOf(folders.at(-1) ?? ""));
+  const folders = foldersUpFrom(folderOf(tree.file));
   const known = forced ?? importedRunner(tree);
   if (known) return setupsOf(known, registry, tree, folders);
   const runner = packageRunner(registry, folders);
@@ -62,8 +62,7 @@ function setupsOf(
   const testFile = path.join(registry.root, tree.file);
   const naming = runner === "node" ? setups.filter((setup) => names(setup, testFile)) : [];
   const nearest = folders.find((folder) => manifestOf(registry, folder)) ?? "";
-  const all = [...naming, ...setups, plain(nearest)];
-  return [...new Map(all.map((setup) => [JSON.stringify(setup), setup])).values()];
+  return distinct([...naming, ...setups, plain(nearest)]);
 }
 
 function names({ folder, args }: Setup, testFile: string): boolean {
@@ -105,11 +104,11 @@ function isConfigured(registry: Registry, folder: string, runner: RunnerName): b
 }
 
 function hasConfig(registry: Registry, folder: string, name: string): boolean {
-  return EXTENSIONS.some((it) => registry.has(path.posix.join(folder, `${name}.${it}`)));
+  return EXTENSIONS.some((it) => registry.has(fileIn(folder, `${name}.${it}`)));
 }
 
 function manifestOf(registry: Registry, folder: string): Manifest | undefined {
-  const file = path.posix.join(folder, "package.json");
+  const file = fileIn(folder, "package.json");
   const text = registry.has(file) ? registry.text(file) : undefined;
   try {
     return text === undefined ? undefined : { ...(JSON.parse(text) as Manifest) };

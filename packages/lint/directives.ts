@@ -1,12 +1,11 @@
 // The comments through which a file speaks to ESLint about our rules, in any format.
 import { isComponent } from "#facts/script/components";
 import type { Registry } from "#registry/types";
+import type { Offsets } from "#support/offsets";
 
-export interface Directive {
+export interface Directive extends Offsets {
   type: "Line" | "Block";
   value: string;
-  start: number;
-  end: number;
 }
 
 /** One that names our rules, or no rule at all. */

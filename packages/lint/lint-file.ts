@@ -5,6 +5,7 @@ import { RULE_NAMES, type Severities } from "#config/rules";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { Lines } from "#support/lines";
+import type { Offsets } from "#support/offsets";
 import type { Problem, Range } from "./report.js";
 import { type Found, runRules } from "./run-rules.js";
 
@@ -61,7 +62,7 @@ function relatedPlace(
   };
 }
 
-export function rangeOf(lines: Lines, { start, end }: { start: number; end: number }): Range {
+export function rangeOf(lines: Lines, { start, end }: Offsets): Range {
   const { line: endLine, column: endColumn } = lines.positionAt(end);
   return { ...lines.positionAt(start), endLine, endColumn };
 }

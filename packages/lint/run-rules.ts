@@ -10,6 +10,7 @@ import type { Subject } from "#rules/support/subject";
 import { groupBy } from "#support/collections";
 import { lazy, lazyModule } from "#support/lazy";
 import { Lines } from "#support/lines";
+import { filledIn } from "#support/wording";
 import { commentParser } from "./comment-parser.js";
 import { directivesOf } from "./directives.js";
 
@@ -89,10 +90,7 @@ function wordDirectly(found: readonly Found[], lines: Lines): Report[] {
       const message: Report["message"] = {
         ruleId: idOf(rule),
         severity: severity === "error" ? 2 : 1,
-        message: template.replace(
-          /\{\{(\w+)\}\}/g,
-          (whole, name: string) => finding.data[name] ?? whole,
-        ),
+        message: filledIn(template, finding.data),
         ...lines.positionAt(finding.start),
       };
       return { rule, finding, message };

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { ParseError } from "jsonc-parser";
-import { compareText, remember } from "#support/collections";
+import { compareText, isRecord, remember } from "#support/collections";
 import { writeAtomically } from "#support/disk";
-import { codeOf, InputError, messageOf } from "#support/errors";
+import { causeOf, codeOf, InputError } from "#support/errors";
 import { jsonc } from "#support/jsonc";
 import { Lines, stripBom } from "#support/lines";
 
@@ -65,9 +65,7 @@ export class SuppressionsFile {
     try {
       writeAtomically(this.#path, JSON.stringify(sortedObject(files), undefined, 2) + this.#ending);
     } catch (error) {
-      throw new InputError(
-        `${this.name} could not be written: ${codeOf(error) ?? messageOf(error)}.`,
-      );
+      throw new InputError(`${this.name} could not be written: ${causeOf(error)}.`);
     }
     this.#changed = false;
     return true;
@@ -88,7 +86,7 @@ export class SuppressionsFile {
   }
 
   #entriesOf(value: unknown, what: string): [string, unknown][] {
-    if (typeof value === "object" && value && !Array.isArray(value)) return Object.entries(value);
+    if (isRecord(value)) return Object.entries(value);
     throw new InputError(`${this.name}: ${what} must be an object.`);
   }
 }
@@ -103,9 +101,7 @@ function whereItBreaks(text: string): string {
 }
 
 function hasCount(entry: unknown): entry is { count: number } {
-  return (
-    typeof entry === "object" && entry !== null && "count" in entry && Number.isInteger(entry.count)
-  );
+  return isRecord(entry) && Number.isInteger(entry.count);
 }
 
 function sortedObject(entries: Iterable<readonly [string, unknown]>): object {

@@ -3,7 +3,7 @@ import path from "node:path";
 import { CONFIG_FILES, DEFAULT_CONFIG } from "#config/defaults";
 import { ConfigError, parseConfig } from "#config/parse";
 import type { Config } from "#config/types";
-import { codeOf, messageOf } from "#support/errors";
+import { causeOf } from "#support/errors";
 import { decode } from "./disk/text-file.js";
 
 export interface ConfigSource {
@@ -20,7 +20,7 @@ export function readConfigSource(root: string): ConfigSource | undefined {
   try {
     return { file, text: decode(fs.readFileSync(path.join(root, file))).text };
   } catch (error) {
-    throw refuse(`it cannot be read (${codeOf(error) ?? messageOf(error)})`);
+    throw refuse(`it cannot be read (${causeOf(error)})`);
   }
 }
 

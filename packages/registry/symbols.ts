@@ -1,5 +1,6 @@
 // Follows a name through imports, re-exports and aliases to where it is declared.
 import type { Reference } from "#facts/script/types";
+import { firstOf } from "#support/collections";
 import { textOf } from "./texts.js";
 import type { Registry } from "./types.js";
 
@@ -28,11 +29,7 @@ export function findSymbol<T>(
   reference: Reference,
   find: (symbol: DeclaredName) => T | undefined,
 ): T | undefined {
-  for (const symbol of meanings(registry, file, reference, true, 0)) {
-    const found = find(symbol);
-    if (found !== undefined) return found;
-  }
-  return undefined;
+  return firstOf(meanings(registry, file, reference, true, 0), find);
 }
 
 function* meanings(

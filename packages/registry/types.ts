@@ -1,7 +1,12 @@
 import type { Config } from "#config/types";
 import type { Mark } from "#facts/outline";
 import type { ScriptTree } from "#facts/script/tree";
-import type { FileFacts, KeySite } from "#facts/types";
+import type { FileFacts, KeySite, Span } from "#facts/types";
+
+/** A span, with its file. */
+export interface Spot extends Span {
+  file: string;
+}
 
 /** A key's site, with its file. */
 export interface Place extends KeySite {

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { remember } from "#support/collections";
-import { codeOf, InputError, messageOf } from "#support/errors";
+import { causeOf, codeOf, InputError } from "#support/errors";
 import { projectPath } from "#support/paths";
 import { parseReport } from "./parse-report.js";
 import { isAbsolute } from "./same-file.js";
@@ -23,7 +23,7 @@ function readBytes(file: string): Buffer {
     return fs.readFileSync(file);
   } catch (error) {
     if (codeOf(error) === "EISDIR") throw new InputError("it is a folder; name the reports in it");
-    throw new InputError(`it cannot be read (${codeOf(error) ?? messageOf(error)})`);
+    throw new InputError(`it cannot be read (${causeOf(error)})`);
   }
 }
 

@@ -1,3 +1,5 @@
+import { sharedEnding } from "#support/paths";
+
 /** Whether a path with `/` is absolute on any system: reports come from all of them. */
 export function isAbsolute(file: string): boolean {
   return /^(?:[a-z]:)?\//i.test(file);
@@ -12,7 +14,7 @@ export function counterpart(file: string, others: ReadonlySet<string>): string |
   let best: string[] = [];
   let bestLength = 1;
   for (const other of others) {
-    const length = sharedEnding(file, other);
+    const length = agreement(file, other);
     if (length > bestLength) [best, bestLength] = [[other], length];
     else if (length === bestLength) best.push(other);
   }
@@ -20,12 +22,10 @@ export function counterpart(file: string, others: ReadonlySet<string>): string |
 }
 
 /** How many last parts two paths share; none if they must be two files. */
-function sharedEnding(a: string, b: string): number {
+function agreement(a: string, b: string): number {
   const [left, right] = [a.split("/"), b.split("/")];
-  const shorter = Math.min(left.length, right.length);
-  let length = 0;
-  while (length < shorter && left.at(-1 - length) === right.at(-1 - length)) length++;
+  const length = sharedEnding(a, b);
   const onTwoMachines =
     isAbsolute(a) && isAbsolute(b) && left.find(Boolean) !== right.find(Boolean);
-  return onTwoMachines || length === shorter ? length : 0;
+  return onTwoMachines || length === Math.min(left.length, right.length) ? length : 0;
 }

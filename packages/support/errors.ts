@@ -11,3 +11,8 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error ? String(error.code) : undefined;
 }
+
+/** Why a file could not be used: the system's code, which names no path, or else the message. */
+export function causeOf(error: unknown): string {
+  return codeOf(error) ?? messageOf(error);
+}

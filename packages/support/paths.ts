@@ -15,3 +15,32 @@ export function baseName(file: string): string {
 export function folderOf(file: string): string {
   return file.slice(0, Math.max(0, file.lastIndexOf("/")));
 }
+
+export function fileIn(folder: string, name: string): string {
+  return folder === "" ? name : `${folder}/${name}`;
+}
+
+export function isWithin(folder: string, file: string): boolean {
+  return folder === "" || file === folder || file.startsWith(`${folder}/`);
+}
+
+/** A folder and those above it, nearest first. */
+export function foldersUpFrom(folder: string): string[] {
+  return folder === "" ? [""] : [folder, ...foldersUpFrom(folderOf(folder))];
+}
+
+/** How many folders, from the root down, two paths have in common. */
+export function sharedFolders(a: string, b: string): number {
+  let count = 0;
+  for (let at = 0; at < a.length && a[at] === b[at]; at++) if (a[at] === "/") count++;
+  return count;
+}
+
+/** How many last parts two paths have in common. */
+export function sharedEnding(a: string, b: string): number {
+  const [left, right] = [a.split("/"), b.split("/")];
+  const shorter = Math.min(left.length, right.length);
+  let count = 0;
+  while (count < shorter && left.at(-1 - count) === right.at(-1 - count)) count++;
+  return count;
+}

@@ -1,7 +1,9 @@
 import type { TSESLint } from "@typescript-eslint/utils";
 import type { Check, Finding } from "#checks/types";
-import type { Edit, Suggestion } from "#fixes/types";
+import type { Suggestion } from "#fixes/types";
 import type { Registry } from "#registry/types";
+import type { Edit } from "#support/edits";
+import type { Offsets } from "#support/offsets";
 import { type Context, NOT_CHECKED } from "./create-rule.js";
 import { subjectOf } from "./subject.js";
 
@@ -18,7 +20,7 @@ export function reportFindings<MessageId extends string, Found extends Finding<N
   cures: Cures<Found, NoInfer<MessageId>> = {},
 ): TSESLint.RuleListener {
   const { sourceCode } = context;
-  const locOf = ({ start, end }: { start: number; end: number }): TSESLint.AST.SourceLocation => ({
+  const locOf = ({ start, end }: Offsets): TSESLint.AST.SourceLocation => ({
     start: sourceCode.getLocFromIndex(Math.min(start, sourceCode.text.length)),
     end: sourceCode.getLocFromIndex(Math.min(end, sourceCode.text.length)),
   });

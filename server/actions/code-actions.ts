@@ -4,8 +4,8 @@ import {
   type CodeActionParams,
   type WorkspaceEdit,
 } from "vscode-languageserver/node";
-import type { Edit } from "#fixes/types";
 import type { Linted } from "#lint/lint-file";
+import type { Edit } from "#support/edits";
 import { diagnosticOf, findingsIn } from "../diagnostics.js";
 import { workspaceEdit } from "../edits.js";
 import type { Request } from "../request.js";

@@ -1,8 +1,8 @@
 import type { RetypedFinding } from "#checks/keys/retyped";
 import { exportAndImport } from "#fixes/keys/export-constant";
 import { fixAllRetypedKeys, importConstant } from "#fixes/keys/retyped";
-import type { Edit } from "#fixes/types";
 import type { Linted } from "#lint/lint-file";
+import type { Edit } from "#support/edits";
 import { findingsIn } from "../diagnostics.js";
 import type { Edits } from "../edits.js";
 import type { View } from "../view.js";

@@ -1,7 +1,9 @@
 // The comment that turns a rule off for one line, in whatever way the file's format allows.
-import type { Edit } from "#fixes/types";
 import type { Registry } from "#registry/types";
+import { type Edit, insertion } from "#support/edits";
+import { indentAt, lineBreakOf } from "#support/layout";
 import type { Lines } from "#support/lines";
+import type { Offsets } from "#support/offsets";
 import { baseName } from "#support/paths";
 import { isConfigFile } from "../overlay.js";
 
@@ -27,20 +29,18 @@ export function disableForLine(
   const existing = line > 1 ? EXISTING.exec(lines.textOf(line - 1)) : null;
   if (existing) {
     const end = lines.startOf(line - 1) + existing[0].length;
-    return { start: end, end, text: `, livegate/${rule}` };
+    return insertion(end, `, livegate/${rule}`);
   }
   const start = lines.startOf(line);
-  const indent = /^[ \t]*/.exec(lines.textOf(line))?.[0] ?? "";
-  const lineBreak = /\r?\n/.exec(lines.text)?.[0] ?? "\n";
+  const [indent, lineBreak] = [indentAt(lines.text, start), lineBreakOf(lines.text)];
   const text = `${indent}${marks[0]} ${DIRECTIVE} livegate/${rule}${marks[1]}${lineBreak}`;
-  return { start, end: start, text };
+  return insertion(start, text);
 }
 
 function scriptMarks(registry: Registry, file: string, start: number): Marks | undefined {
   const tree = registry.tree(file);
   if (!tree) return undefined;
-  const holds = (node: { start: number; end: number }): boolean =>
-    node.start < start && start < node.end;
+  const holds = (node: Offsets): boolean => node.start < start && start < node.end;
   const isInText = tree
     .nodes("TemplateLiteral")
     .some(

@@ -9,6 +9,7 @@ import { type Declaration, declarationsIn } from "#checks/guards/declarations";
 import { namedFunctions } from "#checks/guards/functions";
 import { resolveTarget, splitTarget, type Target } from "#checks/guards/targets";
 import { generatedVariants } from "#checks/guards/variants";
+import type { Offsets } from "#support/offsets";
 import { folderOf } from "#support/paths";
 import type { Request } from "../request.js";
 
@@ -69,7 +70,7 @@ export function guardCompletions(request: Request, offset: number): CompletionIt
     : undefined;
 }
 
-function holds(node: { start: number; end: number } | undefined, offset: number): boolean {
+function holds(node: Offsets | undefined, offset: number): boolean {
   return node !== undefined && node.start <= offset && offset <= node.end;
 }
 

@@ -2,7 +2,7 @@
 import { type CompletionItem, CompletionItemKind } from "vscode-languageserver/node";
 import { keysOf } from "#registry/keys";
 import type { Place } from "#registry/types";
-import { counted } from "#support/plural";
+import { counted } from "#support/wording";
 import { isConfigFile } from "../overlay.js";
 import type { Request } from "../request.js";
 

@@ -2,13 +2,12 @@ import type { Position, Range } from "vscode-languageserver/node";
 import type { Config, Exception } from "#config/types";
 import type { Span } from "#facts/types";
 import { keysOf } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import type { Registry, Spot } from "#registry/types";
 import type { Request } from "../request.js";
 
 /** A place where a key is named, whether or not it is read or set there. */
-export interface Spelling extends Span {
+export interface Spelling extends Spot {
   key: string;
-  file: string;
   /** The constant that stands for the key here. */
   through?: string;
 }

@@ -3,12 +3,12 @@ import { referenceOf } from "#facts/script/references";
 import { dottedName } from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
 import { renameKey } from "#fixes/keys/spelling";
-import type { Edit } from "#fixes/types";
 import { keysOf } from "#registry/keys";
 import type { Registry } from "#registry/types";
+import type { Edit } from "#support/edits";
 import { InputError } from "#support/errors";
+import { contains, type Offsets } from "#support/offsets";
 import type { Edits } from "../edits.js";
-import type { Offsets } from "../file-view.js";
 import { filesNaming, type Spelling, spellingsOf } from "./key-at.js";
 
 /** `$KEY`, `${KEY}`, `$(KEY)`, `%KEY%` and a workflow's `env.KEY`; never `secrets.KEY`. */
@@ -59,8 +59,7 @@ function spanAt(start: number, key: string): Offsets {
 }
 
 function isMereProperty(spelling: Spelling, properties: readonly Node[]): boolean {
-  const isHere = ({ start, end }: Node): boolean => start <= spelling.start && spelling.end <= end;
-  return !("role" in spelling) && properties.some(isHere);
+  return !("role" in spelling) && properties.some((property) => contains(property, spelling));
 }
 
 function propertiesNamed(tree: ScriptTree, key: string): Node[] {

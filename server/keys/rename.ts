@@ -5,9 +5,9 @@ import {
   type RenameParams,
   type WorkspaceEdit,
 } from "vscode-languageserver/node";
-import { applyEdits } from "#fixes/types";
 import { keysOf } from "#registry/keys";
 import type { Registry } from "#registry/types";
+import { applyEdits } from "#support/edits";
 import { InputError } from "#support/errors";
 import { type Edits, workspaceEdit } from "../edits.js";
 import type { Request } from "../request.js";

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { parseConfig } from "#config/parse";
 import { addEntries, configWith } from "#fixes/config/add";
 import { removeEntries } from "#fixes/config/remove";
-import { applyEdits } from "#fixes/types";
+import { applyEdits } from "#support/edits";
 
 const TABLE = ["gates", "optIn"];
 const optIns = (text: string) => parseConfig("config", text).gates.optIn;

@@ -4,8 +4,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { findRetypedKeys } from "#checks/keys/retyped";
 import { fixAllRetypedKeys } from "#fixes/keys/retyped";
-import { applyEdits } from "#fixes/types";
 import { Project } from "#registry/project";
+import { applyEdits } from "#support/edits";
 import { createProject } from "../support/project.js";
 
 const KEYS = ["MILL_A", "MILL_B", "MILL_C", "MILL_D"];

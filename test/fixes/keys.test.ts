@@ -5,8 +5,8 @@ import { suggestForDriftedKey } from "#fixes/keys/drifted";
 import { exportAndImport } from "#fixes/keys/export-constant";
 import { fixAllRetypedKeys, importConstant, suggestForRetypedKey } from "#fixes/keys/retyped";
 import { renameKey } from "#fixes/keys/spelling";
-import { applyEdits } from "#fixes/types";
 import { keysOf } from "#registry/keys";
+import { applyEdits } from "#support/edits";
 import { registryOf } from "../support/registry.js";
 
 const KEYS = `export const PORT_ENV = "MILL_PORT";\nexport const HOST_ENV = "MILL_HOST";\n`;

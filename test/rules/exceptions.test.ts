@@ -1,8 +1,8 @@
 // These rules report in the configuration, which only the deployment preset gives to ESLint.
 import { ESLint } from "eslint";
 import { expect, test } from "vitest";
-import { applyEdits } from "#fixes/types";
 import livegate from "#rules/plugin";
+import { applyEdits } from "#support/edits";
 import { createProject } from "../support/project.js";
 
 const CONFIG = "livegate.config.jsonc";

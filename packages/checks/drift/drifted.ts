@@ -1,5 +1,6 @@
 import { keysOf } from "#registry/keys";
 import type { Registry } from "#registry/types";
+import type { Offsets } from "#support/offsets";
 import { at, type Check, type Finding, ROLE_VERBS } from "../types.js";
 import { tokenRunsIn } from "./token-run.js";
 import { type Drift, externalEntryFor, verdictOn } from "./verdict.js";
@@ -20,7 +21,7 @@ export function driftsIn(registry: Registry, file: string): DriftFinding[] {
   if (!registry.hasMark(file, "script") && !registry.hasMark(file, "format")) return [];
   const keys = keysOf(registry);
   const found = new Map<number, DriftFinding>();
-  const add = ({ key, start, end }: { key: string; start: number; end: number }): void => {
+  const add = ({ key, start, end }: Offsets & { key: string }): void => {
     const { drift } = verdictOn(registry, key);
     if (drift) found.set(start, findingOf(registry, file, { key, start, end }, drift));
   };
@@ -49,7 +50,7 @@ export function driftsIn(registry: Registry, file: string): DriftFinding[] {
 function findingOf(
   registry: Registry,
   file: string,
-  site: { key: string; start: number; end: number },
+  site: Offsets & { key: string },
   { side, twin, twinPlace }: Drift,
 ): DriftFinding {
   const constant = keysOf(registry).constantsOf(twin)[0];

@@ -5,11 +5,10 @@ import { stringOf } from "#facts/script/syntax";
 import { type Constant, keysOf } from "#registry/keys";
 import type { Registry } from "#registry/types";
 import { append } from "#support/collections";
+import type { Offsets } from "#support/offsets";
 import { wordsOf } from "./resemblance.js";
 
-export interface TokenRun {
-  start: number;
-  end: number;
+export interface TokenRun extends Offsets {
   /** What may be shown of the string: the word that holds the run. */
   text: string;
   constant: Constant;

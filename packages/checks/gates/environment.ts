@@ -1,15 +1,10 @@
 // What a process finds in its environment. The values stay in memory and go into no finding.
 import { parseDotenv } from "#facts/dotenv/parse";
-import type { Span } from "#facts/types";
 import { textOf } from "#registry/texts";
-import type { Registry } from "#registry/types";
+import type { Registry, Spot } from "#registry/types";
 import { remember } from "#support/collections";
 import { escapeRegExp } from "#support/globs";
 import { Lines } from "#support/lines";
-
-export interface Spot extends Span {
-  file: string;
-}
 
 export type Supply =
   | { state: "unset" }

@@ -1,6 +1,6 @@
+import type { Spot } from "#registry/types";
 import { nameMatcher } from "#support/globs";
 import { at, type Check, type Finding, type Related } from "../types.js";
-import type { Spot } from "./environment.js";
 import { type GateFault, gateFaultsIn } from "./faults.js";
 import { isHostFact } from "./host-facts.js";
 import type { Closure } from "./never-runs.js";

@@ -1,9 +1,9 @@
 // Whether a gate is shut wherever its test may be run. What is not known never counts as shut.
 import type { Gate } from "#facts/script/gates/types";
-import type { Registry } from "#registry/types";
+import type { Registry, Spot } from "#registry/types";
 import { ciRunsOf, hasCi, localEnvironments } from "./ci/all-runs.js";
 import type { Run } from "./ci/runs.js";
-import type { Environment, Spot, Supply } from "./environment.js";
+import type { Environment, Supply } from "./environment.js";
 import { Evaluator } from "./evaluate/evaluator.js";
 import { truthOf } from "./evaluate/values.js";
 import { isHostFact } from "./host-facts.js";

@@ -1,10 +1,11 @@
 // The files that may add to a test's environment before its gates are decided.
+import { isNamedAsTest } from "#facts/test-paths";
 import { textOf } from "#registry/texts";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { escapeRegExp } from "#support/globs";
-import { baseName, folderOf } from "#support/paths";
-import { isWithin, packageAround } from "./ci/workspace.js";
+import { baseName, folderOf, isWithin } from "#support/paths";
+import { packageAround } from "./ci/workspace.js";
 import { importedFiles, type TestFile } from "./test-file.js";
 
 const RUNNER_CONFIG =
@@ -13,7 +14,6 @@ const ENV_FILE = /(?:^|\/)(?:\.env(?:\.[\w.-]+)?|[\w.-]+\.env)$/;
 const NOT_FOR_TESTS = /example|sample|template|\.dist|\.tpl|prod|staging/i;
 const SETUP_FILE = /setup|bootstrap|preload|register|(?:^|\/)(?:global|env)[^/]*$/i;
 const LOADS_ENV = /\bdotenv|\bloadEnv/;
-const TEST_CASES = /[._-](?:test|spec|cy)\.[^/]+$/;
 
 export interface Surroundings {
   /** Whether code in this file may run before the gate is decided. */
@@ -80,6 +80,6 @@ function findSurroundings(registry: Registry, test: TestFile): Surroundings {
     importedFiles(registry, test.file).includes(file) ||
     configs.some(({ text }) => text.includes(`/${baseName(file).replace(/\.\w+$/, "")}`));
   const mayRunFirst = (file: string): boolean =>
-    file === test.file || (!TEST_CASES.test(file) && !RUNNER_CONFIG.test(file) && mayBeSetUp(file));
+    file === test.file || (!isNamedAsTest(file) && !RUNNER_CONFIG.test(file) && mayBeSetUp(file));
   return { mayRunFirst, configs, envFiles };
 }

@@ -1,6 +1,6 @@
 import type { Gate } from "#facts/script/gates/types";
 import { type Runner, runnerOfSpecifier } from "#facts/script/test-calls";
-import { isTestPath } from "#facts/test-paths";
+import { isNamedAsTest, isTestPath } from "#facts/test-paths";
 import { textOf } from "#registry/texts";
 import type { Registry } from "#registry/types";
 
@@ -22,7 +22,7 @@ export function describeTestFile(
   gates: readonly Gate[],
 ): TestFile {
   const script = registry.facts(file).script;
-  const isNamedTest = /[._-](?:test|spec|cy|e2e|eval|bench)\.[^/]+$/.test(file);
+  const isNamedTest = isNamedAsTest(file) || /[._-](?:e2e|eval|bench)\.[^/]+$/.test(file);
   const isCypress = /\.cy\.[^/]+$|(?:^|\/)cypress\//.test(file);
   const runner = gates.find((gate) => gate.runner)?.runner ?? importedRunner(registry, file, 0);
   return {

@@ -1,5 +1,5 @@
 // Whether the product reads a key only in a process other than the test's.
-import { packageOf, packagesNamed } from "#registry/imports/packages";
+import { packageOf, packagesNamed, splitSpecifier } from "#registry/imports/packages";
 import { keysOf } from "#registry/keys";
 import { textOf } from "#registry/texts";
 import type { Place, Registry } from "#registry/types";
@@ -85,8 +85,8 @@ function mayUse(registry: Registry, file: string, key: string): boolean {
 /** Whether an import that does not resolve is of this repository's code, such as a build's. */
 function isOurs(registry: Registry, specifier: string): boolean {
   if (/\.(?:css|scss|json|svg|png|wasm|md|txt|html)(?:\?|$)/.test(specifier)) return false;
-  const name = /^(?:@[^/]+\/)?[^/]+/.exec(specifier)?.[0];
-  return /^(?:[.~#$]|@\/|src\/)/.test(specifier) || packagesNamed(registry, name ?? "").length > 0;
+  const { name } = splitSpecifier(specifier);
+  return /^(?:[.~#$]|@\/|src\/)/.test(specifier) || packagesNamed(registry, name).length > 0;
 }
 
 function importerTable(): Map<string, string[]> {

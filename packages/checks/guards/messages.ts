@@ -1,3 +1,5 @@
+import type { Offsets } from "#support/offsets";
+import { filledIn } from "#support/wording";
 import type { Finding } from "../types.js";
 
 /** Here, not in the rule, since `livegate guards` gives a bad declaration the same words. */
@@ -32,7 +34,7 @@ export const FAULT_MESSAGES = {
 export type Fault = Finding<keyof typeof FAULT_MESSAGES>;
 
 export function fault(
-  { start, end }: { start: number; end: number },
+  { start, end }: Offsets,
   messageId: Fault["messageId"],
   data: Fault["data"] = {},
 ): Fault {
@@ -40,9 +42,5 @@ export function fault(
 }
 
 export function describeFault({ messageId, data }: Pick<Fault, "messageId" | "data">): string {
-  return FAULT_MESSAGES[messageId].replace(/\{\{(\w+)\}\}/g, (_, name: string) => data[name] ?? "");
-}
-
-export function didYouMean(name: string | undefined): string {
-  return name === undefined ? "" : ` Did you mean ${name}?`;
+  return filledIn(FAULT_MESSAGES[messageId], data);
 }

@@ -11,6 +11,7 @@ import {
 import { testCallsOf } from "#facts/script/test-calls";
 import type { Node, ScriptTree } from "#facts/script/tree";
 import type { Registry } from "#registry/types";
+import { contains } from "#support/offsets";
 import type { Station } from "./links.js";
 import { staticString } from "./static-values.js";
 
@@ -31,8 +32,10 @@ export function mockOf(
   });
   const originals = calls.filter((call) => GIVES_THE_ORIGINAL.test(calleeName(call) ?? ""));
   return calls.find((call) => {
-    if (originals.includes(call) || originals.some((it) => !holds(call, it))) return false;
-    const elsewhere = testCallsOf(tree).some(({ node }) => holds(node, call) && !holds(node, test));
+    if (originals.includes(call) || originals.some((it) => !contains(call, it))) return false;
+    const elsewhere = testCallsOf(tree).some(
+      ({ node }) => contains(node, call) && !contains(node, test),
+    );
     if (elsewhere && !HOISTED.test(dottedName(call.callee) ?? "")) return false;
     const second = call.arguments[1] && unwrap(call.arguments[1]);
     if (!second || second.type === "ObjectExpression") return !propertyValue(second, "spy");
@@ -40,7 +43,7 @@ export function mockOf(
     if (second.params.length === 0 && originals.length === 0) return true;
     return tree
       .nodes("Property")
-      .some((it) => holds(second, it) && keyName(it) === name && isStub(tree, it.value));
+      .some((it) => contains(second, it) && keyName(it) === name && isStub(tree, it.value));
   });
 }
 
@@ -56,8 +59,4 @@ function moduleCalls(tree: ScriptTree): Call[] {
       HOISTED.test(name) || IN_PLACE.test(name) || GIVES_THE_ORIGINAL.test(calleeName(call) ?? "")
     );
   });
-}
-
-function holds(outer: Node, inner: Node): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
 }

@@ -2,6 +2,7 @@
 import { keyName, unwrap } from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
 import { nearestName } from "#support/nearest";
+import type { Offsets } from "#support/offsets";
 import { type Fault, fault } from "./messages.js";
 import { occurrences, problemOfEdit } from "./replacements.js";
 import { settled, staticString } from "./static-values.js";
@@ -9,10 +10,8 @@ import { placeOf, type Target } from "./targets.js";
 import { generatedVariants, type Variant } from "./variants.js";
 
 /** A string, and where to report a fault in it. */
-export interface Written {
+export interface Written extends Offsets {
   text: string;
-  start: number;
-  end: number;
 }
 
 export interface Options {

@@ -2,8 +2,9 @@ import { parseScript } from "#facts/script/parse";
 import { bindingsNamed, isVariable, lookUp } from "#facts/script/scope";
 import { closest, isFunction } from "#facts/script/syntax";
 import type { Identifier, Node, ScriptTree } from "#facts/script/tree";
+import { applyEdits, type Edit } from "#support/edits";
 import { escapeRegExp } from "#support/globs";
-import { applyEdit, type Edit } from "./variants.js";
+import type { Offsets } from "#support/offsets";
 
 /**
  * Globals that a defect may bring in, beside those that the module already uses. A list, not this
@@ -31,11 +32,7 @@ const HOLDS_CODE =
 const IS_A_CAST = /^TS(?:As|Satisfies|NonNull|Instantiation)Expression$|^TSTypeAssertion$/;
 
 /** Where a text is in a region, overlaps included, whichever line ends the file was saved with. */
-export function occurrences(
-  tree: ScriptTree,
-  region: Node,
-  text: string,
-): { start: number; end: number }[] {
+export function occurrences(tree: ScriptTree, region: Node, text: string): Offsets[] {
   const pattern = text.split(/\r?\n/).map(escapeRegExp).join("\\r?\\n");
   return Array.from(tree.textOf(region).matchAll(new RegExp(`(?=(${pattern}))`, "g")), (match) => {
     const start = region.start + match.index;
@@ -47,7 +44,7 @@ export type EditProblem = { kind: "syntax" } | { kind: "unknown"; name: string }
 
 /** What would make an edit fail any test that loads it, and so look like a kill. */
 export function problemOfEdit(tree: ScriptTree, edit: Edit): EditProblem | undefined {
-  const edited = parseScript(tree.file, applyEdit(tree.text, edit)).tree;
+  const edited = parseScript(tree.file, applyEdits(tree.text, [edit])).tree;
   if (!edited || misplacesKeyword(edited, edit)) return { kind: "syntax" };
   // The removed text counts too: it may have declared a name that the rest still uses.
   const added = { start: edit.start, end: edit.start + edit.text.length };
@@ -68,7 +65,7 @@ function unknownPrivateName(tree: ScriptTree, edited: ScriptTree): string | unde
 }
 
 /** The words in a range, with the rest of any that it cuts through. */
-function wordsIn(text: string, { start, end }: { start: number; end: number }): string[] {
+function wordsIn(text: string, { start, end }: Offsets): string[] {
   while (/[\w$]/.test(text.charAt(start - 1))) start--;
   while (/[\w$]/.test(text.charAt(end))) end++;
   return text.slice(start, end).match(/[\p{ID_Continue}$]+/gu) ?? [];

@@ -1,3 +1,4 @@
+import { distinct } from "#support/collections";
 import type { Check } from "../types.js";
 import { declarationsIn } from "./declarations.js";
 import type { Fault } from "./messages.js";
@@ -5,5 +6,5 @@ import type { Fault } from "./messages.js";
 export const findGuardFaults: Check<Fault> = (registry, file) => {
   const faults = declarationsIn(registry, file).flatMap((declaration) => declaration.faults);
   // Declarations that share a constant share its faults.
-  return [...new Map(faults.map((fault) => [JSON.stringify(fault), fault])).values()];
+  return distinct(faults);
 };

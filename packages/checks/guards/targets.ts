@@ -3,10 +3,11 @@ import { bindingsNamed } from "#facts/script/scope";
 import { keyName } from "#facts/script/syntax";
 import type { ScriptTree } from "#facts/script/tree";
 import type { Registry } from "#registry/types";
+import { didYouMean } from "#support/wording";
 import { at } from "../types.js";
 import { functionsAt, functionsWrappedAt, type NamedFunction, nearestPath } from "./functions.js";
 import { follow, type Station } from "./links.js";
-import { didYouMean, type Fault } from "./messages.js";
+import type { Fault } from "./messages.js";
 import { occurrences } from "./replacements.js";
 
 export interface Target extends NamedFunction {

@@ -1,11 +1,6 @@
 import { type FunctionNode, isFunction } from "#facts/script/syntax";
 import type { Node, NodeOf, ScriptTree } from "#facts/script/tree";
-
-export interface Edit {
-  start: number;
-  end: number;
-  text: string;
-}
+import { type Edit, insertion } from "#support/edits";
 
 /** A function with one defect. */
 export interface Variant {
@@ -39,10 +34,6 @@ export function generatedVariants(tree: ScriptTree, node: FunctionNode): Variant
   ];
 }
 
-export function applyEdit(text: string, edit: Edit): string {
-  return text.slice(0, edit.start) + edit.text + text.slice(edit.end);
-}
-
 /** Where a statement can go first in a block: after `"use strict"` and its kin. */
 export function entryOf(block: { start: number; body: readonly Node[] }): number {
   const directives = block.body.filter(
@@ -55,7 +46,7 @@ function returning(body: Node, value: string): Edit {
   if (body.type !== "BlockStatement") return { start: body.start, end: body.end, text: value };
   const start = entryOf(body);
   const afterDirective = start > body.start + 1 ? ";" : "";
-  return { start, end: start, text: `${afterDirective} return ${value};` };
+  return insertion(start, `${afterDirective} return ${value};`);
 }
 
 function flip(tree: ScriptTree, { left, operator, right }: NodeOf<"BinaryExpression">): Edit[] {

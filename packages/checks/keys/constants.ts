@@ -1,11 +1,10 @@
 // Which of a key's constants a file could use.
+import { isTestFile } from "#facts/test-paths";
 import { dependsOn, packageOf } from "#registry/imports/packages";
 import { type Constant, keysOf } from "#registry/keys";
 import type { Registry } from "#registry/types";
+import { sharedFolders } from "#support/paths";
 import { exportPathsOf, importedRoutes, publicRoutes } from "./routes.js";
-
-/** A file of tests, which nothing imports, unlike the code that supports them. */
-export const TEST_FILE = /\.(?:test|spec)\.[^/]+$/;
 
 /** The constant that a file should use for a key: an exported one if there is one, and the nearest. */
 export function constantFor(registry: Registry, file: string, key: string): Constant | undefined {
@@ -34,13 +33,8 @@ export function isImportable(registry: Registry, file: string, constant: Constan
 function isInReach(registry: Registry, file: string, constant: Constant): boolean {
   // Product code must not come to depend on a test, and nothing can import a test file.
   if (registry.hasMark(constant.file, "test")) {
-    if (!registry.hasMark(file, "test") || TEST_FILE.test(constant.file)) return false;
+    if (!registry.hasMark(file, "test") || isTestFile(constant.file)) return false;
   }
   const [own, theirs] = [packageOf(registry, file), packageOf(registry, constant.file)];
   return own === theirs || (own !== undefined && theirs !== undefined && dependsOn(own, theirs));
-}
-
-export function sharedFolders(a: string, b: string): number {
-  const others = b.split("/");
-  return a.split("/").findIndex((part, index) => part !== others[index]);
 }

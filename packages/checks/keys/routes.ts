@@ -1,11 +1,10 @@
 // The imports through which a file can reach a constant, other than a path to its module.
 import path from "node:path";
 import { type Package, packageOf, targetsOf } from "#registry/imports/packages";
-import { isRecord } from "#registry/imports/patterns";
 import { type Constant, keysOf } from "#registry/keys";
 import { mayExport, resolveSymbol } from "#registry/symbols";
 import type { Registry } from "#registry/types";
-import { remember } from "#support/collections";
+import { isRecord, remember } from "#support/collections";
 
 export interface Route {
   specifier: string;

@@ -3,9 +3,9 @@ import { keysOf } from "#registry/keys";
 import { type Service, servicesIn, suppliesOf } from "#registry/services";
 import type { Registry } from "#registry/types";
 import { nearestName } from "#support/nearest";
+import { listOf } from "#support/wording";
 import type { Site } from "./rows.js";
 import { unreadable } from "./unreadable.js";
-import { listOf } from "./wording.js";
 
 /** What one backend gives the payload. */
 export interface Provision {

@@ -3,12 +3,12 @@ import type { ParityGroup } from "#config/types";
 import type { Registry } from "#registry/types";
 import { append, groupBy } from "#support/collections";
 import { escapeRegExp } from "#support/globs";
+import { listOf } from "#support/wording";
 import type { DifferenceKind } from "../exceptions/tables.js";
-import { at, type Check, type Finding } from "../types.js";
+import { at, type Check, type Finding, startOfFile } from "../types.js";
 import { type Comparison, comparisonsOf } from "./compare.js";
 import { ownersOf } from "./files.js";
 import { isUndeclared, type Row, type Site } from "./rows.js";
-import { listOf } from "./wording.js";
 
 export interface ParityGap extends Finding<"key" | "service" | "forbidden" | "unchecked"> {
   /** An entry of this name in either table declares the difference. */
@@ -100,7 +100,7 @@ function uncheckedGroups(registry: Registry, file: string): ParityGap[] {
 function placeInScript(registry: Registry, { keys }: Comparison): Site | undefined {
   const read = keys.find(({ site }) => registry.hasMark(site.file, "script"))?.site;
   const file = registry.files.find((name) => name.startsWith("eslint.config."));
-  return read ?? (file === undefined ? undefined : { file, start: 0, end: 0, line: 1 });
+  return read ?? (file === undefined ? undefined : startOfFile(file));
 }
 
 function unchecked(start: number, end: number, reason: string): ParityGap {

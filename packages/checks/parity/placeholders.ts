@@ -1,7 +1,7 @@
 import { remember } from "#support/collections";
+import { listOf } from "#support/wording";
 import type { Check, Finding } from "../types.js";
 import { ownersOf } from "./files.js";
-import { listOf } from "./wording.js";
 
 /** A careless pattern can run on into a value, so only the start of a match is shown. */
 const SHOWN = /^(?:[^\r\n=]|(?<=%)=){0,60}/;

@@ -1,8 +1,9 @@
 import { keysOf } from "#registry/keys";
+import { nearestFile } from "#registry/nearest-file";
 import { type Service, servicesOf } from "#registry/services";
 import type { Registry } from "#registry/types";
 import { groupBy } from "#support/collections";
-import { baseName, folderOf } from "#support/paths";
+import { baseName, fileIn, folderOf } from "#support/paths";
 
 /** A parity group, as it is written in the configuration. */
 export interface ProposedGroup {
@@ -74,7 +75,7 @@ function deploymentsOf(registry: Registry): Deployment[] {
     .filter(({ file }) => !NOT_DEPLOYED.test(file))
     .map((service) => ({
       service,
-      folder: enclosing(registry, service.file, ["Chart.yaml"]) ?? folderOf(service.file),
+      folder: folderOf(nearestFile(registry, service.file, "Chart.yaml") ?? service.file),
       format: formatOf(registry, service.file),
     }));
   return [...groupBy(placed, ({ folder, format }) => `${format} ${folder}`).values()].map(
@@ -101,7 +102,9 @@ function codeOf(registry: Registry): Code[] {
     )
     .flatMap((file) => keysOf(registry).inFile(file))
     .filter(({ role }) => role === "read");
-  const byPackage = groupBy(reads, ({ file }) => enclosing(registry, file, MANIFESTS) ?? "");
+  const byPackage = groupBy(reads, ({ file }) =>
+    folderOf(nearestFile(registry, file, ...MANIFESTS) ?? ""),
+  );
   return [...byPackage].map(([folder, places]) => ({
     folder,
     files: [...new Set(places.map(({ file }) => file))],
@@ -122,7 +125,7 @@ function codeRunBy({ supplies }: Service, codes: readonly Code[]): Code | undefi
 }
 
 function payloadOf({ folder, files }: Code): string[] {
-  const source = folder === "" ? "src" : `${folder}/src`;
+  const source = fileIn(folder, "src");
   if (files.some((file) => file.startsWith(`${source}/`))) return [`${literally(source)}/**`];
   if (folder !== "") return [`${literally(folder)}/**`];
   return [...new Set(files.map((file) => literally(file).replace(/\/.*/, "/**")))];
@@ -141,15 +144,6 @@ function nameOf(deployment: Deployment, all: readonly Deployment[]): string {
   ];
   const naming = namings.find((name) => new Set(all.map(name)).size === all.length);
   return naming?.(deployment) ?? `${deployment.folder}/${deployment.format}`;
-}
-
-/** The nearest folder above a file that holds one of `names`. */
-function enclosing(registry: Registry, file: string, names: readonly string[]): string | undefined {
-  for (let folder = folderOf(file); ; folder = folderOf(folder)) {
-    const prefix = folder === "" ? "" : `${folder}/`;
-    if (names.some((name) => registry.has(prefix + name))) return folder;
-    if (folder === "") return undefined;
-  }
 }
 
 function literally(path: string): string {

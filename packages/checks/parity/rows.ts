@@ -1,9 +1,8 @@
 import type { Exception } from "#config/types";
-import type { Span } from "#facts/types";
+import type { Spot } from "#registry/types";
 import { nameMatcher } from "#support/globs";
 
-export interface Site extends Span {
-  file: string;
+export interface Site extends Spot {
   /** A service's other names, such as `web.service`. An entry may use any of them. */
   aliases?: readonly string[];
 }

@@ -1,13 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import { severitiesOf } from "#config/rules";
-import { applyEdits, type Edit } from "#fixes/types";
 import { type Linted, lintFile } from "#lint/lint-file";
 import type { Problem } from "#lint/report";
 import { decode } from "#registry/disk/text-file";
 import type { Unchecked } from "#registry/types";
 import { writeAtomically } from "#support/disk";
-import { codeOf, messageOf } from "#support/errors";
+import { applyEdits, type Edit } from "#support/edits";
+import { causeOf } from "#support/errors";
 import type { Invocation } from "../command.js";
 
 /** As in ESLint. */
@@ -99,7 +99,7 @@ function write(absolute: string, original: string | undefined, fixed: string): s
     writeAtomically(absolute, bytes);
     return undefined;
   } catch (error) {
-    return `it cannot be written (${codeOf(error) ?? messageOf(error)})`;
+    return `it cannot be written (${causeOf(error)})`;
   }
 }
 

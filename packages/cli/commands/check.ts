@@ -2,7 +2,7 @@ import { PROJECT_WIDE_RULES, type RuleName, severitiesOf } from "#config/rules";
 import type { Problem } from "#lint/report";
 import { keysOf } from "#registry/keys";
 import type { Unchecked } from "#registry/types";
-import { counted } from "#support/plural";
+import { counted } from "#support/wording";
 import { settleSuppressions, SUPPRESSION_OPTIONS } from "../check/suppress.js";
 import type { Command, Invocation } from "../command.js";
 import { formatForCi } from "../output/machine.js";

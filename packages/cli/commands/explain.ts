@@ -6,6 +6,7 @@ import { keysOf } from "#registry/keys";
 import { InputError } from "#support/errors";
 import { nearestName } from "#support/nearest";
 import { forTerminal } from "#support/plain-text";
+import { didYouMean } from "#support/wording";
 import type { Command } from "../command.js";
 import { describePlaces, placesAsJson } from "../output/places.js";
 import { describeProblems } from "../output/problems.js";
@@ -27,9 +28,7 @@ const explain: Command = {
       .filter((file) => !places.some((place) => place.file === file));
     if (places.length + mentions.length === 0) {
       const meant = nearestName(key, keys.keys);
-      throw new InputError(
-        `No file has the key ${key}.${meant === undefined ? "" : ` Did you mean ${meant}?`}`,
-      );
+      throw new InputError(`No file has the key ${key}.${didYouMean(meant)}`);
     }
     const { linted, unchecked } = lintProject(registry, {
       severities: severitiesOf(registry.config),

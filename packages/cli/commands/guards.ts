@@ -3,7 +3,7 @@ import { listVariants } from "#guards/guard";
 import { RUNNER_NAMES, type RunnerName } from "#guards/runners/types";
 import { undeclaredTests } from "#guards/undeclared";
 import { InputError } from "#support/errors";
-import { counted } from "#support/plural";
+import { counted } from "#support/wording";
 import type { Command, ExitStatus, Invocation } from "../command.js";
 import { asJson, asProblems, type GuardsReport, statusOf } from "../guards/report.js";
 import { chooseGuards, targetFromRoot } from "../guards/selection.js";

@@ -2,7 +2,7 @@ import pico from "picocolors";
 import { keysOf } from "#registry/keys";
 import { uncheckedFiles } from "#registry/unchecked";
 import { InputError } from "#support/errors";
-import { counted } from "#support/plural";
+import { counted } from "#support/wording";
 import type { Command } from "../command.js";
 import { describePlaces, placesAsJson } from "../output/places.js";
 import { describeProblems } from "../output/problems.js";

@@ -6,7 +6,7 @@ import type { Problem } from "#lint/report";
 import { applySuppressions, readSuppressions } from "#lint/suppressions";
 import type { Registry, Unchecked } from "#registry/types";
 import { InputError } from "#support/errors";
-import { counted } from "#support/plural";
+import { counted } from "#support/wording";
 import type { Command, Invocation } from "../command.js";
 import { formatForCi } from "../output/machine.js";
 import { describeProblems } from "../output/problems.js";

@@ -1,7 +1,7 @@
 import picocolors from "picocolors";
 import type { Change, GuardResult } from "#guards/types";
 import { forTerminal } from "#support/plain-text";
-import { counted } from "#support/plural";
+import { counted } from "#support/wording";
 import { type GuardsReport, summaryOf } from "./report.js";
 
 type Colours = ReturnType<typeof picocolors.createColors>;

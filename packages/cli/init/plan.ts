@@ -9,8 +9,8 @@ import {
   withCheckScript,
   withOxlintPlugin,
 } from "#fixes/setup/json-files";
-import { applyEdits } from "#fixes/types";
 import type { Registry } from "#registry/types";
+import { applyEdits } from "#support/edits";
 import { PACKAGE_NAME } from "#support/product";
 import { configWithProposals, proposalLines } from "./proposals.js";
 

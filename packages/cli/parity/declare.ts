@@ -2,8 +2,8 @@ import { comparisonsOf } from "#checks/parity/compare";
 import { parityProblems } from "#checks/parity/problems";
 import { isUndeclared } from "#checks/parity/rows";
 import { addEntries } from "#fixes/config/add";
-import { applyEdits } from "#fixes/types";
 import type { Registry } from "#registry/types";
+import { applyEdits } from "#support/edits";
 import { InputError } from "#support/errors";
 import { replaceText } from "../edit-file.js";
 

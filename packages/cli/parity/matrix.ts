@@ -1,6 +1,6 @@
 import type { Comparison } from "#checks/parity/compare";
 import type { Row } from "#checks/parity/rows";
-import { counted } from "#support/plural";
+import { counted } from "#support/wording";
 
 /**
  * - `same`: every backend has it.

@@ -2,7 +2,7 @@ import picocolors from "picocolors";
 import type { Skip } from "#skips/audit";
 import { compareText, groupBy } from "#support/collections";
 import { forTerminal } from "#support/plain-text";
-import { counted } from "#support/plural";
+import { counted } from "#support/wording";
 import type { Outcome } from "./outcome.js";
 
 type Colours = ReturnType<typeof picocolors.createColors>;

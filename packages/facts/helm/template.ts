@@ -1,3 +1,4 @@
+import { distinct } from "#support/collections";
 import { type Collector, defineFormat } from "../collector.js";
 import type { Bundle, Reference } from "../deployment/types.js";
 import { ManifestReader } from "../kubernetes/manifest.js";
@@ -66,9 +67,7 @@ function referencesBetween(
   const references = actions.flatMap((action) =>
     action.start >= start && action.start < end ? action.references : [],
   );
-  return [
-    ...new Map(references.map((reference) => [JSON.stringify(reference), reference])).values(),
-  ];
+  return distinct(references);
 }
 
 /** `.Values.config.API_URL` uses that key of the values, unless it is passed on under its name. */

@@ -1,6 +1,6 @@
 import { type Collector, defineFormat } from "../collector.js";
 import type { Bundle, Receiver, ServiceFacts } from "../deployment/types.js";
-import { Unreadable } from "../unreadable.js";
+import { unlessUnreadable, Unreadable } from "../unreadable.js";
 import { isVariableName } from "../words.js";
 import {
   entriesOf,
@@ -99,12 +99,9 @@ function readPatch(out: Collector, patch: YamlNode, paths: string[]): Receiver {
 }
 
 function parseInline(out: Collector, text: string, start: number): YamlNode[] {
-  try {
-    return parseYaml(text);
-  } catch (error) {
-    if (!(error instanceof Unreadable)) throw error;
-    throw new Unreadable(`the patch at line ${out.lines.lineAt(start)} is not valid YAML`);
-  }
+  const roots = unlessUnreadable(() => parseYaml(text));
+  if (roots) return roots;
+  throw new Unreadable(`the patch at line ${out.lines.lineAt(start)} is not valid YAML`);
 }
 
 /** A JSON patch: `- { op: add, path: /spec/.../env/-, value: { name: KEY } }`. */

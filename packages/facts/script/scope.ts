@@ -1,5 +1,6 @@
 // Scopes are worked out only for the names that are asked about, which in most files are few.
 import { remember } from "#support/collections";
+import { contains } from "#support/offsets";
 import { closest, type FunctionNode, isFunction, keyName } from "./syntax.js";
 import type { Identifier, Node, ScriptTree } from "./tree.js";
 
@@ -20,7 +21,7 @@ export function lookUp(tree: ScriptTree, name: string, from: Node): Binding | un
   let nearest: Binding | undefined;
   for (const binding of bindingsNamed(tree, name)) {
     const { scope } = binding;
-    const holds = scope.type === "Program" || (scope.start <= from.start && from.end <= scope.end);
+    const holds = scope.type === "Program" || contains(scope, from);
     if (holds && (!nearest || isInside(scope, nearest.scope))) nearest = binding;
   }
   return nearest;
@@ -82,7 +83,7 @@ function bindingTable(): Map<string, Binding[]> {
 
 function isInside(inner: Node, outer: Node): boolean {
   if (inner === outer || inner.type === "Program") return false;
-  return outer.type === "Program" || (outer.start <= inner.start && inner.end <= outer.end);
+  return outer.type === "Program" || contains(outer, inner);
 }
 
 function declaredBy(identifier: Identifier): Binding | undefined {

@@ -1,6 +1,7 @@
 import type { Comment, Node, Program } from "oxc-parser";
 import { append, groupBy, remember } from "#support/collections";
 import { Lines } from "#support/lines";
+import type { Offsets } from "#support/offsets";
 import type { Span } from "../types.js";
 
 export type { Node };
@@ -61,11 +62,11 @@ export class ScriptTree {
     }
   }
 
-  span({ start, end }: { start: number; end: number }): Span {
+  span({ start, end }: Offsets): Span {
     return this.lines.span(start, end);
   }
 
-  textOf({ start, end }: { start: number; end: number }): string {
+  textOf({ start, end }: Offsets): string {
     return this.text.slice(start, end);
   }
 

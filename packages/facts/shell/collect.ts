@@ -1,3 +1,4 @@
+import type { Offsets } from "#support/offsets";
 import type { Collector } from "../collector.js";
 import { fixedImage, imageFields } from "../deployment/image.js";
 import type { Excerpt } from "../excerpt.js";
@@ -246,7 +247,7 @@ class ScriptReader {
   #bind(
     { holdsUntil, inFunction }: Pick<Binding, "holdsUntil" | "inFunction">,
     name: string,
-    range: { start: number; end: number },
+    range: Offsets,
     reach: Binding["reach"],
   ): void {
     const [start, end] = [this.#base + range.start, this.#base + range.end];

@@ -1,16 +1,15 @@
 import type * as Unbash from "unbash";
 import { lazyModule } from "#support/lazy";
+import type { Offsets } from "#support/offsets";
 import { Unreadable } from "../unreadable.js";
 
 const unbash = lazyModule<typeof Unbash>("unbash");
 
-export interface ShellWord {
+export interface ShellWord extends Offsets {
   /** Without quotes; expansions stay as they are written. */
   value: string;
   /** Whether it holds no expansion, so that `value` is what the command gets. */
   fixed: boolean;
-  start: number;
-  end: number;
 }
 
 /** `NAME=value`. The range is the whole word's. */

@@ -1,13 +1,12 @@
+import type { Offsets } from "#support/offsets";
 import { isKeyShaped } from "../words.js";
 
 const ENV_FILE =
   /GITHUB_ENV|BASH_ENV|\benv\b(?!\.(?:[cm]?[jt]s|json|ya?ml|py)\b)|\.dev\.vars|ENV_?FILE|env_?file|\/etc\/(?:environment|default\/|sysconfig\/)/;
 
 /** A key in text that a script writes to a file. The range is that of `KEY=value`. */
-export interface WrittenKey {
+export interface WrittenKey extends Offsets {
   key: string;
-  start: number;
-  end: number;
 }
 
 /** The keys that `text` supplies once it is in `files`: env files, profiles and systemd units. */

@@ -1,6 +1,6 @@
 // Reads YAML that holds template actions. No YAML parser takes that, since branches repeat keys and
 // actions stand in for whole blocks, but its indentation still shows the structure.
-import { Unreadable } from "../unreadable.js";
+import { unlessUnreadable, Unreadable } from "../unreadable.js";
 import { nodesIn, type YamlList, type YamlMap, type YamlNode, type YamlScalar } from "./nodes.js";
 import { MAX_DEPTH, parseYaml } from "./parse.js";
 
@@ -148,17 +148,12 @@ class OutlineParser {
   #flow(start: number, end: number): YamlNode {
     if (/^(?:\[\]|\{\})/.test(this.masked.slice(start, start + 2)))
       return this.#scalar(start, start);
-    try {
-      const [root = this.#scalar(start, end)] = parseYaml(this.masked, start, end);
-      for (const node of nodesIn(root)) {
-        if (node.kind !== "scalar" || !MASKED.test(node.value)) continue;
-        node.value = this.text.slice(node.start, node.end);
-      }
-      return root;
-    } catch (error) {
-      if (!(error instanceof Unreadable)) throw error;
-      return this.#scalar(start, end);
+    const [root] = unlessUnreadable(() => parseYaml(this.masked, start, end)) ?? [];
+    for (const node of nodesIn(root)) {
+      if (node.kind !== "scalar" || !MASKED.test(node.value)) continue;
+      node.value = this.text.slice(node.start, node.end);
     }
+    return root ?? this.#scalar(start, end);
   }
 
   #scalar(from: number, to: number): YamlScalar {

@@ -1,8 +1,16 @@
 import { SCHEMA_PATH } from "#config/defaults";
-import { endOf, memberAt, membersOf, type Node, parseTree, settingName } from "#config/tree";
+import {
+  commaAfter,
+  endOf,
+  memberAt,
+  membersOf,
+  type Node,
+  parseTree,
+  settingName,
+} from "#config/tree";
+import { applyEdits, type Edit, insertion } from "#support/edits";
 import { InputError } from "#support/errors";
-import { applyEdits, type Edit } from "../types.js";
-import { commaAfter, indentAt, lineBreakOf, startsLine } from "./layout.js";
+import { indentAt, lineBreakOf, startsLine } from "#support/layout";
 
 export interface Entry {
   name: string;
@@ -79,7 +87,7 @@ function append(text: string, object: Node, lines: readonly string[], style: Sty
     }
   }
   if (last && commaAfter(text, last) === undefined) {
-    edits.push({ start: endOf(last), end: endOf(last), text: "," });
+    edits.push(insertion(endOf(last), ","));
   }
   const beforeClose = startsLine(text, close) ? indentAt(text, close) : outer;
   const added = lines.map((line) => margin + line).join("") + style.lineBreak + beforeClose;

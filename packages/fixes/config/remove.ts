@@ -1,7 +1,7 @@
-import { endOf, parseTree } from "#config/tree";
+import { commaAfter, endOf, parseTree } from "#config/tree";
+import { applyEdits, difference, type Edit } from "#support/edits";
 import { jsonc } from "#support/jsonc";
-import { applyEdits, type Edit } from "../types.js";
-import { commaAfter, lineStart, startsLine } from "./layout.js";
+import { lineStart, startsLine } from "#support/layout";
 
 /**
  * Deletes exception entries, each given by an offset in its name. The comments round them stay,
@@ -12,12 +12,7 @@ export function removeEntries(text: string, entries: readonly { start: number }[
   const starts = entries.map(({ start }) => start).sort((a, b) => b - a);
   const result = starts.reduce(withoutEntry, text);
 
-  let start = 0;
-  while (start < result.length && text[start] === result[start]) start += 1;
-  let kept = 0;
-  while (kept < result.length - start && text.at(-1 - kept) === result.at(-1 - kept)) kept += 1;
-  if (result === text) return [];
-  return [{ start, end: text.length - kept, text: result.slice(start, result.length - kept) }];
+  return result === text ? [] : [difference(text, result)];
 }
 
 function withoutEntry(text: string, offset: number): string {

@@ -1,10 +1,9 @@
 // A component has several blocks of code, each with its own imports. Any other script is one block.
 import { isComponent } from "#facts/script/components";
 import type { Node, ScriptTree } from "#facts/script/tree";
+import type { Offsets } from "#support/offsets";
 
-export interface Block {
-  start: number;
-  end: number;
+export interface Block extends Offsets {
   statements: Node[];
   /** Its opening tag, if it has one. */
   tag?: string;

@@ -3,7 +3,7 @@ import { isComponent, markupOf } from "#facts/script/components";
 import { isVariable } from "#facts/script/scope";
 import type { ScriptTree } from "#facts/script/tree";
 import { compareText, groupBy, remember } from "#support/collections";
-import type { Edit } from "../types.js";
+import type { Edit } from "#support/edits";
 import { blockOf } from "./blocks.js";
 import { appendNames, insertStatements, styleOf } from "./placement.js";
 import { isIdentifier, type Plan, type Wanted } from "./plan.js";

@@ -1,7 +1,9 @@
 import path from "node:path";
 import { jsonAt } from "#registry/imports/json-files";
-import { isRecord } from "#registry/imports/patterns";
+import { locateTsconfig } from "#registry/imports/tsconfig";
+import { nearestFile } from "#registry/nearest-file";
 import type { Registry } from "#registry/types";
+import { isRecord } from "#support/collections";
 import { folderOf } from "#support/paths";
 
 export interface CompilerOptions {
@@ -12,15 +14,6 @@ export interface CompilerOptions {
   allowJs: boolean;
   /** The folder that its output mirrors, if it says. */
   rootDir?: string;
-}
-
-/** The nearest file of this name in a file's folder or above it. */
-export function nearestFile(registry: Registry, file: string, name: string): string | undefined {
-  for (let folder = folderOf(file); ; folder = folderOf(folder)) {
-    const found = path.posix.join(folder, name);
-    if (registry.has(found)) return found;
-    if (folder === "") return undefined;
-  }
 }
 
 export function compilerOptionsFor(
@@ -52,7 +45,7 @@ function read(registry: Registry, file: string, seen: readonly string[]): Record
   const json = seen.includes(file) ? undefined : jsonAt(registry, file);
   const options: Record<string, unknown> = {};
   for (const base of [json?.extends].flat().filter((name) => typeof name === "string")) {
-    const found = registry.resolve(file, base.endsWith(".json") ? base : `${base}.json`);
+    const found = locateTsconfig(registry, folderOf(file), base);
     if (found !== undefined) Object.assign(options, read(registry, found, [...seen, file]));
   }
   const own = isRecord(json?.compilerOptions) ? json.compilerOptions : {};

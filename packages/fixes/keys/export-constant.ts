@@ -9,10 +9,10 @@ import type { ScriptTree } from "#facts/script/tree";
 import { packageOf } from "#registry/imports/packages";
 import type { Constant } from "#registry/keys";
 import type { Registry } from "#registry/types";
-import type { Edit } from "../types.js";
+import { type Edit, insertion } from "#support/edits";
 import { carryOut } from "./carry-out.js";
 import { systemOf } from "./module-system.js";
-import { appendNames, insertion, styleOf } from "./placement.js";
+import { appendNames, styleOf } from "./placement.js";
 import { plannerFor } from "./plan.js";
 import { specifierFor } from "./specifiers.js";
 

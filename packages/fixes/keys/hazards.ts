@@ -1,13 +1,13 @@
 // Why importing a constant could change what a program does.
-import { TEST_FILE } from "#checks/keys/constants";
 import type { Route } from "#checks/keys/routes";
 import { at } from "#checks/types";
 import { isComponent } from "#facts/script/components";
 import type { ScriptTree } from "#facts/script/tree";
+import { isTestFile } from "#facts/test-paths";
 import { allPackages, dependsOn, packageOf } from "#registry/imports/packages";
-import { isRecord } from "#registry/imports/patterns";
 import type { Constant } from "#registry/keys";
 import type { Registry } from "#registry/types";
+import { isRecord } from "#support/collections";
 import { compilerOptionsFor } from "./compiler-options.js";
 import { sideOf } from "./load-effects.js";
 import { isTypeScript, needsCompiling } from "./loads.js";
@@ -63,7 +63,7 @@ export function hazardOfImport(importing: Importing): Hazard | undefined {
 /** In a cycle, even a module that is imported already may not have run when its constant is used. */
 function cycle({ registry, tree: { file }, route: { module } }: Importing): Hazard | undefined {
   // The walk parses all that the module loads, so it is left out where there is no way back.
-  if (TEST_FILE.test(file)) return undefined;
+  if (isTestFile(file)) return undefined;
   const upstream = new Set([packageOf(registry, module)]);
   for (const found of upstream) {
     for (const other of allPackages(registry))

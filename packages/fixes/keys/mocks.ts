@@ -1,9 +1,10 @@
 // The modules that tests replace. A constant that comes through one may be missing in that test.
-import { TEST_FILE } from "#checks/keys/constants";
+import { isTestFile } from "#facts/test-paths";
 import { packageOf } from "#registry/imports/packages";
 import type { Registry } from "#registry/types";
 import { groupBy, remember } from "#support/collections";
 import { Lines } from "#support/lines";
+import { isWithin } from "#support/paths";
 import { bareName, leadsTo } from "./module-graph.js";
 
 export interface Mock {
@@ -39,12 +40,12 @@ export function mocksIn(registry: Registry, file: string): Mock[] {
 
 /** A mock of this module that another file has in force while `file` runs. */
 export function mockAround(registry: Registry, file: string, module: string): Mock | undefined {
-  const mocks = registry.saved.memo(TEST_FILE.test(file) ? mocksOfSetUps : mocksOfTests);
+  const mocks = registry.saved.memo(isTestFile(file) ? mocksOfSetUps : mocksOfTests);
   return mocks
     .get(module)
     ?.find((mock) =>
       SET_UP.test(mock.file)
-        ? file.startsWith(packageOf(registry, mock.file)?.folder ?? "")
+        ? isWithin(packageOf(registry, mock.file)?.folder ?? "", file)
         : mock.file !== file && leadsTo(registry, mock.file, file, true),
     );
 }

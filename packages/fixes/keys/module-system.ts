@@ -2,8 +2,8 @@ import { isComponent } from "#facts/script/components";
 import { isGlobal, isVariable } from "#facts/script/scope";
 import type { ScriptTree } from "#facts/script/tree";
 import { jsonAt } from "#registry/imports/json-files";
+import { nearestFile } from "#registry/nearest-file";
 import type { Registry } from "#registry/types";
-import { nearestFile } from "./compiler-options.js";
 import { isTypeScript } from "./loads.js";
 
 /** `import { A } from`, `const { A } = require()`, or TypeScript's `import a = require()`. */

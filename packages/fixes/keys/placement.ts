@@ -1,7 +1,8 @@
 // Where a new import goes, and how the file would write it.
 import type { Comment } from "oxc-parser";
 import type { Node, ScriptTree } from "#facts/script/tree";
-import type { Edit } from "../types.js";
+import { type Edit, insertion } from "#support/edits";
+import { indentAt, lineBreakOf } from "#support/layout";
 import type { Block } from "./blocks.js";
 import { loadsOf } from "./loads.js";
 import { wrapped } from "./wrapping.js";
@@ -47,7 +48,7 @@ export function styleOf(tree: ScriptTree): Style {
   return {
     quote: quote ?? (singles * 2 > strings.length ? "'" : '"'),
     semicolon: closed * 2 >= statements.length ? ";" : "",
-    newline: /\r?\n/.exec(text)?.[0] ?? "\n",
+    newline: lineBreakOf(text),
     padding: braces?.[1] ?? " ",
   };
 }
@@ -80,7 +81,7 @@ export function insertStatements(
   const next = block.statements.find(
     (node) => node.start > (anchor?.start ?? -1) && !isDirective(node),
   );
-  const indent = indentAt(tree, (anchor ?? next ?? block).start);
+  const indent = indentAt(text, (anchor ?? next ?? block).start);
   const join = (ending: string): string =>
     lines
       .flatMap((line, index) =>
@@ -120,7 +121,7 @@ export function appendNames(tree: ScriptTree, last: Node, names: readonly string
   const isOnePerLine = tree.lines.lineAt(last.start) > tree.lines.lineAt(last.parent?.start ?? 0);
   if (!isOnePerLine || lineEnd === undefined)
     return [extendLine(tree, last, `, ${names.join(", ")}`)];
-  const added = names.map((name) => newline + indentAt(tree, last.start) + name).join(",");
+  const added = names.map((name) => newline + indentAt(tree.text, last.start) + name).join(",");
   return comma === ""
     ? [{ start: last.end, end: lineEnd, text: `,${tree.text.slice(last.end, lineEnd)}${added}` }]
     : [insertion(lineEnd, `${added},`)];
@@ -140,7 +141,7 @@ function extendLine(tree: ScriptTree, last: Node, added: string): Edit {
         (lines.lineAt(comment.end) === line - 1 && POINTER.test(comment.value))),
   );
   const isAlone = lines.textOf(line).trim() === tree.textOf(statement);
-  const indent = indentAt(tree, start);
+  const indent = indentAt(text, start);
   const parts =
     isAlone && !hasComment
       ? wrapped(tree, text.slice(start, last.end) + added + text.slice(last.end, end), indent)
@@ -148,10 +149,6 @@ function extendLine(tree: ScriptTree, last: Node, added: string): Edit {
   return parts.length > 1
     ? { start, end, text: parts.join(tree.memo(styleOf).newline + indent) }
     : insertion(last.end, added);
-}
-
-export function insertion(offset: number, text: string): Edit {
-  return { start: offset, end: offset, text };
 }
 
 /** Below the file's header, and above the comments that belong to its first statement. */
@@ -201,10 +198,6 @@ function visibleEnd(tree: ScriptTree, block: Block, { start, end }: Node): numbe
 function endOfLine({ text }: ScriptTree, offset: number): number | undefined {
   ONLY_COMMENTS.lastIndex = offset;
   return ONLY_COMMENTS.test(text) ? ONLY_COMMENTS.lastIndex : undefined;
-}
-
-function indentAt({ lines }: ScriptTree, offset: number): string {
-  return /^[ \t]*/.exec(lines.textOf(lines.lineAt(offset)))?.[0] ?? "";
 }
 
 /** A class's decorators may come before its `export`. */

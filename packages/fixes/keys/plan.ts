@@ -7,6 +7,7 @@ import { packageOf } from "#registry/imports/packages";
 import type { Constant } from "#registry/keys";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
+import type { Offsets } from "#support/offsets";
 import { blockOf, isShared } from "./blocks.js";
 import { declarationOf } from "./declaration.js";
 import { type Hazard, hazardOfImport } from "./hazards.js";
@@ -14,7 +15,7 @@ import { isExecuted, isTypeScript, type Load, loadsOf } from "./loads.js";
 import { declaredType, type System, systemOf } from "./module-system.js";
 import { leadingLoads } from "./placement.js";
 import { specifierFor } from "./specifiers.js";
-import { isReplaceable, nodeAt, type Site } from "./spelling.js";
+import { isReplaceable, nodeAt } from "./spelling.js";
 import { hazardOfUse, type Use } from "./surroundings.js";
 
 /** A name that the file must gain. */
@@ -37,7 +38,7 @@ export interface Plan {
   hazard?: Hazard;
 }
 
-export interface Request extends Site {
+export interface Request extends Offsets {
   key: string;
   via: string;
   constant: Constant;

@@ -2,7 +2,8 @@
 import { findRetypedKeys, type RetypedFinding } from "#checks/keys/retyped";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
-import { applyEdits, type Edit, type Suggestion } from "../types.js";
+import { applyEdits, type Edit } from "#support/edits";
+import type { Suggestion } from "../types.js";
 import { carryOut } from "./carry-out.js";
 import type { HazardId } from "./hazards.js";
 import { type Plan, type Planner, plannerFor } from "./plan.js";

@@ -1,15 +1,15 @@
 // How a file would name another module of its own package, going by how it and its neighbours do.
 import path from "node:path";
-import { sharedFolders } from "#checks/keys/constants";
 import { expansionsOf, SCRIPT_EXTENSION } from "#checks/keys/routes";
 import { packageOf } from "#registry/imports/packages";
-import { isRecord, matchPattern } from "#registry/imports/patterns";
+import { matchPattern } from "#registry/imports/patterns";
 import { aliasesFor } from "#registry/imports/tsconfig";
 import { type Constant, keysOf } from "#registry/keys";
+import { nearestFile } from "#registry/nearest-file";
 import type { Registry } from "#registry/types";
-import { remember } from "#support/collections";
-import { folderOf } from "#support/paths";
-import { compilerOptionsFor, nearestFile } from "./compiler-options.js";
+import { isRecord, remember } from "#support/collections";
+import { folderOf, isWithin, sharedFolders } from "#support/paths";
+import { compilerOptionsFor } from "./compiler-options.js";
 import { isTypeScript, needsCompiling } from "./loads.js";
 import { declaredType, type System } from "./module-system.js";
 
@@ -59,7 +59,7 @@ function aliasFor(registry: Registry, file: string, constant: Constant): string 
   const target = constant.file;
   const patterns = aliasPatterns(registry, file);
   if (Object.keys(patterns).length === 0) return undefined;
-  const isBelow = target.startsWith(path.posix.join(folderOf(file), "/")) || folderOf(file) === "";
+  const isBelow = isWithin(folderOf(file), target);
   for (const source of witnesses(registry, file, constant)) {
     if (source !== file && !sharesSetUp(registry, file, source)) continue;
     const examples = examplesIn(registry, source);
@@ -156,8 +156,8 @@ function* witnesses(registry: Registry, file: string, { key }: Constant): Genera
   yield* remember(saved.memo(neighbourTable), folderOf(file), () =>
     saved
       .filesMarked("script")
-      .filter((other) => other.startsWith(home?.folder ?? "") && packageOf(saved, other) === home)
-      .map((other) => ({ other, shared: sharedFolders(`${folderOf(file)}/\0`, other) }))
+      .filter((other) => isWithin(home?.folder ?? "", other) && packageOf(saved, other) === home)
+      .map((other) => ({ other, shared: sharedFolders(file, other) }))
       .sort((a, b) => b.shared - a.shared)
       .slice(0, MAX_NEIGHBOURS)
       .map(({ other }) => other),

@@ -3,18 +3,14 @@ import { DECLARATION_FILE } from "#checks/keys/retyped";
 import { dottedName, stringOf } from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
 import type { Registry } from "#registry/types";
-import type { Edit } from "../types.js";
-
-export interface Site {
-  start: number;
-  end: number;
-}
+import type { Edit } from "#support/edits";
+import type { Offsets } from "#support/offsets";
 
 const NEVER_AN_EXPRESSION =
   /^(?:Import|Export(?!Default)|TaggedTemplate|ExpressionStatement|TS(?:LiteralType|\w+Signature|Module|QualifiedName))/;
 
 /** The name or string whose text, without quotes, is the site. */
-export function nodeAt(tree: ScriptTree, { start, end }: Site): Node | undefined {
+export function nodeAt(tree: ScriptTree, { start, end }: Offsets): Node | undefined {
   const node = tree.memo(namesByStart).get(start);
   // A typed name ends after its annotation.
   return node?.type === "Identifier" || node?.end === end + 1 ? node : undefined;
@@ -76,7 +72,7 @@ export function replaceWith(tree: ScriptTree, node: Node, expression: string): E
 export function renameKey(
   registry: Registry,
   file: string,
-  site: Site & { key: string },
+  site: Offsets & { key: string },
   name: string,
 ): Edit | undefined {
   const { start, end, key } = site;

@@ -1,8 +1,8 @@
 import { dottedName, stringOf, unwrap } from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
-import { indentAt, lineBreakOf, startsLine } from "#fixes/config/layout";
+import { type Edit, insertion } from "#support/edits";
+import { indentAt, lineBreakOf, startsLine } from "#support/layout";
 import { PACKAGE_NAME } from "#support/product";
-import type { Edit } from "../types.js";
 
 /** Functions known to take any number of configurations after their first argument. */
 const TAKES_CONFIGS =
@@ -95,13 +95,13 @@ function appendTo(
   const last = items.at(-1);
   const end = text.slice(0, close).trimEnd().length;
   const hasComma = !last || withoutComments(tree, last.end, close).includes(",");
-  const comma = hasComma ? [] : [insert(last.end, ",")];
+  const comma = hasComma ? [] : [insertion(last.end, ",")];
   if (!startsLine(text, close)) {
-    return [...comma, insert(end, `${last ? " " : ""}${added.join(", ")}`)];
+    return [...comma, insertion(end, `${last ? " " : ""}${added.join(", ")}`)];
   }
   const indent = last ? indentAt(text, last.start) : `${indentAt(text, close)}  `;
   const lines = added.map((item) => lineBreakOf(text) + indent + item).join(",");
-  return [...comma, insert(end, hasComma ? `${lines},` : lines)];
+  return [...comma, insertion(end, hasComma ? `${lines},` : lines)];
 }
 
 /** Whatever a module exports, be it an array, an object or a promise, this extends it. */
@@ -112,8 +112,8 @@ function wrap(value: Node, presets: readonly string[]): Edit[] | undefined {
   );
   const [open, close] = isSimple ? ["", ""] : ["(", ")"];
   return [
-    insert(value.start, `[await ${open}`),
-    insert(value.end, `${close}, ${presets.join(", ")}].flat()`),
+    insertion(value.start, `[await ${open}`),
+    insertion(value.end, `${close}, ${presets.join(", ")}].flat()`),
   ];
 }
 
@@ -137,20 +137,16 @@ function importEdit(tree: ScriptTree, isModule: boolean): Edit {
   if (model) {
     const rest = /^[\t ]*(?:\/\/.*)?(?=[\r\n])/.exec(text.slice(model.end));
     return rest
-      ? insert(model.end + rest[0].length, lineBreak + line)
-      : insert(model.end, ` ${code};`);
+      ? insertion(model.end + rest[0].length, lineBreak + line)
+      : insertion(model.end, ` ${code};`);
   }
   // Below a shebang and `// @ts-check`, but above a JSDoc type, which belongs to what follows it.
   const start = firstOther?.start ?? 0;
   const jsDoc = tree.comments.findLast(({ end }) => end <= start);
   const isAttached = jsDoc?.type === "Block" && jsDoc.value.includes("@type");
-  return insert(isAttached ? jsDoc.start : start, line + lineBreak + lineBreak);
+  return insertion(isAttached ? jsDoc.start : start, line + lineBreak + lineBreak);
 }
 
 function withoutComments(tree: ScriptTree, start: number, end: number): string {
   return tree.textOf({ start, end }).replace(/\/\/.*|\/\*[^]*?\*\//g, "");
-}
-
-function insert(offset: number, text: string): Edit {
-  return { start: offset, end: offset, text };
 }

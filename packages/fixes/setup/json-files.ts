@@ -2,9 +2,9 @@ import type { ParseError } from "jsonc-parser";
 import { RECOMMENDED, type RuleName } from "#config/rules";
 import { endOf, memberAt, type Node, parseTree } from "#config/tree";
 import { addMembers } from "#fixes/config/add";
-import { indentAt, lineBreakOf, startsLine } from "#fixes/config/layout";
+import { applyEdits, insertion } from "#support/edits";
+import { indentAt, lineBreakOf, startsLine } from "#support/layout";
 import { PACKAGE_NAME } from "#support/product";
-import { applyEdits } from "../types.js";
 
 /** oxlint gives a plugin only scripts, so the rules about other files are left to the command. */
 const OXLINT_RULES: RuleName[] = [
@@ -35,7 +35,7 @@ export function withOxlintPlugin(text: string): string | undefined {
   const result = applyEdits(
     text,
     plugins
-      ? [{ start: offset, end: offset, text: `${last ? `,${gap}` : ""}"${PACKAGE_NAME}"` }]
+      ? [insertion(offset, `${last ? `,${gap}` : ""}"${PACKAGE_NAME}"`)]
       : addMembers(text, [], [["jsPlugins", OXLINT_SETTINGS.jsPlugins]]),
   );
   const rules = Object.entries(OXLINT_SETTINGS.rules).filter(

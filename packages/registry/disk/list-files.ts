@@ -3,13 +3,13 @@ import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import type ignoreModule from "ignore";
-import { codeOf } from "#support/errors";
+import { causeOf, codeOf } from "#support/errors";
 import { lazyModule } from "#support/lazy";
 import type { Unchecked } from "../types.js";
 
 const ignore = lazyModule<typeof ignoreModule>("ignore");
 
-const NEVER_READ = /(?:^|\/)(?:node_modules|\.git)(?:\/|$)|\.livegate-tmp$/;
+const NEVER_LISTED = /(?:^|\/)(?:node_modules|\.git)(?:\/|$)|\.livegate-tmp$/;
 
 export interface Listing {
   files: string[];
@@ -35,8 +35,12 @@ export async function listFilesInBackground(root: string): Promise<Listing> {
   return completed(root, listing);
 }
 
+export function isNeverListed(file: string): boolean {
+  return NEVER_LISTED.test(file);
+}
+
 function completed(root: string, listing = listByWalking(root)): Listing {
-  const files = [...new Set(listing.files)].filter((file) => !NEVER_READ.test(file));
+  const files = [...new Set(listing.files)].filter((file) => !isNeverListed(file));
   return { ...listing, files: files.sort() };
 }
 
@@ -88,7 +92,7 @@ function listByWalking(root: string): Listing {
         ignoreFiles = [{ folder, rules }, ...outer];
       }
     } catch (error) {
-      const reason = `the folder cannot be read (${codeOf(error) ?? "unknown cause"})`;
+      const reason = `the folder cannot be read (${causeOf(error)})`;
       if (codeOf(error) !== "ENOENT")
         listing.unreadable.push({ file: folder.slice(0, -1) || ".", reason });
       continue;
@@ -96,7 +100,7 @@ function listByWalking(root: string): Listing {
     for (const entry of entries) {
       // A link to a folder is no folder here, so loops are never entered.
       const name = folder + entry.name + (entry.isDirectory() ? "/" : "");
-      if (NEVER_READ.test(name) || isIgnored(name, ignoreFiles)) continue;
+      if (isNeverListed(name) || isIgnored(name, ignoreFiles)) continue;
       if (entry.isDirectory()) pending.push({ folder: name, outer: ignoreFiles });
       else listing.files.push(name);
     }

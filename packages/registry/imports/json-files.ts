@@ -1,7 +1,6 @@
-import { remember } from "#support/collections";
+import { isRecord, remember } from "#support/collections";
 import { jsonc } from "#support/jsonc";
 import type { Registry } from "../types.js";
-import { isRecord } from "./patterns.js";
 
 type Json = Record<string, unknown>;
 

@@ -1,8 +1,8 @@
-import { groupBy } from "#support/collections";
-import { baseName, folderOf } from "#support/paths";
+import { firstOf, groupBy, isRecord } from "#support/collections";
+import { baseName, folderOf, foldersUpFrom } from "#support/paths";
 import type { Registry } from "../types.js";
 import { jsonAt } from "./json-files.js";
-import { isRecord, matchPattern } from "./patterns.js";
+import { matchPattern } from "./patterns.js";
 
 const DEPENDENCY_TABLES = [
   "dependencies",
@@ -21,10 +21,7 @@ export interface Package {
 /** The nearest package. A manifest that only sets the module type does not make one. */
 export function packageOf(registry: Registry, file: string): Package | undefined {
   const { byFolder } = registry.saved.memo(indexPackages);
-  for (let folder = folderOf(file); ; folder = folderOf(folder)) {
-    const found = byFolder.get(folder);
-    if (found ?? folder === "") return found;
-  }
+  return firstOf(foldersUpFrom(folderOf(file)), (folder) => byFolder.get(folder));
 }
 
 export function allPackages(registry: Registry): readonly Package[] {
@@ -33,6 +30,12 @@ export function allPackages(registry: Registry): readonly Package[] {
 
 export function packagesNamed(registry: Registry, name: string): readonly Package[] {
   return registry.saved.memo(indexPackages).byName.get(name) ?? [];
+}
+
+/** `@scope/name/sub` is the package `@scope/name` and its subpath `./sub`. */
+export function splitSpecifier(specifier: string): { name: string; subpath: string } {
+  const name = /^(?:@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? "";
+  return { name, subpath: `.${specifier.slice(name.length)}` };
 }
 
 export function dependsOn({ manifest }: Package, { name }: Package): boolean {

@@ -21,7 +21,3 @@ export function matchPattern(
   }
   return best;
 }
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}

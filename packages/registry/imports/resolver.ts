@@ -1,10 +1,10 @@
 // Imports are resolved against the registry's own list of files, never `node_modules` or build
 // output, so that a fresh clone and a built checkout give the same answer.
 import path from "node:path";
-import { remember } from "#support/collections";
+import { firstOf, remember } from "#support/collections";
 import { folderOf } from "#support/paths";
 import type { Registry } from "../types.js";
-import { type Package, packageOf, packagesNamed, targetsOf } from "./packages.js";
+import { type Package, packageOf, packagesNamed, splitSpecifier, targetsOf } from "./packages.js";
 import { aliasTargets } from "./tsconfig.js";
 
 const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts"];
@@ -44,10 +44,8 @@ function resolve(registry: Registry, from: string, specifier: string): string | 
       )
     );
   }
-  const [, name = "", subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
-  return firstOf(packagesNamed(registry, name), (target) =>
-    inPackage(registry, target, `.${subpath}`),
-  );
+  const { name, subpath } = splitSpecifier(specifier);
+  return firstOf(packagesNamed(registry, name), (target) => inPackage(registry, target, subpath));
 }
 
 function inPackage(registry: Registry, target: Package, subpath: string): string | undefined {
@@ -77,15 +75,4 @@ function fileAt(registry: Registry, target: string): string | undefined {
     ...EXTENSIONS.map((added) => base + added),
     ...EXTENSIONS.map((added) => path.posix.join(base, `index${added}`)),
   ].find((file) => registry.has(file));
-}
-
-function firstOf<T>(
-  items: readonly T[],
-  find: (item: T) => string | undefined,
-): string | undefined {
-  for (const item of items) {
-    const found = find(item);
-    if (found !== undefined) return found;
-  }
-  return undefined;
 }

@@ -1,10 +1,10 @@
 import path from "node:path";
-import { remember } from "#support/collections";
+import { isRecord, remember } from "#support/collections";
 import { folderOf } from "#support/paths";
 import type { Registry } from "../types.js";
 import { jsonAt } from "./json-files.js";
-import { packagesNamed } from "./packages.js";
-import { isRecord, matchPattern } from "./patterns.js";
+import { packagesNamed, splitSpecifier } from "./packages.js";
+import { matchPattern } from "./patterns.js";
 
 /** How a `tsconfig.json` maps specifiers. Folders are project paths. */
 export interface Aliases {
@@ -44,7 +44,7 @@ function readAliases(registry: Registry, file: string, seen: Set<string>): Alias
   seen.add(file);
   const folder = folderOf(file);
   const read = (other: unknown): Aliases => {
-    const found = typeof other === "string" ? locate(registry, folder, other) : undefined;
+    const found = typeof other === "string" ? locateTsconfig(registry, folder, other) : undefined;
     return found === undefined ? {} : readAliases(registry, found, seen);
   };
   const aliases = [json.extends]
@@ -61,11 +61,16 @@ function readAliases(registry: Registry, file: string, seen: Set<string>): Alias
   return beside.map(read).find((other) => other.paths) ?? aliases;
 }
 
-function locate(registry: Registry, folder: string, specifier: string): string | undefined {
-  const [, name = "", subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
+/** The configuration that one in `folder` means by an entry of `extends` or `references`. */
+export function locateTsconfig(
+  registry: Registry,
+  folder: string,
+  specifier: string,
+): string | undefined {
+  const { name, subpath } = splitSpecifier(specifier);
   const places = [
     path.posix.join(folder, specifier),
-    ...packagesNamed(registry, name).map((found) => path.posix.join(found.folder, `.${subpath}`)),
+    ...packagesNamed(registry, name).map((found) => path.posix.join(found.folder, subpath)),
   ];
   return places
     .flatMap((place) => [place, `${place}.json`, path.posix.join(place, "tsconfig.json")])

@@ -1,6 +1,6 @@
 import type { Bundle, DeploymentFacts } from "#facts/deployment/types";
-import { append } from "#support/collections";
-import { baseName, folderOf } from "#support/paths";
+import { append, firstOf } from "#support/collections";
+import { baseName, folderOf, foldersUpFrom } from "#support/paths";
 import type { Registry } from "../types.js";
 import { deploymentsOf, type In } from "./deployments.js";
 
@@ -43,10 +43,7 @@ class Charts {
 
   /** The innermost chart that holds a file. */
   of(file: string): Chart | undefined {
-    for (let folder = folderOf(file); ; folder = folderOf(folder)) {
-      const chart = this.#byFolder.get(folder);
-      if (chart || folder === "") return chart;
-    }
+    return firstOf(foldersUpFrom(folderOf(file)), (folder) => this.#byFolder.get(folder));
   }
 
   /** The charts that a values file may be given to. */
@@ -98,10 +95,7 @@ function folderAbove(
   file: string,
   byFile: ReadonlyMap<string, DeploymentFacts>,
 ): string | undefined {
-  for (let folder = folderOf(file); folder !== ""; folder = folderOf(folder)) {
-    if (byFile.has(`${folder}/Chart.yaml`)) return folder;
-  }
-  return undefined;
+  return foldersUpFrom(folderOf(file)).find((folder) => byFile.has(`${folder}/Chart.yaml`));
 }
 
 export function pathOf({ name }: Bundle): string {

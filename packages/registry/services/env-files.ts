@@ -2,7 +2,7 @@ import { dotenv } from "#facts/dotenv/format";
 import type { KeySite } from "#facts/types";
 import { groupBy, remember } from "#support/collections";
 import { nameMatcher } from "#support/globs";
-import { baseName } from "#support/paths";
+import { baseName, folderOf, sharedEnding } from "#support/paths";
 import type { Place, Registry } from "../types.js";
 import { besides, deploymentsOf } from "./deployments.js";
 import { meantBy, type Scope } from "./scope.js";
@@ -58,7 +58,10 @@ function installedAs(registry: Registry, from: string, path: string, scope: Scop
     : [pattern];
   const candidates = names
     .flatMap((name) => byName.get(name) ?? [])
-    .map((file) => ({ file, agreement: sharedEnding(file, path) }))
+    .map((file) => ({
+      file,
+      agreement: file.includes("/") ? sharedEnding(folderOf(file), folderOf(path)) : 0,
+    }))
     // `/etc/default/web` is not the script `bin/web`, and `%i` alone could be any file.
     .filter(
       ({ file, agreement }) =>
@@ -72,11 +75,4 @@ function installedAs(registry: Registry, from: string, path: string, scope: Scop
 function filesByName(registry: Registry): Map<string, string[]> {
   const files = registry.files.filter((file) => !registry.hasMark(file, "script"));
   return groupBy(files, (file) => baseName(file).replace(TEMPLATE_SUFFIX, ""));
-}
-
-/** How many folders, from the innermost, two paths have in common. */
-function sharedEnding(a: string, b: string): number {
-  const [left = [], right = []] = [a, b].map((path) => path.split("/").slice(0, -1).reverse());
-  const differs = left.findIndex((folder, index) => folder !== right[index]);
-  return differs < 0 ? left.length : differs;
 }

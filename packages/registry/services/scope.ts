@@ -1,5 +1,6 @@
 import path from "node:path";
 import { pathMatcher } from "#support/globs";
+import { sharedFolders } from "#support/paths";
 import type { Registry } from "../types.js";
 import { chartsOf } from "./charts.js";
 import { besides, deploymentsOf } from "./deployments.js";
@@ -60,14 +61,9 @@ function filesOfBackends(registry: Registry): (file: string) => boolean {
 /** Those that share the most folders with `from`. */
 export function nearest<T extends { file: string }>(from: string, candidates: readonly T[]): T[] {
   if (candidates.length < 2) return [...candidates];
-  const closeness = candidates.map(({ file }) => sharedDepth(from, file));
+  const closeness = candidates.map(({ file }) =>
+    file === from ? Infinity : sharedFolders(from, file),
+  );
   const best = closeness.reduce((a, b) => Math.max(a, b));
   return candidates.filter((_, index) => closeness[index] === best);
-}
-
-function sharedDepth(a: string, b: string): number {
-  if (a === b) return Infinity;
-  let depth = 0;
-  for (let at = 0; at < a.length && a[at] === b[at]; at++) if (a[at] === "/") depth++;
-  return depth;
 }

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { functionsAt, namedFunctions } from "#checks/guards/functions";
-import { applyEdit, generatedVariants } from "#checks/guards/variants";
+import { generatedVariants } from "#checks/guards/variants";
 import { parseScript } from "#facts/script/parse";
+import { applyEdits } from "#support/edits";
 
 const parse = (code: string) => parseScript("a.ts", code).tree;
 
@@ -55,7 +56,7 @@ describe("generated variants", () => {
   const variantsOf = (code: string) => {
     const tree = parse(code);
     const variants = generatedVariants(tree, functionsAt(tree, ["f"])[0].node);
-    return Object.fromEntries(variants.map(({ id, edit }) => [id, applyEdit(code, edit)]));
+    return Object.fromEntries(variants.map(({ id, edit }) => [id, applyEdits(code, [edit])]));
   };
 
   test("cover the function's own body only", () => {

@@ -4,6 +4,8 @@ import type { Runner } from "#facts/script/test-calls";
 import { allPackages } from "#registry/imports/packages";
 import type { Registry } from "#registry/types";
 import { pathMatcher } from "#support/globs";
+import { isWithin } from "#support/paths";
+import { startOfFile } from "../../types.js";
 import { type Environment, UNKNOWN, UNSET } from "../environment.js";
 import { isHostFact } from "../host-facts.js";
 import type { TestFile } from "../test-file.js";
@@ -14,7 +16,7 @@ import { isOfOtherService, runsOfOtherServices } from "./other-services.js";
 import type { Run } from "./runs.js";
 import { newJob } from "./shell.js";
 import { followPackageScript } from "./tasks.js";
-import { isWithin, scriptsOf, scriptTextOf } from "./workspace.js";
+import { scriptsOf, scriptTextOf } from "./workspace.js";
 
 const GITLAB_FILE = /^\.gitlab-ci\.ya?ml$/;
 const LOADS_ENV = /dotenv|env-file|env-cmd/;
@@ -43,7 +45,7 @@ export function localEnvironments(
   for (const owner of allPackages(registry)) {
     const text = scriptTextOf(owner);
     if (!keys.some((key) => text.includes(key)) && !LOADS_ENV.test(text)) continue;
-    const step = { file: test.file, start: 0, end: 0, line: 1 };
+    const step = startOfFile(test.file);
     for (const name of scriptsOf(owner).keys()) {
       followPackageScript(
         { job, cwd: owner.folder, environment: bare, step, trail: [] },

@@ -1,11 +1,11 @@
 // Follows one command, through package scripts and launchers, to the test runners that it starts.
 import { invocationOf } from "#facts/ci-jobs/invocations";
 import type { ShellWord } from "#facts/shell/commands";
+import type { Spot } from "#registry/types";
 import {
   ANYTHING,
   envFile,
   type Environment,
-  type Spot,
   UNSET,
   withDefaults,
   withMentions,

@@ -3,23 +3,16 @@ import { readExcerpt } from "#facts/ci-jobs/excerpts";
 import { readCiJobs } from "#facts/ci-jobs/read";
 import type { CiEnv, CiFacts, Excerpt } from "#facts/ci-jobs/types";
 import type { Span } from "#facts/types";
-import { Unreadable } from "#facts/unreadable";
+import { unlessUnreadable } from "#facts/unreadable";
 import { parseYaml } from "#facts/yaml/parse";
-import type { Registry } from "#registry/types";
+import type { Registry, Spot } from "#registry/types";
 import { keptByText } from "#support/kept";
 import { lazy } from "#support/lazy";
-import { ANYTHING, type Environment, type Spot, supplyOf, UNKNOWN, UNSET } from "../environment.js";
+import { ANYTHING, type Environment, supplyOf, UNKNOWN, UNSET } from "../environment.js";
 import { isHostFact, looksLikeCredential, namesCiService } from "../host-facts.js";
 import { type Script, scriptAt } from "./shell.js";
 
-const documentsOf = keptByText((text) => {
-  try {
-    return parseYaml(text);
-  } catch (error) {
-    if (error instanceof Unreadable) return undefined;
-    throw error;
-  }
-});
+const documentsOf = keptByText((text) => unlessUnreadable(() => parseYaml(text)));
 
 export class CiFile {
   /** Undefined if the file cannot be read. */

@@ -3,11 +3,12 @@ import type { CiStep, GitHubJob } from "#facts/ci-jobs/types";
 import type { Registry } from "#registry/types";
 import { nameMatcher } from "#support/globs";
 import { lazy } from "#support/lazy";
+import { fileIn, isWithin } from "#support/paths";
 import { ANYTHING, eitherOf, type Environment, UNKNOWN, withMentions } from "../environment.js";
 import { CiFile, providedBy } from "./files.js";
 import type { Run } from "./runs.js";
 import { followScript, type Job, newJob, type Shell } from "./shell.js";
-import { fileIn, isWithin, joinPath } from "./workspace.js";
+import { joinPath } from "./workspace.js";
 
 const GITHUB = { name: "GitHub Actions", flags: ["CI", "GITHUB_ACTIONS"], hidesSecrets: false };
 const MAX_NESTING = 8;

@@ -1,6 +1,7 @@
 import type { GitLabFile, GitLabJob } from "#facts/ci-jobs/types";
 import type { Registry } from "#registry/types";
 import { pathMatcher } from "#support/globs";
+import { startOfFile } from "../../types.js";
 import { ANYTHING, type Environment, withMentions } from "../environment.js";
 import { giveUp } from "./commands.js";
 import { CiFile, providedBy } from "./files.js";
@@ -25,7 +26,7 @@ export function runsOfPipeline(registry: Registry, file: string): Run[] {
   const parts = sources.flatMap((source): Part[] =>
     source.facts?.kind === "gitlab" ? [{ source, facts: source.facts }] : [],
   );
-  const anything = [{ folder: "", environment: ANYTHING, at: { file, start: 0, end: 0, line: 1 } }];
+  const anything = [{ folder: "", environment: ANYTHING, at: startOfFile(file) }];
   if (parts.length < sources.length || parts.some(({ facts }) => facts.includesRemote)) {
     return anything;
   }

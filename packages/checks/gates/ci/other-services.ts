@@ -2,6 +2,7 @@
 import { allPackages } from "#registry/imports/packages";
 import type { Registry } from "#registry/types";
 import { lazy } from "#support/lazy";
+import { startOfFile } from "../../types.js";
 import { type Environment, UNKNOWN, UNSET, withMentions } from "../environment.js";
 import { looksLikeSwitch } from "../host-facts.js";
 import { withOtherLaunchers } from "./other-launchers.js";
@@ -21,7 +22,7 @@ export function isOfOtherService(file: string): boolean {
 export function runsOfOtherServices(registry: Registry, files: readonly string[]): Run[] {
   const file = files.find((each) => /\.ya?ml$|Jenkinsfile/.test(each)) ?? files[0];
   if (file === undefined) return [];
-  const at = { file, start: 0, end: 0, line: 1 };
+  const at = startOfFile(file);
   const provided: Environment = (key) => (looksLikeSwitch(key) ? UNSET : UNKNOWN);
   // Any package script may be what they run.
   const text = lazy(() =>

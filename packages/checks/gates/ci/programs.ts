@@ -1,8 +1,11 @@
 // Follows a command that runs one of the repository's own files.
 import { type Invocation, speaksOfTests } from "#facts/ci-jobs/invocations";
 import { isScript } from "#facts/script/parse";
+import { isNamedAsTest } from "#facts/test-paths";
 import { textOf } from "#registry/texts";
-import { type Spot, UNKNOWN, withMentions } from "../environment.js";
+import type { Spot } from "#registry/types";
+import { baseName } from "#support/paths";
+import { UNKNOWN, withMentions } from "../environment.js";
 import { followCommand, giveUp } from "./commands.js";
 import {
   fileScript,
@@ -38,7 +41,7 @@ export function followFile(
     if (/^\s*(?:exec\s+)?"?\$(?:@|\{@\})/m.test(text))
       followCommand({ ...script, cwd: shell.cwd }, words, at);
   } else if (
-    /[._-](?:test|spec)\.[^/]+$|(?:^|\/)test\.[^/]+$/.test(file) &&
+    (isNamedAsTest(file) || baseName(file).startsWith("test.")) &&
     !STARTS_PROCESSES.test(text.replaceAll("node:test", ""))
   ) {
     shell.job.runs.push({

@@ -2,8 +2,9 @@
 import { type Invocation, speaksOfTests } from "#facts/ci-jobs/invocations";
 import { patternOf, readOptions } from "#facts/ci-jobs/options";
 import type { ShellWord } from "#facts/shell/commands";
+import { isWithin } from "#support/paths";
 import type { Shell } from "./shell.js";
-import { isWithin, joinPath, packageAround } from "./workspace.js";
+import { joinPath, packageAround } from "./workspace.js";
 
 const ROOT_OPTIONS = ["--root", "--rootDir", "--dir", "--config", "-c", "--project", "--projects"];
 const SWITCHES =

@@ -1,5 +1,6 @@
 import type { Runner } from "#facts/script/test-calls";
-import type { Environment, Spot } from "../environment.js";
+import type { Spot } from "#registry/types";
+import type { Environment } from "../environment.js";
 
 /** One command that runs tests, or may. */
 export interface Run {

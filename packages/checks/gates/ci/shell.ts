@@ -9,15 +9,15 @@ import {
   type ShellWord,
 } from "#facts/shell/commands";
 import { launchOf } from "#facts/shell/launch";
-import { Unreadable } from "#facts/unreadable";
-import type { Registry } from "#registry/types";
+import { unlessUnreadable } from "#facts/unreadable";
+import type { Registry, Spot } from "#registry/types";
 import { keptByText } from "#support/kept";
 import { baseName } from "#support/paths";
+import { startOfFile } from "../../types.js";
 import {
   ANYTHING,
   type Environment,
   type Setting,
-  type Spot,
   supplyOf,
   withMentions,
   withSettings,
@@ -58,14 +58,7 @@ export interface Script {
   spotAt(offset: number): Spot;
 }
 
-const commandsOf = keptByText((text): readonly ShellCommand[] | undefined => {
-  try {
-    return parseShell(text).commands;
-  } catch (error) {
-    if (error instanceof Unreadable) return undefined;
-    throw error;
-  }
-});
+const commandsOf = keptByText((text) => unlessUnreadable(() => parseShell(text).commands));
 
 export function newJob(registry: Registry, environment: Environment): Job {
   return { registry, runs: [], environment, allowance: 5000 };
@@ -119,7 +112,7 @@ export function isDoingChore({ trail }: Shell): boolean {
 }
 
 export function fileScript(registry: Registry, file: string): Script {
-  return scriptAt({ file, start: 0, end: 0, line: 1 }, registry.text(file) ?? "");
+  return scriptAt(startOfFile(file), registry.text(file) ?? "");
 }
 
 export function settingOf(

@@ -7,16 +7,16 @@ import {
 } from "#facts/ci-jobs/invocations";
 import type { ShellWord } from "#facts/shell/commands";
 import { allPackages, type Package } from "#registry/imports/packages";
-import type { Registry } from "#registry/types";
+import type { Registry, Spot } from "#registry/types";
 import { nameMatcher } from "#support/globs";
 import { lazy } from "#support/lazy";
 import { Lines } from "#support/lines";
-import type { Spot } from "../environment.js";
+import { fileIn } from "#support/paths";
 import { followCommand, giveUp } from "./commands.js";
 import { followFile } from "./programs.js";
 import { followScript, MAX_NESTING, type Shell } from "./shell.js";
 import { Turbo } from "./turbo.js";
-import { fileIn, joinPath, scriptsOf, selectPackages } from "./workspace.js";
+import { joinPath, scriptsOf, selectPackages } from "./workspace.js";
 
 type Of<Kind> = Extract<Invocation, { kind: Kind }>;
 

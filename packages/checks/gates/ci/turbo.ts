@@ -1,12 +1,13 @@
 // Turborepo: the tasks that a task brings with it, and the variables that reach them.
 import { jsonAt } from "#registry/imports/json-files";
 import type { Package } from "#registry/imports/packages";
-import type { Registry } from "#registry/types";
+import type { Registry, Spot } from "#registry/types";
+import { isRecord } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import { Lines } from "#support/lines";
-import type { Environment, Spot } from "../environment.js";
+import { fileIn, foldersUpFrom } from "#support/paths";
+import { type Environment, UNKNOWN } from "../environment.js";
 import { isHostFact } from "../host-facts.js";
-import { fileIn, foldersUpFrom } from "./workspace.js";
 
 /** What Turborepo always passes on, and the prefixes that it infers from a package's framework. */
 const isAlwaysPassed = nameMatcher(
@@ -57,7 +58,7 @@ export class Turbo {
       const supplies = base(key);
       if (supplies.every(({ state }) => state === "unset")) return supplies;
       if (isAlwaysPassed(key) || this.#lists(key, task, owner)) return supplies;
-      if (isHostFact(key)) return key === "CI" ? supplies : [{ state: "unknown" }];
+      if (isHostFact(key)) return key === "CI" ? supplies : UNKNOWN;
       const text = this.#registry.saved.text(file) ?? "";
       const start = Math.max(0, text.indexOf(`"${task}"`));
       const at: Spot = { file, ...new Lines(text).span(start, start + task.length + 2) };
@@ -103,8 +104,7 @@ function tasksOf({ settings }: TurboFile): unknown {
 }
 
 function field(owner: unknown, name: string): unknown {
-  const has = typeof owner === "object" && owner !== null && Object.hasOwn(owner, name);
-  return has ? (owner as Record<string, unknown>)[name] : undefined;
+  return isRecord(owner) && Object.hasOwn(owner, name) ? owner[name] : undefined;
 }
 
 function strings(list: unknown): string[] {

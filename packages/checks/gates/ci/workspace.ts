@@ -2,11 +2,10 @@
 import path from "node:path";
 import type { Selection } from "#facts/ci-jobs/invocations";
 import { allPackages, type Package, packageOf } from "#registry/imports/packages";
-import { isRecord } from "#registry/imports/patterns";
 import type { Registry } from "#registry/types";
-import { remember } from "#support/collections";
+import { isRecord, remember } from "#support/collections";
 import { nameMatcher } from "#support/globs";
-import { baseName, folderOf } from "#support/paths";
+import { baseName, fileIn } from "#support/paths";
 
 /** Resolves a path as written in a command. Undefined if it is computed or leaves the project. */
 export function joinPath(folder: string | undefined, written: string): string | undefined {
@@ -19,19 +18,6 @@ export function joinPath(folder: string | undefined, written: string): string | 
   if (base === undefined || /[$*`]|^[/~]/.test(rest)) return undefined;
   const joined = path.posix.join(base, rest.replaceAll("\\", "/")).replace(/^\.\/?$|\/$/, "");
   return /^\.\.(?:\/|$)/.test(joined) ? undefined : joined;
-}
-
-export function isWithin(folder: string, file: string): boolean {
-  return folder === "" || file === folder || file.startsWith(`${folder}/`);
-}
-
-/** A folder and those above it, nearest first. */
-export function foldersUpFrom(folder: string): string[] {
-  return folder === "" ? [""] : [folder, ...foldersUpFrom(folderOf(folder))];
-}
-
-export function fileIn(folder: string, name: string): string {
-  return folder === "" ? name : `${folder}/${name}`;
 }
 
 export function packageAround(registry: Registry, folder: string): Package | undefined {

@@ -3,6 +3,7 @@ import {
   ANYTHING,
   envFile,
   type Environment,
+  UNSET,
   withDefaults,
   withMentions,
   withSettings,
@@ -42,7 +43,7 @@ function writtenBy(
   copied?: string,
 ): Environment {
   const { registry } = shell.job;
-  const nothing: Environment = () => [{ state: "unset" }];
+  const nothing: Environment = () => UNSET;
   const named = withMentions(nothing, () => script.text);
   const [program, ...operands] = command.words;
   const isPrinted = /^(?:echo|printf)$/.test(program?.value ?? "");

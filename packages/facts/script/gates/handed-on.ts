@@ -1,4 +1,5 @@
 // A test that passes a key's value to a client needs it in its own process, whoever else reads it.
+import { contains } from "#support/offsets";
 import { environmentOf } from "../environment.js";
 import { type Binding, usesOf } from "../scope.js";
 import { calleeName, dottedName, withWrappers } from "../syntax.js";
@@ -19,7 +20,7 @@ export function findHandedOn(
     ...[...variables].flatMap((binding) => usesOf(tree, binding)),
   ];
   return sources
-    .filter((node) => !conditions.some(({ start, end }) => start <= node.start && node.end <= end))
+    .filter((node) => !conditions.some((condition) => contains(condition, node)))
     .map(wholeValue)
     .filter(isHandedOn);
 }

@@ -1,3 +1,4 @@
+import { contains } from "#support/offsets";
 import { type Binding, initialValue, usesOf } from "../scope.js";
 import { closest, isFunction, memberName, unwrap, withWrappers } from "../syntax.js";
 import { testCallAround } from "../test-calls.js";
@@ -34,7 +35,7 @@ export function completionOf(
     assignment,
     (node): node is Node => isFunction(node) || /^(?:For|While|DoWhile|Try)/.test(node.type),
   );
-  if (around && !holds(around, declaration)) {
+  if (around && !contains(around, declaration)) {
     const hook = isFunction(around) ? testCallAround(tree, around) : undefined;
     if (!hook || !tree.textOf(hook.node.callee).includes("before")) return undefined;
   }
@@ -46,10 +47,6 @@ export function completionOf(
   if (usesOf(tree, binding).some(seesFirst)) return undefined;
   const branches = branchesAround(assignment).filter(({ test }) => test.start > declaration.start);
   return { value: assignment.right, branches };
-}
-
-function holds(outer: Node, inner: Node): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
 }
 
 function isWritten(use: Node): boolean {

@@ -1,4 +1,5 @@
 // Gates on a test's declaration: options, factories, and an `if` round it or round all it asserts.
+import { contains } from "#support/offsets";
 import { bindingOf, functionOf, initialValue } from "../../scope.js";
 import { calleeName, closest, isFunction, propertyValue, unwrap } from "../../syntax.js";
 import { isSkipped, type TestCall, testCallsOf } from "../../test-calls.js";
@@ -61,7 +62,7 @@ function aroundAssertions(tree: ScriptTree, { kind, body, runner }: TestCall): G
 /** A branch with tests of its own makes the `if` a choice between tests, not a gate. */
 function declaresRealTest(tree: ScriptTree, branch: Node): boolean {
   return testCallsOf(tree).some((call) => {
-    if (call.node.start < branch.start || call.node.end > branch.end) return false;
+    if (!contains(branch, call.node)) return false;
     if (call.kind === "hook" || isSkipped(call) || !call.body) return false;
     const body = isFunction(call.body) ? call.body : functionOf(bindingOf(tree, call.body));
     return !body?.body || !doesNothing(tree, body.body);

@@ -1,5 +1,4 @@
-import { endOf, type Node } from "#config/tree";
-import { jsonc } from "#support/jsonc";
+// How a text is laid out, for edits that should fit in.
 
 export function lineStart(text: string, offset: number): number {
   let start = offset;
@@ -13,16 +12,7 @@ export function startsLine(text: string, offset: number): boolean {
 
 /** The indent of the line that holds `offset`. */
 export function indentAt(text: string, offset: number): string {
-  return /^[\t ]*/.exec(text.slice(lineStart(text, offset), offset))?.[0] ?? "";
-}
-
-/** The offset of the comma that follows a node, past any comments. */
-export function commaAfter(text: string, node: Node): number | undefined {
-  const scanner = jsonc().createScanner(text, true);
-  scanner.setPosition(endOf(node));
-  scanner.scan();
-  const offset = scanner.getTokenOffset();
-  return text[offset] === "," ? offset : undefined;
+  return /^[\t ]*/.exec(text.slice(lineStart(text, offset)))?.[0] ?? "";
 }
 
 export function lineBreakOf(text: string): string {

@@ -1,0 +1,21 @@
+/** `1 file`, `2 files`. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** `a`, `a and b`, `a, b and c`. */
+export function listOf(names: Iterable<string>): string {
+  const all = [...names];
+  const last = all.pop() ?? "";
+  return all.length > 0 ? `${all.join(", ")} and ${last}` : last;
+}
+
+/** A sentence to add to a message, if there is a name to offer. */
+export function didYouMean(name: string | undefined): string {
+  return name === undefined ? "" : ` Did you mean ${name}?`;
+}
+
+/** Fills in a message's `{{names}}`, as ESLint does. */
+export function filledIn(message: string, data: Readonly<Record<string, string>>): string {
+  return message.replace(/\{\{(\w+)\}\}/g, (whole, name: string) => data[name] ?? whole);
+}
