@@ -1,14 +1,22 @@
 import fs from "node:fs";
 import path from "node:path";
 import { CONFIG_FILES } from "#config/defaults";
+import { remember } from "#support/collections";
 
-/** The nearest folder with a configuration, else the git root. The search ends at the git root. */
-export function findRoot(start: string): string | undefined {
-  for (let folder = path.resolve(start); ; folder = path.dirname(folder)) {
+/**
+ * The nearest folder with a configuration, else the git root. The search ends at the git root.
+ * `known` keeps the answers for the folders on the way.
+ */
+export function findRoot(
+  start: string,
+  known = new Map<string, string | undefined>(),
+): string | undefined {
+  const folder = path.resolve(start);
+  return remember(known, folder, () => {
     if ([...CONFIG_FILES, ".git"].some((name) => fs.existsSync(path.join(folder, name))))
       return folder;
-    if (folder === path.dirname(folder)) return undefined;
-  }
+    return folder === path.dirname(folder) ? undefined : findRoot(path.dirname(folder), known);
+  });
 }
 
 /** A path with its links resolved as far as it exists: an unsaved file has no real path yet. */

@@ -4,8 +4,10 @@ import path from "node:path";
 import { findRoot, realPath } from "#registry/find-root";
 import { remember } from "#support/collections";
 import { projectPath } from "#support/paths";
+import { Age } from "./age.js";
 
-const KEPT_MS = 1000;
+/** Folders are kept until the process has had a pause, or for this long if it never has one. */
+const KEPT = { idleMs: 1000, ms: 30_000 };
 
 interface Folder {
   real: string;
@@ -13,7 +15,24 @@ interface Folder {
   hasRoot: boolean;
 }
 
-let kept = { since: 0, folders: new Map<string, Folder>() };
+/** Placing a folder takes dozens of system calls, most of them the same as for its parent. */
+class Folders {
+  readonly age = new Age();
+  readonly #roots = new Map<string, string | undefined>();
+  readonly #placed = new Map<string, Folder>();
+
+  at(folder: string, cwd: string, givenRoot: string | undefined): Folder {
+    return remember(this.#placed, JSON.stringify([folder, cwd, givenRoot]), () => {
+      const real = realPath(folder);
+      const found = givenRoot === undefined ? findRoot(real, this.#roots) : undefined;
+      if (found !== undefined) return { real, root: found, hasRoot: true };
+      const root = realPath(path.resolve(cwd, givenRoot ?? ""));
+      return { real, root, hasRoot: fs.existsSync(root) };
+    });
+  }
+}
+
+let folders = new Folders();
 
 /** With no `file`, it is in no project, or `problem` says what is wrong. */
 export function locate(
@@ -21,20 +40,9 @@ export function locate(
   cwd: string,
   givenRoot: string | undefined,
 ): { root: string; file?: string; problem?: string } {
-  const { real, root, hasRoot } = folderAt(path.dirname(absolute), cwd, givenRoot);
+  if (folders.age.idleMs >= KEPT.idleMs || folders.age.ms >= KEPT.ms) folders = new Folders();
+  const { real, root, hasRoot } = folders.at(path.dirname(absolute), cwd, givenRoot);
   if (!hasRoot)
     return { root, problem: `settings.livegate.root names ${root}, which does not exist` };
   return { root, file: projectPath(root, path.join(real, path.basename(absolute))) };
-}
-
-/** This takes dozens of system calls, and ESLint goes through a folder's files in a row. */
-function folderAt(folder: string, cwd: string, givenRoot: string | undefined): Folder {
-  if (Date.now() - kept.since >= KEPT_MS) kept = { since: Date.now(), folders: new Map() };
-  return remember(kept.folders, JSON.stringify([folder, cwd, givenRoot]), () => {
-    const real = realPath(folder);
-    const root = realPath(
-      givenRoot === undefined ? (findRoot(real) ?? cwd) : path.resolve(cwd, givenRoot),
-    );
-    return { real, root, hasRoot: fs.existsSync(root) };
-  });
 }

@@ -6,6 +6,7 @@ import { Project } from "#registry/project";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { InputError } from "#support/errors";
+import { Age } from "./age.js";
 import { locate } from "./locate.js";
 
 const FRESH_MS = 1000;
@@ -20,9 +21,8 @@ export interface Opened {
 class WatchedProject {
   readonly project: Project;
   readonly #linted = new Set<string>();
-  #refreshedAt = 0;
+  #age: Age | undefined;
   #refreshCost = 0;
-  #usedAt = 0;
 
   constructor(root: string) {
     this.project = new Project(root);
@@ -30,27 +30,27 @@ class WatchedProject {
 
   /** Refreshes if it is due. With no file, the caller is no batch. */
   catchUp(file?: string): void {
-    const now = Date.now();
-    const age = now - this.#refreshedAt;
-    const isBatch = file !== undefined && !this.#linted.has(file) && now - this.#usedAt < FRESH_MS;
-    const isDue = age >= FRESH_MS && (!isBatch || age * BATCH_SHARE >= this.#refreshCost);
-    if (isDue || (file !== undefined && this.#isNew(file))) {
-      const isFirst = this.#refreshedAt === 0;
+    const before = this.#age;
+    if (!before || this.#isDue(before, file) || (file !== undefined && this.#isNew(before, file))) {
+      const age = new Age();
       this.project.refresh();
-      this.#refreshedAt = now;
-      this.#refreshCost = Date.now() - now;
+      [this.#age, this.#refreshCost] = [age, age.ms];
       // An editor is ended by a signal, and never reaches the save on exit.
-      if (isFirst) this.project.save();
+      if (!before) this.project.save();
     }
     if (file !== undefined) this.#linted.add(file);
-    this.#usedAt = Date.now();
   }
 
-  #isNew(file: string): boolean {
+  #isDue({ ms, idleMs }: Age, file: string | undefined): boolean {
+    const isBatch = file !== undefined && !this.#linted.has(file) && idleMs < FRESH_MS;
+    return ms >= FRESH_MS && (!isBatch || ms * BATCH_SHARE >= this.#refreshCost);
+  }
+
+  #isNew({ startedAt }: Age, file: string): boolean {
     if (this.project.registry.has(file)) return false;
     const stats = fs.statSync(path.join(this.project.root, file), { throwIfNoEntry: false });
     // File times come from a coarser clock than ours.
-    return stats !== undefined && stats.ctimeMs >= this.#refreshedAt - 50;
+    return stats !== undefined && stats.ctimeMs >= startedAt - 50;
   }
 }
 

@@ -27,6 +27,26 @@ test("a long-lived ESLint sees another file added, changed and deleted", async (
   expect(await lintLater()).toEqual([]);
 });
 
+test("a slow run does not read the project again, but one that has waited does", async () => {
+  const project = eslintProject({ "a.js": USE, "b.js": USE, "c.js": USE });
+  const script = `
+    import { Linter } from "eslint";
+    import livegate from "eslint-plugin-livegate";
+    import fs from "node:fs";
+    const count = (file) => new Linter().verify(${JSON.stringify(USE)}, livegate.configs.recommended, file).length;
+    console.log(count("a.js"));
+    fs.writeFileSync("keys.js", ${JSON.stringify(CONSTANT)});
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100);
+    console.log(count("b.js"));
+    setTimeout(() => console.log(count("c.js")), 1500);`;
+  const { stdout } = await run(project.root, process.execPath, [
+    "--input-type=module",
+    "-e",
+    script,
+  ]);
+  expect(stdout).toBe("0\n0\n1\n");
+});
+
 test("the text that ESLint holds counts, and only for that call", async () => {
   const project = eslintProject({ "keys.js": CONSTANT, "use.js": USE });
   const engine = new ESLint({ cwd: project.root });
