@@ -5,7 +5,7 @@ import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { measureEditor } from "./editor.js";
-import { race, runOnce, sideBySide } from "./timing.js";
+import { inTurns, race, runOnce } from "./timing.js";
 import { Workbench } from "./workbench.js";
 
 const USAGE =
@@ -58,12 +58,17 @@ const PARTS = {
     const { alone, idle, ours, turbo } = eslintRuns(run, ".");
     // Fills the cache with what only ESLint asks for, and shows that the run works.
     runOnce(ours);
-    const pair = (first, second) => sideBySide(first, second, run.rounds);
+    const rounds = [];
+    while (rounds.length < run.rounds) {
+      rounds.push(await inTurns({ alone, idle, ours, ...(turbo && { turbo }) }));
+    }
+    const row = (measure, before, after, limit) =>
+      middleOf(rounds.map((times) => added(measure, [times[before], times[after]], limit)));
     return [
-      added("Added to eslint . with no rule, warm", await pair(alone, ours), 0.05),
-      added("What one rule that does nothing adds to it", await pair(alone, idle)),
-      turbo && added(`What ${run.rivals.turbo.label} adds to it`, await pair(alone, turbo)),
-      added("Added to eslint . with that one rule, warm", await pair(idle, ours), 0.05),
+      row("Added to eslint . with no rule, warm", "alone", "ours", 0.05),
+      row("What one rule that does nothing adds to it", "alone", "idle"),
+      turbo && row(`What ${run.rivals.turbo.label} adds to it`, "alone", "turbo"),
+      row("Added to eslint . with that one rule, warm", "idle", "ours", 0.05),
     ];
   },
 
@@ -107,6 +112,14 @@ function eslintRuns({ root, workbench, rivals }, target) {
     ours: eslint("livegate", PLUGIN, PRESETS),
     turbo: rivals && eslint("turbo", rivals.turbo.entry, TURBO_RULE),
   };
+}
+
+/** The round with the median value, and how far the others were from it. */
+function middleOf(rows) {
+  const sorted = rows.toSorted((a, b) => a.value - b.value);
+  const middle = sorted[sorted.length >> 1];
+  const range = [sorted[0], sorted.at(-1)].map(({ value }) => value.toFixed(3)).join(" to ");
+  return { ...middle, from: `${middle.from}; ${range}` };
 }
 
 function added(measure, [before, after], limit) {

@@ -1,5 +1,8 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { setTimeout } from "node:timers/promises";
+
+const TURN_MS = 300;
 
 const REPORT_PEAK = `data:text/javascript,import fs from "node:fs"; import { isMainThread } from "node:worker_threads";
   if (isMainThread) process.on("exit", () => fs.writeSync(3, String(process.resourceUsage().maxRSS)));`;
@@ -25,20 +28,40 @@ export function race(programs, rounds) {
 }
 
 /**
- * Starts two programs at the same moment, and gives both times from the round with the median
- * ratio. Over a minute a shared machine's speed drifts by more than a plugin adds.
+ * Runs long programs in turns of a moment each, with the others stopped, and gives each one's
+ * seconds. Each has every core, as it would alone, and all meet the same drift in the machine's
+ * speed, which over a minute is more than a plugin adds.
  */
-export async function sideBySide(first, second, rounds) {
-  const timed = async ({ cwd, args }) => {
-    const started = performance.now();
-    const [status] = await once(spawn(process.execPath, args, { cwd, stdio: "ignore" }), "exit");
-    if (status !== 0 && status !== 1) throw new Error(`${args.join(" ")} ended with ${status}.`);
-    return { seconds: (performance.now() - started) / 1000 };
-  };
-  const pairs = [];
-  while (pairs.length < rounds) pairs.push(await Promise.all([timed(first), timed(second)]));
-  const ratio = ([a, b]) => b.seconds / a.seconds;
-  return pairs.sort((a, b) => ratio(a) - ratio(b))[rounds >> 1];
+export async function inTurns(programs) {
+  const runs = Object.entries(programs).map(([name, program]) => ({
+    name,
+    ...program,
+    seconds: 0,
+  }));
+  try {
+    for (
+      let left = runs;
+      left.length > 0;
+      left = left.filter(({ status }) => status === undefined)
+    ) {
+      for (const run of left) await takeTurn(run);
+    }
+  } finally {
+    for (const { child } of runs) child?.kill("SIGKILL");
+  }
+  return Object.fromEntries(runs.map(({ name, seconds }) => [name, { seconds }]));
+}
+
+async function takeTurn(run) {
+  const started = performance.now();
+  run.child?.kill("SIGCONT");
+  run.child ??= spawn(process.execPath, run.args, { cwd: run.cwd, stdio: "ignore" });
+  run.exit ??= once(run.child, "exit").then(([status]) => status);
+  run.status = await Promise.race([run.exit, setTimeout(TURN_MS)]);
+  run.child.kill("SIGSTOP");
+  run.seconds += (performance.now() - started) / 1000;
+  if (![undefined, 0, 1].includes(run.status))
+    throw new Error(`${run.args.join(" ")} ended with ${run.status}.`);
 }
 
 export function runOnce({ cwd, args, before }) {
