@@ -5,7 +5,6 @@ import { type Linted, lintFile } from "#lint/lint-file";
 import { applySuppressions } from "#lint/suppressions";
 import type { Registry, Unchecked } from "#registry/types";
 import { problemOf, uncheckedFiles } from "#registry/unchecked";
-import { remember } from "#support/collections";
 import { docsUrl } from "#support/product";
 import type { View } from "./view.js";
 
@@ -17,19 +16,16 @@ const MANUAL = new URL("..", docsUrl("")).href;
 export function findingsIn(view: View, file: string, { cures = false } = {}): Linted[] {
   const { registry, suppressions } = view.moment;
   if (!registry.has(file)) return [];
-  const lint = (): Linted[] =>
-    lintFile(registry, file, { severities: severitiesOf(registry.config), cures }).filter(
-      ({ finding }) => finding.messageId !== "unchecked",
-    );
-  const linted = cures ? lint() : remember(registry.memo(lintedFiles), file, lint);
+  const linted = cures ? lint(registry, file, true) : registry.memo(lint, file);
   if (!suppressions || linted.length === 0) return linted;
   const problems = linted.map(({ problem }) => problem);
   const reported = new Set(applySuppressions(suppressions, problems).problems);
   return linted.filter(({ problem }) => reported.has(problem));
 }
 
-function lintedFiles(): Map<string, Linted[]> {
-  return new Map();
+function lint(registry: Registry, file: string, cures = false): Linted[] {
+  const linted = lintFile(registry, file, { severities: severitiesOf(registry.config), cures });
+  return linted.filter(({ finding }) => finding.messageId !== "unchecked");
 }
 
 /** Undefined if the finding's place has been typed over. */

@@ -1,4 +1,4 @@
-import { CONFIG_FILES } from "#config/defaults";
+import { isConfigFile } from "#config/defaults";
 import { ConfigError, parseConfig } from "#config/parse";
 import type { Project } from "#registry/project";
 import type { Registry } from "#registry/types";
@@ -11,10 +11,6 @@ interface Judged {
   good: string | undefined;
   problem?: string;
   configError?: ConfigError;
-}
-
-export function isConfigFile(file: string): boolean {
-  return CONFIG_FILES.some((name) => name === file);
 }
 
 /** Lays the open files over a project. Half-typed text is held back, so that nothing flickers. */

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { isConfigFile } from "#config/defaults";
 import { ESLINT_SUPPRESSIONS, OWN_SUPPRESSIONS, readSuppressions } from "#lint/suppressions";
 import { realPath } from "#registry/find-root";
 import { Project } from "#registry/project";
@@ -6,7 +7,7 @@ import { InputError, messageOf } from "#support/errors";
 import { baseName } from "#support/paths";
 import type { Client } from "./client.js";
 import type { OpenFile } from "./file-view.js";
-import { isConfigFile, Overlay } from "./overlay.js";
+import { Overlay } from "./overlay.js";
 import { ScanProgress } from "./scan-progress.js";
 import { type Moment, View } from "./view.js";
 import { Watcher } from "./watcher.js";

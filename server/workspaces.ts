@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { URI } from "vscode-uri";
+import { isConfigFile } from "#config/defaults";
 import { findRoot, realPath } from "#registry/find-root";
 import { remember } from "#support/collections";
 import { projectPath } from "#support/paths";
 import type { OpenFile } from "./file-view.js";
-import { isConfigFile } from "./overlay.js";
 import { Workspace, type WorkspaceOptions } from "./workspace.js";
 
 interface Document {

@@ -9,9 +9,9 @@ export interface Proposals {
 }
 
 export function proposalsFor(registry: Registry): Proposals {
-  const { gates, parity } = registry.config;
+  const { parity } = registry.config;
   return {
-    optIns: proposeOptIns(registry).filter((key) => !gates.optIn.some(({ name }) => name === key)),
+    optIns: proposeOptIns(registry),
     parity: parity.length > 0 ? new Map<string, ProposedGroup>() : proposeParityGroups(registry),
   };
 }

@@ -1,8 +1,14 @@
 import type { Project } from "#registry/project";
 import type { Registry } from "#registry/types";
+import type { Colours } from "./output/colours.js";
 
 /** 0: holds. 1: a finding. 2: something could not be checked, which outranks 1. */
 export type ExitStatus = 0 | 1 | 2;
+
+export function exitStatus(unchecked: readonly unknown[], fails = false): ExitStatus {
+  if (unchecked.length > 0) return 2;
+  return fails ? 1 : 0;
+}
 
 export interface Option {
   type: "string" | "boolean";
@@ -36,8 +42,7 @@ export interface Invocation {
   print(text: string): void;
   /** Writes a line to stderr. */
   warn(text: string): void;
-  /** Whether stdout takes colour. */
-  colour: boolean;
+  colours: Colours;
 }
 
 /** The default export of each file in `commands/`. `--root`, `--format` and `--no-cache` are given. */

@@ -1,8 +1,19 @@
 import fs from "node:fs";
 import path from "node:path";
 import { decode } from "#registry/disk/text-file";
-import { writeAtomically } from "#support/disk";
-import { causeOf, InputError } from "#support/errors";
+import { removeLeftovers, writeAtomically } from "#support/disk";
+import { codeOf, InputError, messageOf } from "#support/errors";
+
+export class NotWritten extends InputError {
+  override name = "NotWritten";
+
+  constructor(
+    file: string,
+    readonly reason: string,
+  ) {
+    super(`${file} was not written: ${reason}.`);
+  }
+}
 
 /**
  * Replaces a file's text, keeping its encoding, but only if it still is `before`. With no
@@ -16,17 +27,24 @@ export function replaceText(
 ): void {
   const absolute = path.join(root, file);
   try {
-    if (before === undefined) {
-      if (fs.lstatSync(absolute, { throwIfNoEntry: false })) throw new Error("it already exists");
-      writeAtomically(absolute, after);
-      return;
+    if (before === undefined && fs.lstatSync(absolute, { throwIfNoEntry: false })) {
+      throw new Error("it already exists");
     }
-    const { text, encode } = decode(fs.readFileSync(absolute));
-    if (text !== before) throw new Error("it changed while livegate ran");
-    const bytes = encode(after);
-    if (decode(bytes).text !== after) throw new Error("its encoding cannot hold the new text");
-    writeAtomically(absolute, bytes);
+    const content = before === undefined ? after : encodedLike(absolute, before, after);
+    removeLeftovers(absolute);
+    writeAtomically(absolute, content);
   } catch (error) {
-    throw new InputError(`${file} was not written: ${causeOf(error)}.`);
+    const code = codeOf(error);
+    throw new NotWritten(file, code ? `it cannot be written (${code})` : messageOf(error));
   }
+}
+
+function encodedLike(absolute: string, before: string, after: string): Buffer {
+  // The superuser could write it all the same.
+  if ((fs.statSync(absolute).mode & 0o222) === 0) throw new Error("it is read-only");
+  const { text, encode } = decode(fs.readFileSync(absolute));
+  if (text !== before) throw new Error("it changed while livegate ran");
+  const bytes = encode(after);
+  if (decode(bytes).text !== after) throw new Error("its encoding cannot hold the new text");
+  return bytes;
 }

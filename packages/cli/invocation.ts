@@ -7,13 +7,14 @@ import { InputError } from "#support/errors";
 import { foldersUpFrom, projectPath } from "#support/paths";
 import type { Parsed } from "./arguments.js";
 import type { Command, Invocation } from "./command.js";
+import { coloursOfStdout } from "./output/colours.js";
 import { Progress } from "./progress.js";
 
 export class CommandLine implements Invocation {
   readonly root: string;
   readonly format: string;
   readonly positionals: readonly string[];
-  readonly colour = takesColour();
+  readonly colours = coloursOfStdout();
   readonly project: Project;
   readonly #values: Parsed["values"];
   readonly #progress = new Progress();
@@ -110,10 +111,4 @@ function isLink(place: string): boolean {
     fs.statSync(path.dirname(place)).isDirectory() &&
     fs.lstatSync(place, { throwIfNoEntry: false }) !== undefined
   );
-}
-
-function takesColour(): boolean {
-  const { NO_COLOR: off, FORCE_COLOR: forced, TERM: terminal } = process.env;
-  if (off) return false;
-  return forced ? forced !== "0" : process.stdout.isTTY && terminal !== "dumb";
 }

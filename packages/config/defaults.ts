@@ -19,3 +19,7 @@ export const DEFAULT_CONFIG: Config = {
   skips: { allow: [] },
   parity: [],
 };
+
+export function isConfigFile(file: string): boolean {
+  return CONFIG_FILES.some((name) => name === file);
+}

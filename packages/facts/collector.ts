@@ -92,10 +92,15 @@ export class Collector {
     if (/[A-Za-z]{2}/.test(pattern)) this.#families.add(pattern);
   }
 
+  /** The file's deployment facts, begun in this format if there are none yet. */
+  deploymentFacts(format: DeploymentFacts["format"] = "other"): DeploymentFacts {
+    return (this.deployment ??= { format });
+  }
+
   /** Notes something other than a service that is handed keys. */
   receiver(receiver: Receiver): void {
     if (receiver.supplies.length + receiver.references.length === 0) return;
-    ((this.deployment ??= { format: "other" }).receivers ??= []).push(receiver);
+    (this.deploymentFacts().receivers ??= []).push(receiver);
   }
 
   markLocal(key: string): void {

@@ -2,7 +2,7 @@
 // at once, and lets a question find the few others that can answer it.
 import { FORMATS } from "./formats.js";
 import { mayTouchEnvironment } from "./script/env-prefilter.js";
-import { mayHoldGate } from "./script/gates/read.js";
+import { mayHoldGate } from "./script/gates/prefilter.js";
 import { isScript } from "./script/parse.js";
 import { isTestPath } from "./test-paths.js";
 import { keyWordsIn, keyWordsOutsideValues } from "./words.js";

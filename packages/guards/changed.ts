@@ -1,10 +1,11 @@
 import { spawnSync } from "node:child_process";
+import { gitCall } from "#registry/disk/git";
 import { InputError } from "#support/errors";
 
 /** The files that differ from where this branch left `ref`, committed or not, and new ones. */
 export function changedFiles(root: string, ref: string): Set<string> {
   const git = (...args: string[]): string => {
-    const run = spawnSync("git", args, { cwd: root, encoding: "utf8", maxBuffer: 1 << 28 });
+    const run = spawnSync(...gitCall(root, ...args));
     if (run.status === 0) return run.stdout;
     const cause = run.error?.message ?? (run.stderr.trim().split("\n")[0] || "no common commit");
     throw new InputError(`--changed cannot compare with ${ref}: ${cause}`);

@@ -1,10 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
+import type { GuardRunner } from "#checks/guards/tests";
 import type { Registry } from "#registry/types";
 import { groupBy } from "#support/collections";
 import { InputError } from "#support/errors";
 import type { Guard } from "./guard.js";
 import { Lane, OutOfTime } from "./lane.js";
-import type { RunnerName } from "./runners/types.js";
 import { Supervisor } from "./supervisor.js";
 import type { GuardResult, Judgement } from "./types.js";
 
@@ -14,7 +14,7 @@ const SECRET_NAME =
 const SHORTEST_SECRET = 6;
 
 export interface CheckSettings {
-  runner?: RunnerName;
+  runner?: GuardRunner;
   /** How many test files are checked at once. One file's guards never overlap. */
   concurrency: number;
   /** For the whole command. */

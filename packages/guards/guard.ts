@@ -13,6 +13,7 @@ import type { ScriptTree } from "#facts/script/tree";
 import { isTestPath } from "#facts/test-paths";
 import type { Registry, Unchecked } from "#registry/types";
 import { InputError } from "#support/errors";
+import { PACKAGE_NAME } from "#support/product";
 import { changeOf } from "./change.js";
 import type { Role } from "./child/probe.js";
 import { isSelected, type Selection } from "./child/protocol.js";
@@ -39,8 +40,7 @@ export function declaredGuards(registry: Registry): { guards: Guard[]; unchecked
   const guards = files.flatMap((file) => declarationsIn(registry, file).map(fromDeclaration));
   const unchecked = files.flatMap((file) => {
     const text = registry.tree(file) ? "" : (registry.text(file) ?? "");
-    const isOurs =
-      text.includes("eslint-plugin-livegate") || (text && registry.hasMark(file, "test"));
+    const isOurs = text.includes(PACKAGE_NAME) || (text && registry.hasMark(file, "test"));
     const reason = isOurs ? parseScript(file, text).problem : undefined;
     return reason === undefined ? [] : [{ file, reason }];
   });

@@ -1,10 +1,16 @@
 // The texts that a run loads in place of the target's module and the test file. Code is only ever
 // added within a line, so the line numbers in a runner's messages stay true.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Target } from "#checks/guards/targets";
 import { entryOf, type Variant } from "#checks/guards/variants";
 import { parseScript } from "#facts/script/parse";
-import { type Call, type FunctionNode, isFunction, unwrap } from "#facts/script/syntax";
+import {
+  type Call,
+  type FunctionNode,
+  isDirective,
+  isFunction,
+  unwrap,
+} from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
 import { applyEdits, difference, type Edit, insertion } from "#support/edits";
 import { contains, type Offsets } from "#support/offsets";
@@ -84,7 +90,7 @@ export function applyWraps(text: string, wraps: readonly Wrap[]): string {
 }
 
 function instrument(tree: ScriptTree, node: FunctionNode, wraps: readonly Wrap[]): Instrumented {
-  const token = createHash("sha1").update(`${node.start}:${tree.text}`).digest("hex").slice(0, 12);
+  const token = hash("sha1", `${node.start}:${tree.text}`).slice(0, 12);
   const end = tree.program.body.at(-1)?.end ?? tree.text.length;
   const loaded = around({ start: end, end }, `;${probeCall("loaded", token)};`, "");
   const called = before(node.body ?? node, probeCall("called", token));
@@ -149,7 +155,7 @@ function isPlace(node: Node): boolean {
     case "LabeledStatement":
       return false;
     default:
-      return isStatement(node) && !("directive" in node && node.directive);
+      return isStatement(node) && !isDirective(node);
   }
 }
 

@@ -1,6 +1,7 @@
 // Checks guards one after another, keeping their runner warm where it can be.
 import fs from "node:fs";
 import path from "node:path";
+import type { GuardRunner } from "#checks/guards/tests";
 import type { Variant } from "#checks/guards/variants";
 import type { Registry } from "#registry/types";
 import { InputError } from "#support/errors";
@@ -11,18 +12,18 @@ import { judge } from "./judge.js";
 import { type Observation, observe } from "./observation.js";
 import { jest } from "./runners/jest.js";
 import { node } from "./runners/node.js";
-import type { Adapter, RunnerName, Session, Setup } from "./runners/types.js";
+import type { Adapter, Session, Setup } from "./runners/types.js";
 import { vitest } from "./runners/vitest.js";
 import { setupsFor } from "./setups.js";
 import type { Supervisor } from "./supervisor.js";
 import type { Judgement } from "./types.js";
 
-const ADAPTERS: Record<RunnerName, Adapter> = { vitest, jest, node };
+const ADAPTERS: Record<GuardRunner, Adapter> = { vitest, jest, node };
 
 export interface LaneSettings {
   registry: Registry;
   supervisor: Supervisor;
-  runner: RunnerName | undefined;
+  runner: GuardRunner | undefined;
   /** On the clock of `performance.now()`. */
   deadline: number;
 }
@@ -120,8 +121,8 @@ export class Lane {
       ? instrumentVariant(target, variant, shared)
       : instrumentBaseline(target, variants, shared);
     if (!changed) throw new InputError(`${variant?.id ?? "the edit"} leaves no function there`);
-    const testFile = realPath(registry, tree.file);
-    const targetFile = realPath(registry, target.tree.file);
+    const testFile = existingPath(registry, tree.file);
+    const targetFile = existingPath(registry, target.tree.file);
     const sources = { [testFile]: applyWraps(tree.text, wraps), [targetFile]: changed.text };
     const { scratch } = supervisor;
     const journal = supervisor.journal();
@@ -135,7 +136,7 @@ export class Lane {
   }
 }
 
-function realPath({ root }: Registry, file: string): string {
+function existingPath({ root }: Registry, file: string): string {
   try {
     return fs.realpathSync(path.join(root, file));
   } catch {

@@ -1,6 +1,8 @@
 // Which runner a test file belongs to, and how its package starts that runner.
 import path from "node:path";
+import { type GuardRunner, isGuardRunner } from "#checks/guards/tests";
 import { readModule } from "#facts/script/modules";
+import { runnerOfSpecifier } from "#facts/script/test-calls";
 import type { ScriptTree } from "#facts/script/tree";
 import { parseShell } from "#facts/shell/commands";
 import { launchOf, programOf } from "#facts/shell/launch";
@@ -8,13 +10,8 @@ import type { Registry } from "#registry/types";
 import { distinct } from "#support/collections";
 import { InputError } from "#support/errors";
 import { fileIn, folderOf, foldersUpFrom } from "#support/paths";
-import type { RunnerName, Setup } from "./runners/types.js";
+import type { Setup } from "./runners/types.js";
 
-const IMPORTED_FROM: Readonly<Record<string, RunnerName | undefined>> = {
-  vitest: "vitest",
-  "@jest/globals": "jest",
-  "node:test": "node",
-};
 const OTHER_RUNNERS = /^(?:@playwright\/test|bun:test|mocha|ava|tap|tape|uvu|@japa\/runner)$/;
 const EXTENSIONS = ["ts", "js", "mts", "mjs", "cts", "cjs", "json"];
 const CONFIG_FILES = {
@@ -31,7 +28,7 @@ interface Manifest {
 }
 
 /** The setups that may run a file, likeliest first. The runner itself says which one takes it. */
-export function setupsFor(registry: Registry, tree: ScriptTree, forced?: RunnerName): Setup[] {
+export function setupsFor(registry: Registry, tree: ScriptTree, forced?: GuardRunner): Setup[] {
   const folders = foldersUpFrom(folderOf(tree.file));
   const known = forced ?? importedRunner(tree);
   if (known) return setupsOf(known, registry, tree, folders);
@@ -46,7 +43,7 @@ export function setupsFor(registry: Registry, tree: ScriptTree, forced?: RunnerN
 }
 
 function setupsOf(
-  runner: RunnerName,
+  runner: GuardRunner,
   registry: Registry,
   tree: ScriptTree,
   folders: readonly string[],
@@ -72,11 +69,11 @@ function names({ folder, args }: Setup, testFile: string): boolean {
   });
 }
 
-function importedRunner(tree: ScriptTree): RunnerName | undefined {
+function importedRunner(tree: ScriptTree): GuardRunner | undefined {
   const specifiers = readModule(tree)
     .imports.filter(({ typeOnly }) => !typeOnly)
     .map(({ specifier }) => specifier);
-  const runner = specifiers.map((specifier) => IMPORTED_FROM[specifier]).find(Boolean);
+  const runner = specifiers.map(runnerOfSpecifier).find(isGuardRunner);
   const other = specifiers.find((specifier) => OTHER_RUNNERS.test(specifier));
   if (!runner && other !== undefined) {
     throw new InputError(`guards run under Vitest, Jest and node:test, not under ${other}`);
@@ -84,7 +81,7 @@ function importedRunner(tree: ScriptTree): RunnerName | undefined {
   return runner;
 }
 
-function packageRunner(registry: Registry, folders: readonly string[]): RunnerName {
+function packageRunner(registry: Registry, folders: readonly string[]): GuardRunner {
   const installable = ["vitest", "jest"] as const;
   for (const folder of folders) {
     const { dependencies, devDependencies } = manifestOf(registry, folder) ?? {};
@@ -98,7 +95,7 @@ function packageRunner(registry: Registry, folders: readonly string[]): RunnerNa
   throw new InputError("its package shows no sign of Vitest, Jest or node:test; give --runner");
 }
 
-function isConfigured(registry: Registry, folder: string, runner: RunnerName): boolean {
+function isConfigured(registry: Registry, folder: string, runner: GuardRunner): boolean {
   if (runner === "jest" && manifestOf(registry, folder)?.jest) return true;
   return CONFIG_FILES[runner].some((name) => hasConfig(registry, folder, name));
 }
@@ -149,7 +146,7 @@ function setupsIn(script: string, packageFolder: string): Setup[] {
       const flags =
         node < 0 ? [] : values.slice(node + 1, at).filter((it) => /^--(?!insp)/.test(it));
       if (flags.length > 0) env.NODE_OPTIONS = [env.NODE_OPTIONS ?? "", ...flags].join(" ");
-      return [{ runner: programs[at] as RunnerName, folder, env, args: values.slice(at + 1) }];
+      return [{ runner: programs[at] as GuardRunner, folder, env, args: values.slice(at + 1) }];
     }
     if (node < 0 || !values.includes("--test")) return [];
     const args = values.slice(node + 1);

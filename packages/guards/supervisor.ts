@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { messageOf } from "#support/errors";
 import { packageFile } from "#support/product";
 import { killLeftovers, killTree } from "./child/kill.js";
-import { type Entry, readJournal } from "./child/protocol.js";
+import { type Entry, NO_TIMEOUT, readJournal } from "./child/protocol.js";
 
 const LOG_CHARACTERS = 16_000;
 /** How long output may trail a process's end, when something that it started holds its pipes. */
@@ -160,7 +160,7 @@ function exitOf(child: ChildProcess): Promise<Exit> {
 export async function within<T>(milliseconds: number, promise: Promise<T>): Promise<T | "late"> {
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise<"late">((resolve) => {
-    timer = setTimeout(resolve, Math.min(Math.max(milliseconds, 0), 2 ** 31 - 1), "late");
+    timer = setTimeout(resolve, Math.min(Math.max(milliseconds, 0), NO_TIMEOUT), "late");
   });
   try {
     return await Promise.race([promise, late]);

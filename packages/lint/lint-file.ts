@@ -3,7 +3,6 @@ import { CHECKS } from "#checks/all";
 import type { Finding, Related } from "#checks/types";
 import { RULE_NAMES, type Severities } from "#config/rules";
 import type { Registry } from "#registry/types";
-import { remember } from "#support/collections";
 import { Lines } from "#support/lines";
 import type { Offsets } from "#support/offsets";
 import type { Problem, Range } from "./report.js";
@@ -68,9 +67,9 @@ export function rangeOf(lines: Lines, { start, end }: Offsets): Range {
 }
 
 export function linesOf(registry: Registry, file: string): Lines {
-  return remember(registry.memo(lineTables), file, () => new Lines(registry.text(file) ?? ""));
+  return registry.memo(readLines, file);
 }
 
-function lineTables(): Map<string, Lines> {
-  return new Map();
+function readLines(registry: Registry, file: string): Lines {
+  return new Lines(registry.text(file) ?? "");
 }

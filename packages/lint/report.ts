@@ -14,3 +14,8 @@ export interface Problem extends Range {
   key?: string;
   related?: (Range & { file: string; message: string })[];
 }
+
+/** The range of a finding that has only a line. */
+export function startOfLine(line: number): Range {
+  return { line, column: 1, endLine: line, endColumn: 1 };
+}

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { CONFIG_FILES } from "#config/defaults";
+import { isConfigFile } from "#config/defaults";
 import { type Outline, outlineOf } from "#facts/outline";
 import { readFacts, wordsOf } from "#facts/read";
 import type { Parsed } from "#facts/script/parse";
@@ -31,7 +31,7 @@ export function entryOf(file: string, text: string, textHash: string, parse?: ()
 
 export function outlineEntry(file: string, text: string, textHash: string): Entry {
   // A key in one of its tables is not a use of that key.
-  if (CONFIG_FILES.some((name) => name === file)) return { ...emptyEntry(""), hash: textHash };
+  if (isConfigFile(file)) return { ...emptyEntry(""), hash: textHash };
   return { stamp: "", hash: textHash, ...outlineOf(file, text) };
 }
 

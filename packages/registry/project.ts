@@ -1,4 +1,4 @@
-import { CONFIG_FILES, DEFAULT_CONFIG } from "#config/defaults";
+import { CONFIG_FILES, DEFAULT_CONFIG, isConfigFile } from "#config/defaults";
 import { ConfigError, parseConfig } from "#config/parse";
 import type { Config } from "#config/types";
 import { loadAnswer, loadCache, saveAnswer, saveCache } from "./disk/cache.js";
@@ -138,7 +138,7 @@ export class Project {
   /** Of the files that the scan left out, only one that is not yet on disk can be added. */
   #takes(file: string): boolean {
     if (this.#entries?.has(file)) return true;
-    if (CONFIG_FILES.some((name) => name === file)) return true;
+    if (isConfigFile(file)) return true;
     return selectionOf(this.#config.parsed)(file) && stampOf(this.root, file) === undefined;
   }
 

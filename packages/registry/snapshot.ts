@@ -4,6 +4,7 @@ import type { Parsed } from "#facts/script/parse";
 import type { ScriptTree } from "#facts/script/tree";
 import type { FileFacts } from "#facts/types";
 import { append, remember } from "#support/collections";
+import { Memos } from "#support/memos";
 import type { Entry } from "./entry.js";
 import { resolverOf } from "./imports/resolver.js";
 import type { Mark, Registry, Unchecked } from "./types.js";
@@ -39,7 +40,7 @@ export class Snapshot implements Registry {
   readonly saved: Snapshot;
   readonly #source: Source;
   readonly #layers: Layers;
-  readonly #memos = new Map<unknown, unknown>();
+  readonly #memos = new Memos<Registry>(this);
   readonly #naming = new Map<string, string[]>();
   readonly #indexes = new Map<Listed, Map<string, string[]>>();
 
@@ -133,8 +134,8 @@ export class Snapshot implements Registry {
     return (hasNewFiles ? this : this.saved).memo(resolverOf)(from, specifier);
   }
 
-  memo<T>(compute: (registry: Registry) => T): T {
-    return remember(this.#memos, compute, () => compute(this)) as T;
+  memo<T, Key>(compute: (registry: Registry, key: Key) => T, key?: Key): T {
+    return this.#memos.get(compute, key as Key);
   }
 
   #findNaming(name: string): string[] {

@@ -58,6 +58,7 @@ export interface Registry {
   tree(file: string): ScriptTree | undefined;
   /** The project file that an import names, through aliases and workspace packages too. */
   resolve(from: string, specifier: string): string | undefined;
-  /** Runs `compute` once for this registry. The function is the key, so declare it once. */
+  /** Runs `compute` once for this registry, or once a key. It is known by identity, so declare it once. */
   memo<T>(compute: (registry: Registry) => T): T;
+  memo<T, Key>(compute: (registry: Registry, key: Key) => T, key: Key): T;
 }

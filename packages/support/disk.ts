@@ -19,3 +19,17 @@ export function writeAtomically(file: string, content: string | Uint8Array): voi
     throw error;
   }
 }
+
+/** A run that was killed while it wrote a file left its temporary copy beside it. */
+export function removeLeftovers(file: string, olderThanMs = 0): void {
+  const folder = path.dirname(file);
+  const prefix = `.${path.basename(file)}.`;
+  for (const name of fs.readdirSync(folder)) {
+    if (!name.startsWith(prefix) || !/^\d+-\d+\.livegate-tmp$/.test(name.slice(prefix.length)))
+      continue;
+    const leftover = path.join(folder, name);
+    const stats = fs.statSync(leftover, { throwIfNoEntry: false });
+    const isInUse = olderThanMs > 0 && stats && Date.now() - stats.mtimeMs <= olderThanMs;
+    if (!isInUse) fs.rmSync(leftover, { force: true });
+  }
+}

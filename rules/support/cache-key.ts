@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { CHECKS } from "#checks/all";
-import { CONFIG_FILES } from "#config/defaults";
+import { isConfigFile } from "#config/defaults";
 import type { RuleName } from "#config/rules";
 import { acceptedByRules } from "#lint/suppressions-in-linters";
 import { findRoot, realPath } from "#registry/find-root";
@@ -51,7 +51,7 @@ function digestOf(root: string, rules: readonly RuleName[], withNested: boolean)
         digest.update(JSON.stringify([file, rule, messageId, data]));
       }
     }
-    if (withNested && file.includes("/") && CONFIG_FILES.some((name) => name === baseName(file))) {
+    if (withNested && file.includes("/") && isConfigFile(baseName(file))) {
       digest.update(digestOf(path.join(root, folderOf(file)), rules, false));
     }
   }

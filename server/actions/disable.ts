@@ -1,11 +1,11 @@
 // The comment that turns a rule off for one line, in whatever way the file's format allows.
+import { isConfigFile } from "#config/defaults";
 import type { Registry } from "#registry/types";
 import { type Edit, insertion } from "#support/edits";
 import { indentAt, lineBreakOf } from "#support/layout";
 import type { Lines } from "#support/lines";
 import type { Offsets } from "#support/offsets";
 import { baseName } from "#support/paths";
-import { isConfigFile } from "../overlay.js";
 
 const DIRECTIVE = "eslint-disable-next-line";
 const EXISTING =

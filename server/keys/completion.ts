@@ -1,9 +1,9 @@
 // Completion goes by the text before the cursor, since code that is being typed seldom parses.
 import { type CompletionItem, CompletionItemKind } from "vscode-languageserver/node";
+import { isConfigFile } from "#config/defaults";
 import { keysOf } from "#registry/keys";
 import type { Place } from "#registry/types";
 import { counted } from "#support/wording";
-import { isConfigFile } from "../overlay.js";
 import type { Request } from "../request.js";
 
 const IN_SCRIPT =

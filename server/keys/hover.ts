@@ -1,11 +1,12 @@
 import { type Hover, type HoverParams, MarkupKind } from "vscode-languageserver/node";
+import { keyExceptions } from "#checks/exceptions/tables";
 import type { KeyRole } from "#facts/types";
 import { keysOf } from "#registry/keys";
 import type { Place } from "#registry/types";
 import { nameMatcher } from "#support/globs";
 import { asMarkdownCode, forMarkdown, forTerminal } from "#support/plain-text";
 import type { Request } from "../request.js";
-import { keyAt, keyExceptions } from "./key-at.js";
+import { keyAt } from "./key-at.js";
 
 const SHOWN_PER_ROLE = 5;
 const HEADINGS: [KeyRole, string][] = [

@@ -1,5 +1,5 @@
 import type { Position, Range } from "vscode-languageserver/node";
-import type { Config, Exception } from "#config/types";
+import { keyExceptions } from "#checks/exceptions/tables";
 import type { Span } from "#facts/types";
 import { keysOf } from "#registry/keys";
 import type { Registry, Spot } from "#registry/types";
@@ -41,27 +41,18 @@ export function filesNaming(registry: Registry, key: string): string[] {
   return [...new Set([...placed, ...registry.filesWithWord(key), ...(config ? [config] : [])])];
 }
 
-export function keyExceptions({ keys, gates, parity }: Config): Exception[] {
-  const declared = parity.flatMap(({ keys }) => [
-    ...keys.byDesign,
-    ...keys.knownGaps,
-    ...keys.internal,
-  ]);
-  return [...keys.external, ...gates.optIn, ...declared];
-}
-
 function spellingsIn(registry: Registry, file: string): Spelling[] {
   const keys = keysOf(registry);
-  const others =
-    file === registry.config.file ? exceptionNames(registry, file) : keys.literalsIn(file);
+  const others = file === registry.config.file ? exceptionNames(registry) : keys.literalsIn(file);
   const known = others.filter(({ key }) => keys.has(key)).map((other) => ({ ...other, file }));
   return [...keys.inFile(file), ...known];
 }
 
-function exceptionNames(registry: Registry, file: string): (Span & { key: string })[] {
-  const text = registry.text(file) ?? "";
-  return keyExceptions(registry.config).map(({ name, start, end, line }) => {
-    const quote = text[start] === '"' ? 1 : 0;
-    return { key: name, start: start + quote, end: end - quote, line };
-  });
+function exceptionNames({ config }: Registry): (Span & { key: string })[] {
+  return keyExceptions(config).map(({ name, start, end, line }) => ({
+    key: name,
+    start,
+    end,
+    line,
+  }));
 }

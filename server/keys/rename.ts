@@ -5,6 +5,7 @@ import {
   type RenameParams,
   type WorkspaceEdit,
 } from "vscode-languageserver/node";
+import { isVariableName } from "#facts/words";
 import { keysOf } from "#registry/keys";
 import type { Registry } from "#registry/types";
 import { applyEdits } from "#support/edits";
@@ -31,7 +32,7 @@ export function rename(request: Request, params: RenameParams): WorkspaceEdit | 
   const { client, view } = request;
   const key = prepareRename(request, params)?.placeholder;
   if (key === undefined) return null;
-  if (!/^[A-Za-z_]\w*$/.test(params.newName)) {
+  if (!isVariableName(params.newName)) {
     throw new InputError(
       "An env key is made of letters, digits and _, and does not start with a digit.",
     );

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { formatForCi } from "#cli/output/machine";
+import { formatForCi } from "#cli/output/report";
 import { createProject } from "../support/project.js";
 import { sarifErrors } from "../support/sarif.js";
 

@@ -102,6 +102,15 @@ describe("--declare", () => {
     expect((await livegate(project.root, "parity")).status).toBe(1);
   });
 
+  test("leaves a read-only configuration as it is", async () => {
+    const project = createProject(KILN);
+    const text = project.read(CONFIG);
+    fs.chmodSync(project.path(CONFIG), 0o444);
+    const { status, stderr } = await livegate(project.root, "parity", "--declare", "#7");
+    expect([status, stderr]).toEqual([2, expect.stringContaining("it is read-only")]);
+    expect(project.read(CONFIG)).toBe(text);
+  });
+
   test("writes nothing without an issue, or while a backend cannot be checked", async () => {
     const project = createProject(KILN);
     const text = project.read(CONFIG);

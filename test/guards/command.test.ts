@@ -71,6 +71,10 @@ test("--changed takes the guards whose test or target differs", async () => {
   expect([names(none), none.status]).toEqual([[], 0]);
   changing.write({ "src/size.js": "export const fits = (size) => size < 9;\n" });
   expect(names(await checkGuards(changing, "--changed", "HEAD"))).toEqual(["rejects a big one"]);
+  // As a hook has them, which hold only at the repository's top.
+  const inHook = { GIT_DIR: "top/.git", GIT_INDEX_FILE: "top/.git/index" };
+  const hooked = await run(changing.root, process.execPath, [BIN, "guards", "--changed"], inHook);
+  expect([hooked.status, hooked.stdout]).toEqual([0, expect.stringContaining("1 guard: 1 ok")]);
   const unknown = await livegate(changing.root, "guards", "--changed=nowhere");
   expect([unknown.status, unknown.stderr]).toEqual([2, expect.stringContaining("nowhere")]);
 });

@@ -5,7 +5,7 @@ import { keysOf } from "#registry/keys";
 import type { Place, Registry } from "#registry/types";
 import { outsideUse, type Pair } from "./innocence.js";
 import { lookalikesOf } from "./lookalikes.js";
-import { PUBLIC_PREFIX, type Slip, type WordChange, wordsOf } from "./resemblance.js";
+import { isPublicPrefix, type Slip, type WordChange, wordsOf } from "./resemblance.js";
 import { constantOf, mentionOf, type Side } from "./standing.js";
 import {
   areInterchangeable,
@@ -198,8 +198,4 @@ function isDistinctive(words: readonly string[]): boolean {
 function isVeryDistinctive(registry: Registry, words: readonly string[]): boolean {
   const [first = "", ...rest] = words;
   return rest.length > 0 && (isOwnPrefix(registry, first) || !rest.every(isGeneric));
-}
-
-function isPublicPrefix(words: readonly string[]): boolean {
-  return `${words.join("_")}_`.replace(PUBLIC_PREFIX, "") === "";
 }

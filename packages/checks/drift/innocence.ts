@@ -1,8 +1,6 @@
 // Everything innocent that can explain an orphan. Each explanation is shown by `livegate explain`.
 import { receiversOf } from "#registry/services";
-import { textOf } from "#registry/texts";
 import type { Place, Registry } from "#registry/types";
-import { escapeRegExp } from "#support/globs";
 import { at } from "../types.js";
 import { PUBLIC_PREFIX, type Resemblance } from "./resemblance.js";
 import { familyOf, lookupsOf, mentionOf, type Standing } from "./standing.js";
@@ -81,9 +79,7 @@ function sameFile(registry: Registry, { orphan, twin, resemblance }: Pair): stri
   // A schema often stands beside the code that reads its keys, and a typo there is no fallback.
   const isTypo = resemblance.kind === "slip" && resemblance.slip === "typo";
   const isChained = (file: string): boolean =>
-    new RegExp(
-      String.raw`\b${escapeRegExp(twin.key)}\W{0,3}(?:\?\?|\|\|)|(?:\?\?|\|\|)\s*[\w.]+\.${escapeRegExp(twin.key)}\b`,
-    ).test(textOf(registry, file));
+    registry.facts(file).script?.fallbacks?.includes(twin.key) === true;
   const twinReads = readsOf(twin).filter(
     ({ file, via }) => !isTypo || via !== "schema" || isChained(file),
   );

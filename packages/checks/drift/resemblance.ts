@@ -25,6 +25,10 @@ export type Resemblance = { kind: "slip"; slip: Slip } | WordChange | { kind: "n
 export const PUBLIC_PREFIX =
   /^(?:(?:NEXT|NUXT|EXPO|PLASMO|RSBUILD|WAKU)_PUBLIC|REACT_APP|VUE_APP|NG_APP|REDWOOD_ENV|VITE|GATSBY|STORYBOOK|PUBLIC|WXT)_/;
 
+export function isPublicPrefix(words: readonly string[]): boolean {
+  return `${words.join("_")}_`.replace(PUBLIC_PREFIX, "") === "";
+}
+
 export const wordsOf = keptByText(
   (key): readonly string[] => key.toUpperCase().match(/[^_]+/g) ?? [],
 );
@@ -110,7 +114,7 @@ function asOneChange(
   isAtStart: boolean,
 ): { own: string[]; other: string[] } | undefined {
   const isOneWord = (words: readonly string[]): boolean =>
-    words.length <= 1 || (isAtStart && `${words.join("_")}_`.replace(PUBLIC_PREFIX, "") === "");
+    words.length <= 1 || (isAtStart && isPublicPrefix(words));
   if (isOneWord(own) && isOneWord(other)) return { own, other };
   if (own.length + other.length !== 3) return undefined;
   for (const end of [0, -1]) {

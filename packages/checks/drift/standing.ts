@@ -1,7 +1,6 @@
 // Where a key stands: who takes it, who gives it, and who else speaks of it.
 import { keysOf } from "#registry/keys";
 import type { Place, Registry } from "#registry/types";
-import { remember } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 
 export interface Standing {
@@ -16,21 +15,23 @@ export interface Standing {
 }
 
 export function standingOf(registry: Registry, key: string): Standing {
-  return remember(registry.memo(standings), key, () => {
-    const places = keysOf(registry).placesOf(key);
-    const gives = places.filter(({ role }) => role === "set" || role === "supply");
-    // A test that sets a key reads it only to put it back, or to see that it took.
-    const isRestoring = ({ file }: Place): boolean =>
-      registry.hasMark(file, "test") &&
-      gives.some((give) => give.file === file && give.role === "set" && give.group === undefined);
-    return {
-      key,
-      reads: places.filter((place) => place.role === "read" && !isRestoring(place)),
-      gives,
-      listings: places.filter(({ role, via }) => role === "document" || via === "interface"),
-      declarations: places.filter(({ role, via }) => role === "declare" || via === "schema"),
-    };
-  });
+  return registry.memo(findStanding, key);
+}
+
+function findStanding(registry: Registry, key: string): Standing {
+  const places = keysOf(registry).placesOf(key);
+  const gives = places.filter(({ role }) => role === "set" || role === "supply");
+  // A test that sets a key reads it only to put it back, or to see that it took.
+  const isRestoring = ({ file }: Place): boolean =>
+    registry.hasMark(file, "test") &&
+    gives.some((give) => give.file === file && give.role === "set" && give.group === undefined);
+  return {
+    key,
+    reads: places.filter((place) => place.role === "read" && !isRestoring(place)),
+    gives,
+    listings: places.filter(({ role, via }) => role === "document" || via === "interface"),
+    declarations: places.filter(({ role, via }) => role === "declare" || via === "schema"),
+  };
 }
 
 export function constantOf({ declarations }: Standing): Place | undefined {
@@ -46,10 +47,6 @@ export function sideOf({ reads, gives, listings, declarations }: Standing): Side
   if (reads.length > 0) return isGiven || declarations.length > 0 ? undefined : "read";
   if (isGiven) return "set";
   return declarations.length > 0 ? undefined : "literal";
-}
-
-function standings(): Map<string, Standing> {
-  return new Map();
 }
 
 /** A file that may use a key in a way that is not followed: another language, or a bare string. */

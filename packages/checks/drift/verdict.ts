@@ -2,8 +2,8 @@
 import type { Exception } from "#config/types";
 import { keysOf } from "#registry/keys";
 import type { Place, Registry } from "#registry/types";
-import { compareText, remember } from "#support/collections";
-import { nameMatcher } from "#support/globs";
+import { compareText } from "#support/collections";
+import { entryFinder } from "../exceptions/tables.js";
 import { evidenceFor } from "./evidence.js";
 import { foreignImageOf, innocentExplanation, type Pair } from "./innocence.js";
 import { lookalikesOf } from "./lookalikes.js";
@@ -37,24 +37,20 @@ export interface Verdict {
 }
 
 export function verdictOn(registry: Registry, key: string): Verdict {
-  return remember(registry.memo(verdicts), key, () => {
-    const verdict = judge(registry, standingOf(registry, key));
-    return { ...verdict, external: verdict.drift && externalEntryFor(registry, key) };
-  });
+  return registry.memo(findVerdict, key);
+}
+
+function findVerdict(registry: Registry, key: string): Verdict {
+  const verdict = judge(registry, standingOf(registry, key));
+  return { ...verdict, external: verdict.drift && externalEntryFor(registry, key) };
 }
 
 export function externalEntryFor(registry: Registry, key: string): Exception | undefined {
-  return registry.memo(externalMatchers).find(({ matches }) => matches(key))?.entry;
+  return registry.memo(externalFinder)([key]);
 }
 
-function externalMatchers({
-  config,
-}: Registry): { entry: Exception; matches: (key: string) => boolean }[] {
-  return config.keys.external.map((entry) => ({ entry, matches: nameMatcher([entry.name]) }));
-}
-
-function verdicts(): Map<string, Verdict> {
-  return new Map();
+function externalFinder({ config }: Registry): ReturnType<typeof entryFinder> {
+  return entryFinder(config.keys.external);
 }
 
 function judge(registry: Registry, orphan: Standing): Verdict {

@@ -1,5 +1,6 @@
 import { settingName } from "#config/tree";
 import type { Config, Exception, ParityGroup } from "#config/types";
+import { nameMatcher } from "#support/globs";
 
 export type DifferenceKind = "keys" | "services";
 
@@ -32,6 +33,26 @@ export function keyOf({ name, table }: Exception): string | undefined {
   return section === "skips" || kind === "services" ? undefined : name;
 }
 
+/** The entries that are about env keys. */
+export function keyExceptions(config: Config): Exception[] {
+  return allRivals(config)
+    .flat()
+    .filter((entry) => keyOf(entry) !== undefined);
+}
+
 export function tableOf(entry: Exception): string {
   return settingName(entry.table);
+}
+
+/** Finds the entry for a key's or a service's names. One that spells it out wins over a pattern. */
+export function entryFinder(
+  entries: readonly Exception[],
+): (names: readonly string[]) => Exception | undefined {
+  const exact = new Map(entries.map((entry) => [entry.name, entry]));
+  const patterns = entries
+    .filter(({ name }) => name.includes("*"))
+    .map((entry) => ({ entry, matches: nameMatcher([entry.name]) }));
+  return (names) =>
+    names.map((name) => exact.get(name)).find(Boolean) ??
+    patterns.find(({ matches }) => names.some(matches))?.entry;
 }

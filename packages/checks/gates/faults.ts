@@ -1,8 +1,7 @@
 // What is wrong with the gates of one file, before `gates.optIn` excuses any of it.
-import type { Condition, Gate, GateFacts } from "#facts/script/gates/types";
+import type { Condition, Gate } from "#facts/script/gates/types";
 import { textOf } from "#registry/texts";
 import type { Registry } from "#registry/types";
-import { remember } from "#support/collections";
 import { Evaluator } from "./evaluate/evaluator.js";
 import { isHostFact } from "./host-facts.js";
 import { type Closure, findClosures } from "./never-runs.js";
@@ -24,16 +23,12 @@ interface KeyedGate {
 }
 
 export function gateFaultsIn(registry: Registry, file: string): readonly GateFault[] {
-  const facts = registry.hasMark(file, "gate") ? registry.facts(file).script?.gates : undefined;
+  return registry.hasMark(file, "gate") ? registry.memo(findFaults, file) : [];
+}
+
+function findFaults(registry: Registry, file: string): GateFault[] {
+  const facts = registry.facts(file).script?.gates;
   if (!facts || facts.gates.length === 0) return [];
-  return remember(registry.memo(faultTable), file, () => findFaults(registry, file, facts));
-}
-
-function faultTable(): Map<string, GateFault[]> {
-  return new Map();
-}
-
-function findFaults(registry: Registry, file: string, facts: GateFacts): GateFault[] {
   // With every variable unknown, no branch is cut short and a value's causes are all its keys.
   const evaluator = new Evaluator(registry, () => null);
   const gates = distinctGates(registry, file, facts.gates)

@@ -2,7 +2,6 @@
 import { isNamedAsTest } from "#facts/test-paths";
 import { textOf } from "#registry/texts";
 import type { Registry } from "#registry/types";
-import { remember } from "#support/collections";
 import { escapeRegExp } from "#support/globs";
 import { baseName, folderOf, isWithin } from "#support/paths";
 import { packageAround } from "./ci/workspace.js";
@@ -24,11 +23,7 @@ export interface Surroundings {
 }
 
 export function surroundingsOf(registry: Registry, test: TestFile): Surroundings {
-  return remember(registry.memo(surroundingsTable), test, () => findSurroundings(registry, test));
-}
-
-function surroundingsTable(): Map<TestFile, Surroundings> {
-  return new Map();
+  return registry.memo(findSurroundings, test);
 }
 
 function settingFiles(registry: Registry): { file: string; home: string }[] {

@@ -3,7 +3,6 @@ import { packageOf, packagesNamed, splitSpecifier } from "#registry/imports/pack
 import { keysOf } from "#registry/keys";
 import { textOf } from "#registry/texts";
 import type { Place, Registry } from "#registry/types";
-import { remember } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import { baseName, folderOf } from "#support/paths";
 import { mentions } from "./environment.js";
@@ -48,7 +47,10 @@ export function findOtherProcess(
   const isUse = ({ file, start }: Place): boolean =>
     isProduct(registry, file) || (file !== test.file && !gateReads.has(`${file}:${start}`));
   const readers = new Set(reads.filter(isUse).map(({ file }) => file));
-  const reached = new Set([test.file, ...(test.isHelper ? importersOf(registry, test.file) : [])]);
+  const reached = new Set([
+    test.file,
+    ...(test.isHelper ? registry.memo(importersOf, test.file) : []),
+  ]);
   for (const file of reached) {
     if (readers.has(file) || mayUse(registry, file, key)) return undefined;
     for (const imported of importedFiles(registry, file)) reached.add(imported);
@@ -89,17 +91,11 @@ function isOurs(registry: Registry, specifier: string): boolean {
   return /^(?:[.~#$]|@\/|src\/)/.test(specifier) || packagesNamed(registry, name).length > 0;
 }
 
-function importerTable(): Map<string, string[]> {
-  return new Map();
-}
-
 /** The tests that import a helper. Their text is searched first, to spare parsing them all. */
 function importersOf(registry: Registry, helper: string): string[] {
   const name = baseName(helper.replace(/(?:\/index)?\.\w+$/, ""));
-  return remember(registry.memo(importerTable), helper, () =>
-    registry
-      .filesMarked("test")
-      .filter((file) => mentions(registry.text(file) ?? "", name))
-      .filter((file) => importedFiles(registry, file).includes(helper)),
-  );
+  return registry
+    .filesMarked("test")
+    .filter((file) => mentions(registry.text(file) ?? "", name))
+    .filter((file) => importedFiles(registry, file).includes(helper));
 }

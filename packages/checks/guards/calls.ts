@@ -7,9 +7,10 @@ import type { Reference } from "#facts/script/types";
 import { textOf } from "#registry/texts";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
+import { PACKAGE_NAME } from "#support/product";
 import { follow } from "./links.js";
 
-const PACKAGE = "eslint-plugin-livegate/test";
+const PACKAGE = `${PACKAGE_NAME}/test`;
 
 /** From the text alone, so that other files are not parsed. */
 export function mayDeclareGuards(registry: Registry, file: string): boolean {

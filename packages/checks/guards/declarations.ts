@@ -11,7 +11,7 @@ import { mockOf } from "./mocks.js";
 import { readOptions, variantsFor } from "./options.js";
 import { settled, staticString } from "./static-values.js";
 import { type Miss, resolveTarget, splitTarget, type Target } from "./targets.js";
-import { fullName, neverRuns, testsWithBody } from "./tests.js";
+import { fullName, isGuardRunner, neverRuns, testsWithBody } from "./tests.js";
 import type { Variant } from "./variants.js";
 
 /** One call of `guards`. With no faults, it has a target and a test. */
@@ -75,7 +75,7 @@ function declare(registry: Registry, tree: ScriptTree, call: Call): Declaration 
   });
   if (!test) faults.push(fault(call.callee, "notABody"));
   else if (tests.every((it) => neverRuns(tree, it))) faults.push(fault(call.callee, "skipped"));
-  else if (test.runner && !["vitest", "jest", "node"].includes(test.runner)) {
+  else if (test.runner && !isGuardRunner(test.runner)) {
     faults.push(fault(call.callee, "otherRunner", { runner: test.runner }));
   } else if (mock && first) {
     const place = at({ file: tree.file, line: tree.lines.lineAt(mock.call.start) });

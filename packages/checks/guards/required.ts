@@ -3,7 +3,7 @@ import type { ScriptTree } from "#facts/script/tree";
 import type { Registry } from "#registry/types";
 import type { Check, Finding } from "../types.js";
 import { guardsCalls, mayDeclareGuards } from "./calls.js";
-import { fullName, neverRuns, testsWithBody, titleOf } from "./tests.js";
+import { fullName, isGuardRunner, neverRuns, testsWithBody, titleOf } from "./tests.js";
 
 const REFUSAL =
   /\b(?:can(?:not|'t|’t| not)|(?:must|may)(?: not|n't| never)|den(?:y|ies|ied)|reject(?:s|ed)?|refuse[sd]?|forbid(?:s|den)?|disallow(?:s|ed)?|prevents?|unauthori[sz]ed|not (?:be )?(?:allow(?:ed)?|permit(?:ted)?|authori[sz]ed?|accept(?:ed)?|let|able to)|(?:does|do|should|wo)n't (?:allow|permit|accept|let)|40[13])\b/i;
@@ -44,7 +44,7 @@ export const findUnguardedRefusals: Check<Finding<"undeclared">> = (registry, fi
   });
 
 function canDeclare(tree: ScriptTree, { kind, body, runner }: TestCall): boolean {
-  const isOurs = runner ? ["vitest", "jest", "node"].includes(runner) : !/\.cy\./.test(tree.file);
+  const isOurs = runner ? isGuardRunner(runner) : !/\.cy\./.test(tree.file);
   return kind === "test" && body !== undefined && isOurs;
 }
 

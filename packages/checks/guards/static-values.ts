@@ -1,4 +1,4 @@
-import { bindingOf, initialValue } from "#facts/script/scope";
+import { bindingOf, initialValue, isConst } from "#facts/script/scope";
 import { dottedName, memberName, propertyValue, stringOf, unwrap } from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
 
@@ -13,9 +13,7 @@ export function settled(tree: ScriptTree, node: Node, steps = 0): Node {
     value = propertyValue(settled(tree, inner.object, steps + 1), memberName(inner) ?? "");
   } else {
     const binding = bindingOf(tree, inner);
-    const declaration = binding?.declaration.parent;
-    const isConstant = declaration?.type === "VariableDeclaration" && declaration.kind === "const";
-    value = isConstant ? initialValue(binding) : undefined;
+    value = isConst(binding) ? initialValue(binding) : undefined;
   }
   return value ? settled(tree, value, steps + 1) : inner;
 }

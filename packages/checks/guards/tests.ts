@@ -5,6 +5,13 @@ import { isSkipped, type TestCall, testCallOf, testerOf } from "#facts/script/te
 import type { Node, ScriptTree } from "#facts/script/tree";
 import { settled, staticString } from "./static-values.js";
 
+export const GUARD_RUNNERS = ["vitest", "jest", "node"] as const;
+export type GuardRunner = (typeof GUARD_RUNNERS)[number];
+
+export function isGuardRunner(runner: string | undefined): runner is GuardRunner {
+  return GUARD_RUNNERS.some((name) => name === runner);
+}
+
 /** A test or suite, also one that is declared through a subtest's context or a local helper. */
 export function testAt(tree: ScriptTree, node: Node): TestCall | undefined {
   if (node.type !== "CallExpression") return undefined;

@@ -1,4 +1,4 @@
-import { type FunctionNode, isFunction } from "#facts/script/syntax";
+import { type FunctionNode, isDirective, isFunction } from "#facts/script/syntax";
 import type { Node, NodeOf, ScriptTree } from "#facts/script/tree";
 import { type Edit, insertion } from "#support/edits";
 
@@ -36,10 +36,7 @@ export function generatedVariants(tree: ScriptTree, node: FunctionNode): Variant
 
 /** Where a statement can go first in a block: after `"use strict"` and its kin. */
 export function entryOf(block: { start: number; body: readonly Node[] }): number {
-  const directives = block.body.filter(
-    (statement) => "directive" in statement && statement.directive,
-  );
-  return directives.at(-1)?.end ?? block.start + 1;
+  return block.body.findLast(isDirective)?.end ?? block.start + 1;
 }
 
 function returning(body: Node, value: string): Edit {

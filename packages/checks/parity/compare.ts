@@ -2,11 +2,11 @@ import type { ParityGroup } from "#config/types";
 import type { Registry } from "#registry/types";
 import { compareText } from "#support/collections";
 import { nameMatcher } from "#support/globs";
-import { differenceEntries, type DifferenceKind } from "../exceptions/tables.js";
+import { differenceEntries, type DifferenceKind, entryFinder } from "../exceptions/tables.js";
 import { type Provision, provisionOf } from "./backend.js";
 import { type GroupFiles, groupFilesOf } from "./files.js";
 import { firstReads, payloadFiles } from "./payload.js";
-import { entryFinder, namesOf, type Row, rowOf, type Site } from "./rows.js";
+import { namesOf, type Row, rowOf, type Site } from "./rows.js";
 import { unreadable } from "./unreadable.js";
 
 /** Why a group could not be compared in full. */

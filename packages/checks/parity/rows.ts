@@ -1,6 +1,5 @@
 import type { Exception } from "#config/types";
 import type { Spot } from "#registry/types";
-import { nameMatcher } from "#support/globs";
 
 export interface Site extends Spot {
   /** A service's other names, such as `web.service`. An entry may use any of them. */
@@ -34,19 +33,6 @@ export function rowOf(name: string, site: Site, cells: Cell[], entry?: Exception
 
 export function isUndeclared({ differs, entry }: Row): boolean {
   return differs && !entry;
-}
-
-/** Finds the entry for a key's or a service's names. One that spells it out wins over a pattern. */
-export function entryFinder(
-  entries: readonly Exception[],
-): (names: readonly string[]) => Exception | undefined {
-  const exact = new Map(entries.map((entry) => [entry.name, entry]));
-  const patterns = entries
-    .filter(({ name }) => name.includes("*"))
-    .map((entry) => ({ entry, matches: nameMatcher([entry.name]) }));
-  return (names) =>
-    names.map((name) => exact.get(name)).find(Boolean) ??
-    patterns.find(({ matches }) => names.some(matches))?.entry;
 }
 
 export function namesOf({ name, site }: Pick<Row, "name" | "site">): string[] {

@@ -1,14 +1,10 @@
-import fs from "node:fs";
-import path from "node:path";
 import { severitiesOf } from "#config/rules";
 import { type Linted, lintFile } from "#lint/lint-file";
 import type { Problem } from "#lint/report";
-import { decode } from "#registry/disk/text-file";
 import type { Unchecked } from "#registry/types";
-import { writeAtomically } from "#support/disk";
 import { applyEdits, type Edit } from "#support/edits";
-import { causeOf } from "#support/errors";
 import type { Invocation } from "../command.js";
+import { NotWritten, replaceText } from "../edit-file.js";
 
 /** As in ESLint. */
 const MAX_PASSES = 10;
@@ -57,8 +53,12 @@ export async function fixProject(
   }
 
   for (const [file, text] of texts) {
-    const reason = write(path.join(registry.root, file), originals.get(file), text);
-    if (reason !== undefined) giveUp(file, reason);
+    try {
+      replaceText(registry.root, file, originals.get(file), text);
+    } catch (error) {
+      if (!(error instanceof NotWritten)) throw error;
+      giveUp(file, error.reason);
+    }
   }
   const explain = (problem: Problem): Problem => explained(problem, lastSeen.get(problem.file));
   return { files: texts.size, failures, explain };
@@ -85,31 +85,4 @@ function separateFixes(linted: readonly Linted[]): Edit[] {
     if (range[0] > (edits.at(-1)?.end ?? -1)) edits.push({ start: range[0], end: range[1], text });
   }
   return edits;
-}
-
-function write(absolute: string, original: string | undefined, fixed: string): string | undefined {
-  try {
-    // The superuser could write it all the same.
-    if ((fs.statSync(absolute).mode & 0o222) === 0) return "it is read-only";
-    const { text, encode } = decode(fs.readFileSync(absolute));
-    if (text !== original) return "it changed while it was being checked";
-    const bytes = encode(fixed);
-    if (decode(bytes).text !== fixed) return "its encoding cannot hold the new text";
-    removeLeftovers(absolute);
-    writeAtomically(absolute, bytes);
-    return undefined;
-  } catch (error) {
-    return `it cannot be written (${causeOf(error)})`;
-  }
-}
-
-/** A run that was killed while it wrote this file left its temporary copy beside it. */
-function removeLeftovers(absolute: string): void {
-  const folder = path.dirname(absolute);
-  const prefix = `.${path.basename(absolute)}.`;
-  for (const name of fs.readdirSync(folder)) {
-    const isOurs =
-      name.startsWith(prefix) && /^\d+-\d+\.livegate-tmp$/.test(name.slice(prefix.length));
-    if (isOurs) fs.rmSync(path.join(folder, name), { force: true });
-  }
 }

@@ -1,12 +1,10 @@
 import { PROJECT_WIDE_RULES, type RuleName, severitiesOf } from "#config/rules";
-import type { Problem } from "#lint/report";
 import { keysOf } from "#registry/keys";
-import type { Unchecked } from "#registry/types";
 import { counted } from "#support/wording";
 import { settleSuppressions, SUPPRESSION_OPTIONS } from "../check/suppress.js";
-import type { Command, Invocation } from "../command.js";
-import { formatForCi } from "../output/machine.js";
+import { type Command, exitStatus } from "../command.js";
 import { describeProblems } from "../output/problems.js";
+import { printReport } from "../output/report.js";
 
 interface Summary {
   files: number;
@@ -17,7 +15,7 @@ interface Summary {
   fixedFiles: number;
 }
 
-const check: Command = {
+export default {
   usage: "[paths]",
   formats: ["text", "json", "sarif", "github"],
   options: {
@@ -67,32 +65,20 @@ const check: Command = {
     };
     const hasTooManyWarnings = maxWarnings >= 0 && summary.warnings > maxWarnings;
 
-    if (invocation.format === "text") {
-      for (const block of describeProblems(registry, findings, unchecked, invocation.colour))
-        invocation.print(block);
-      if (hasTooManyWarnings)
-        invocation.print(`Too many warnings: --max-warnings is ${maxWarnings}.`);
-      invocation.print(summaryLine(summary, unchecked.length));
-    } else printForPrograms(invocation, findings, unchecked, summary);
-
-    if (unchecked.length > 0) return 2;
-    return errors > 0 || hasTooManyWarnings ? 1 : 0;
+    printReport(invocation, {
+      findings,
+      unchecked,
+      json: () => ({ findings, unchecked, summary }),
+      text: () =>
+        [
+          ...describeProblems(registry, findings, unchecked, invocation.colours),
+          ...(hasTooManyWarnings ? [`Too many warnings: --max-warnings is ${maxWarnings}.`] : []),
+          summaryLine(summary, unchecked.length),
+        ].join("\n"),
+    });
+    return exitStatus(unchecked, errors > 0 || hasTooManyWarnings);
   },
-};
-
-function printForPrograms(
-  invocation: Invocation,
-  findings: Problem[],
-  unchecked: Unchecked[],
-  summary: Summary,
-): void {
-  const { format, root } = invocation;
-  const text =
-    format === "sarif" || format === "github"
-      ? formatForCi(format, findings, unchecked, root)
-      : JSON.stringify({ findings, unchecked, summary }, null, 2);
-  if (text !== "") invocation.print(text);
-}
+} satisfies Command;
 
 function summaryLine(
   { files, keys, errors, warnings, suppressed, fixedFiles }: Summary,
@@ -108,5 +94,3 @@ function summaryLine(
   ];
   return `Checked ${counted(files, "file")} and ${counted(keys, "key")}: ${parts.join(", ")}.`;
 }
-
-export default check;

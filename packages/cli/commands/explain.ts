@@ -1,4 +1,3 @@
-import pico from "picocolors";
 import { explainKey } from "#checks/explain";
 import { severitiesOf } from "#config/rules";
 import { lintProject } from "#lint/lint-project";
@@ -7,11 +6,12 @@ import { InputError } from "#support/errors";
 import { nearestName } from "#support/nearest";
 import { forTerminal } from "#support/plain-text";
 import { didYouMean } from "#support/wording";
-import type { Command } from "../command.js";
+import { type Command, exitStatus } from "../command.js";
 import { describePlaces, placesAsJson } from "../output/places.js";
 import { describeProblems } from "../output/problems.js";
+import { printReport } from "../output/report.js";
 
-const explain: Command = {
+export default {
   usage: "KEY",
   formats: ["text", "json"],
   options: {},
@@ -36,30 +36,28 @@ const explain: Command = {
     const findings = linted.map(({ problem }) => problem).filter((problem) => problem.key === key);
     const reasons = explainKey(registry, key);
 
-    if (invocation.format === "json") {
-      const report = {
+    printReport(invocation, {
+      json: () => ({
         key,
         places: placesAsJson(registry, places),
         mentions,
         reasons,
         findings,
         unchecked,
-      };
-      invocation.print(JSON.stringify(report, null, 2));
-    } else {
-      const lines = [
-        pico.createColors(invocation.colour).bold(forTerminal(key)),
-        ...describePlaces(places),
-        ...mentions.map((file) => `  mentioned  ${forTerminal(file)}`),
-        "",
-        ...reasons.map(forTerminal),
-        "",
-        ...describeProblems(registry, findings, unchecked, invocation.colour),
-      ];
-      invocation.print(lines.join("\n").trimEnd());
-    }
-    return unchecked.length > 0 ? 2 : 0;
+      }),
+      text: () =>
+        [
+          invocation.colours.bold(forTerminal(key)),
+          ...describePlaces(places),
+          ...mentions.map((file) => `  mentioned  ${forTerminal(file)}`),
+          "",
+          ...reasons.map(forTerminal),
+          "",
+          ...describeProblems(registry, findings, unchecked, invocation.colours),
+        ]
+          .join("\n")
+          .trimEnd(),
+    });
+    return exitStatus(unchecked);
   },
-};
-
-export default explain;
+} satisfies Command;

@@ -1,14 +1,14 @@
+import { GUARD_RUNNERS, type GuardRunner } from "#checks/guards/tests";
 import { checkGuards } from "#guards/check";
 import { listVariants } from "#guards/guard";
-import { RUNNER_NAMES, type RunnerName } from "#guards/runners/types";
 import { undeclaredTests } from "#guards/undeclared";
 import { InputError } from "#support/errors";
 import { counted } from "#support/wording";
 import type { Command, ExitStatus, Invocation } from "../command.js";
-import { asJson, asProblems, type GuardsReport, statusOf } from "../guards/report.js";
+import { asJson, asProblems, statusOf } from "../guards/report.js";
 import { chooseGuards, targetFromRoot } from "../guards/selection.js";
 import { asText, progressLine, variantsAsText } from "../guards/text.js";
-import { formatForCi } from "../output/machine.js";
+import { printReport } from "../output/report.js";
 
 const DEFAULT_SECONDS = 900;
 
@@ -73,31 +73,28 @@ async function check(invocation: Invocation): Promise<ExitStatus> {
   }
   const listUndeclared = invocation.flag("undeclared");
   const report = { guards: results, unchecked, undeclared, listUndeclared };
-  invocation.print(format(invocation, report));
+  printReport(invocation, {
+    findings: asProblems(report),
+    unchecked,
+    json: () => asJson(report),
+    text: () => asText(report, invocation.colours),
+  });
   return statusOf(report);
 }
 
 async function list(invocation: Invocation, given: string): Promise<ExitStatus> {
   const target = targetFromRoot(invocation, given);
   const variants = listVariants(await invocation.registry(), target);
-  invocation.print(
-    invocation.format === "json"
-      ? JSON.stringify({ target, variants }, null, 2)
-      : variantsAsText(variants, invocation.colour),
-  );
+  printReport(invocation, {
+    json: () => ({ target, variants }),
+    text: () => variantsAsText(variants, invocation.colours),
+  });
   return 0;
 }
 
-function format({ format, colour, root }: Invocation, report: GuardsReport): string {
-  if (format === "sarif" || format === "github") {
-    return formatForCi(format, asProblems(report), report.unchecked, root);
-  }
-  return format === "json" ? asJson(report) : asText(report, colour);
-}
-
-function runnerOf(invocation: Invocation): RunnerName | undefined {
+function runnerOf(invocation: Invocation): GuardRunner | undefined {
   const given = invocation.string("runner");
-  const runner = RUNNER_NAMES.find((name) => name === given || `${name}:test` === given);
+  const runner = GUARD_RUNNERS.find((name) => name === given || `${name}:test` === given);
   if (given === undefined || runner) return runner;
-  throw new InputError(`--runner must be one of ${RUNNER_NAMES.join(", ")}, not "${given}".`);
+  throw new InputError(`--runner must be one of ${GUARD_RUNNERS.join(", ")}, not "${given}".`);
 }

@@ -5,7 +5,7 @@ import { replaceText } from "../edit-file.js";
 import { planSetup } from "../init/plan.js";
 import { previewOf } from "../init/preview.js";
 
-const init: Command = {
+export default {
   usage: "[--dry-run] [--yes]",
   formats: ["text"],
   options: {
@@ -14,7 +14,7 @@ const init: Command = {
   },
   async run(invocation) {
     const { changes, notes } = planSetup(await invocation.registry());
-    for (const change of changes) invocation.print(`${previewOf(change, invocation.colour)}\n`);
+    for (const change of changes) invocation.print(`${previewOf(change, invocation.colours)}\n`);
 
     if (changes.length === 0) invocation.print("There is nothing to change.");
     else if (invocation.flag("dry-run"))
@@ -35,7 +35,7 @@ const init: Command = {
     );
     return 0;
   },
-};
+} satisfies Command;
 
 async function confirm(): Promise<boolean> {
   const { stdin: input, stdout: output } = process;
@@ -54,5 +54,3 @@ async function confirm(): Promise<boolean> {
   prompt.close();
   return /^(?:y|yes|)$/i.test(answer.trim());
 }
-
-export default init;

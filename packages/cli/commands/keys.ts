@@ -1,13 +1,14 @@
-import pico from "picocolors";
 import { keysOf } from "#registry/keys";
 import { uncheckedFiles } from "#registry/unchecked";
 import { InputError } from "#support/errors";
+import { forTerminal } from "#support/plain-text";
 import { counted } from "#support/wording";
-import type { Command } from "../command.js";
+import { type Command, exitStatus } from "../command.js";
 import { describePlaces, placesAsJson } from "../output/places.js";
 import { describeProblems } from "../output/problems.js";
+import { printReport } from "../output/report.js";
 
-const keys: Command = {
+export default {
   usage: "",
   formats: ["text", "json"],
   options: {},
@@ -22,22 +23,22 @@ const keys: Command = {
     const index = keysOf(registry);
     const names = index.keys.toSorted();
     const unchecked = uncheckedFiles(registry);
-    if (invocation.format === "json") {
-      const listed = names.map((key) => ({
-        key,
-        places: placesAsJson(registry, index.placesOf(key)),
-      }));
-      invocation.print(JSON.stringify({ keys: listed, unchecked }, null, 2));
-    } else {
-      const { bold } = pico.createColors(invocation.colour);
-      for (const key of names)
-        invocation.print([bold(key), ...describePlaces(index.placesOf(key))].join("\n"));
-      for (const block of describeProblems(registry, [], unchecked, invocation.colour))
-        invocation.print(block);
-      invocation.print(`${counted(names.length, "key")}.`);
-    }
-    return unchecked.length > 0 ? 2 : 0;
+    const { colours } = invocation;
+    printReport(invocation, {
+      json: () => ({
+        keys: names.map((key) => ({ key, places: placesAsJson(registry, index.placesOf(key)) })),
+        unchecked,
+      }),
+      text: () =>
+        [
+          ...names.flatMap((key) => [
+            colours.bold(forTerminal(key)),
+            ...describePlaces(index.placesOf(key)),
+          ]),
+          ...describeProblems(registry, [], unchecked, colours),
+          `${counted(names.length, "key")}.`,
+        ].join("\n"),
+    });
+    return exitStatus(unchecked);
   },
-};
-
-export default keys;
+} satisfies Command;

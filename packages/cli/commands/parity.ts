@@ -2,20 +2,18 @@ import { comparisonsOf } from "#checks/parity/compare";
 import { CONFIG_FILES } from "#config/defaults";
 import { severitiesOf } from "#config/rules";
 import { lintProject } from "#lint/lint-project";
-import type { Problem } from "#lint/report";
 import { applySuppressions, readSuppressions } from "#lint/suppressions";
-import type { Registry, Unchecked } from "#registry/types";
 import { InputError } from "#support/errors";
 import { counted } from "#support/wording";
-import type { Command, Invocation } from "../command.js";
-import { formatForCi } from "../output/machine.js";
+import { type Command, exitStatus } from "../command.js";
 import { describeProblems } from "../output/problems.js";
+import { printReport } from "../output/report.js";
 import { declareGaps } from "../parity/declare.js";
 import { reportAsMarkdown } from "../parity/markdown.js";
 import { matrixOf } from "../parity/matrix.js";
 import { matrixAsText } from "../parity/text.js";
 
-const parity: Command = {
+export default {
   usage: "[--declare ISSUE]",
   formats: ["text", "json", "markdown", "sarif", "github"],
   options: {
@@ -53,32 +51,27 @@ const parity: Command = {
     if (severities["backend-parity"] === "off") severities["backend-parity"] = "error";
     const { linted, unchecked } = lintProject(registry, { severities, isWanted: () => false });
     const found = linted.map(({ problem }) => problem);
-    const { problems } = applySuppressions(readSuppressions(registry.root), found);
+    const findings = applySuppressions(readSuppressions(registry.root), found).problems;
 
-    const report = formatReport(invocation, registry, problems, unchecked);
-    if (report !== "") invocation.print(report);
-    if (unchecked.length > 0) return 2;
-    return problems.some(({ severity }) => severity === "error") ? 1 : 0;
+    const matrices = comparisonsOf(registry).map(matrixOf);
+    const { format, colours } = invocation;
+    printReport(invocation, {
+      findings,
+      unchecked,
+      json: () => ({ findings, unchecked, groups: matrices }),
+      text: () =>
+        format === "markdown"
+          ? reportAsMarkdown(matrices, findings, unchecked)
+          : [
+              ...matrices.map((matrix) => `${matrixAsText(matrix, colours)}\n`),
+              ...describeProblems(registry, findings, unchecked, colours),
+            ]
+              .join("\n")
+              .trimEnd(),
+    });
+    return exitStatus(
+      unchecked,
+      findings.some(({ severity }) => severity === "error"),
+    );
   },
-};
-
-function formatReport(
-  { format, colour, root }: Invocation,
-  registry: Registry,
-  findings: readonly Problem[],
-  unchecked: readonly Unchecked[],
-): string {
-  if (format === "sarif" || format === "github")
-    return formatForCi(format, findings, unchecked, root);
-  const groups = comparisonsOf(registry).map(matrixOf);
-  if (format === "json") return JSON.stringify({ findings, unchecked, groups }, null, 2);
-  if (format === "markdown") return reportAsMarkdown(groups, findings, unchecked);
-  return [
-    ...groups.map((group) => `${matrixAsText(group, colour)}\n`),
-    ...describeProblems(registry, findings, unchecked, colour),
-  ]
-    .join("\n")
-    .trimEnd();
-}
-
-export default parity;
+} satisfies Command;

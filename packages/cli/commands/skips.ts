@@ -4,13 +4,13 @@ import { auditSkips } from "#skips/audit";
 import { loadReport } from "#skips/load-report";
 import type { Report } from "#skips/types";
 import { InputError } from "#support/errors";
-import type { Command, Invocation } from "../command.js";
-import { formatForCi } from "../output/machine.js";
-import { formatJson } from "../skips/json.js";
+import { type Command, exitStatus, type Invocation } from "../command.js";
+import { printReport } from "../output/report.js";
+import { asJson } from "../skips/json.js";
 import { judge } from "../skips/outcome.js";
-import { formatText } from "../skips/text.js";
+import { asText } from "../skips/text.js";
 
-const command: Command = {
+export default {
   usage: "REPORT...",
   formats: ["text", "json", "sarif", "github"],
   options: {
@@ -21,7 +21,7 @@ const command: Command = {
   },
 
   run(invocation) {
-    const { root, format, positionals } = invocation;
+    const { root, colours, positionals } = invocation;
     if (positionals.length === 0) {
       throw new InputError("Name at least one test report, as in: livegate skips junit.xml");
     }
@@ -30,18 +30,16 @@ const command: Command = {
     const audit = auditSkips(reports, config.skips.allow);
     const outcome = judge(audit, unchecked, config, invocation.flag("must-run"));
 
-    if (format === "sarif" || format === "github") {
-      invocation.print(formatForCi(format, outcome.findings, unchecked, root));
-    } else {
-      invocation.print(
-        format === "json" ? formatJson(outcome) : formatText(outcome, invocation.colour),
-      );
-    }
-    return Promise.resolve(unchecked.length > 0 ? 2 : outcome.findings.length > 0 ? 1 : 0);
+    const { findings } = outcome;
+    printReport(invocation, {
+      findings,
+      unchecked,
+      json: () => asJson(outcome),
+      text: () => asText(outcome, colours),
+    });
+    return Promise.resolve(exitStatus(unchecked, findings.length > 0));
   },
-};
-
-export default command;
+} satisfies Command;
 
 function loadReports(invocation: Invocation): { reports: Report[]; unchecked: Unchecked[] } {
   const reports = new Map<string, Report>();

@@ -1,7 +1,7 @@
 import type { GuardResult, UndeclaredTest } from "#guards/types";
-import type { Problem } from "#lint/report";
+import { type Problem, startOfLine } from "#lint/report";
 import type { Unchecked } from "#registry/types";
-import type { ExitStatus } from "../command.js";
+import { type ExitStatus, exitStatus } from "../command.js";
 
 export interface GuardsReport {
   guards: GuardResult[];
@@ -28,30 +28,26 @@ export function summaryOf({ guards, undeclared }: GuardsReport): {
 
 export function statusOf(report: GuardsReport): ExitStatus {
   const { error, nonDiscriminating } = summaryOf(report);
-  if (error > 0 || report.unchecked.length > 0) return 2;
-  return nonDiscriminating > 0 ? 1 : 0;
+  return error > 0 ? 2 : exitStatus(report.unchecked, nonDiscriminating > 0);
 }
 
-export function asJson(report: GuardsReport): string {
+export function asJson(report: GuardsReport): object {
   const { guards, unchecked, listUndeclared } = report;
   const undeclared = listUndeclared ? report.undeclared : undefined;
-  return JSON.stringify({ guards, unchecked, undeclared, summary: summaryOf(report) }, null, 2);
+  return { guards, unchecked, undeclared, summary: summaryOf(report) };
 }
 
 /** For the formats that know only findings. */
 export function asProblems({ guards, undeclared = [], listUndeclared }: GuardsReport): Problem[] {
-  const place = (file: string, line: number): Omit<Problem, "rule" | "severity" | "message"> => {
-    return { file, line, column: 1, endLine: line, endColumn: 1 };
-  };
   const failing = guards.filter(({ verdict }) => verdict !== "ok");
   return [
     ...failing.map(({ file, line, test, target, verdict, reason }): Problem => {
       const message = `${verdict}: "${test}" guards ${target}. ${reason}`;
-      return { ...place(file, line), rule: "guards", severity: "error", message };
+      return { file, ...startOfLine(line), rule: "guards", severity: "error", message };
     }),
     ...(listUndeclared ? undeclared : []).map(({ file, line, test }): Problem => {
       const message = `"${test}" promises a refusal and declares no guard.`;
-      return { ...place(file, line), rule: "require-guard", severity: "warning", message };
+      return { file, ...startOfLine(line), rule: "require-guard", severity: "warning", message };
     }),
   ];
 }

@@ -1,13 +1,10 @@
-import picocolors from "picocolors";
 import type { Change, GuardResult } from "#guards/types";
 import { forTerminal } from "#support/plain-text";
 import { counted } from "#support/wording";
+import type { Colours } from "../output/colours.js";
 import { type GuardsReport, summaryOf } from "./report.js";
 
-type Colours = ReturnType<typeof picocolors.createColors>;
-
-export function asText(report: GuardsReport, colour: boolean): string {
-  const colours = picocolors.createColors(colour);
+export function asText(report: GuardsReport, colours: Colours): string {
   const { guards, unchecked, undeclared = [], listUndeclared } = report;
   const listed = (listUndeclared ? undeclared : []).map(
     ({ file, line, test }) =>
@@ -31,9 +28,8 @@ export function asText(report: GuardsReport, colour: boolean): string {
 
 export function variantsAsText(
   variants: { id: string; change: Change }[],
-  colour: boolean,
+  colours: Colours,
 ): string {
-  const colours = picocolors.createColors(colour);
   const lines = variants.flatMap(({ id, change }) => changeLines(id, change, colours));
   return lines.join("\n") || "No variant can be generated for this function.";
 }

@@ -1,10 +1,10 @@
-import colours from "picocolors";
 import { forTerminal } from "#support/plain-text";
+import type { Colours } from "../output/colours.js";
 import type { Change } from "./plan.js";
 
 /** The lines that a change removes and adds. */
-export function previewOf({ file, before, after }: Change, colour: boolean): string {
-  const { bold, green, red } = colours.createColors(colour);
+export function previewOf({ file, before, after }: Change, colours: Colours): string {
+  const { bold, green, red } = colours;
   const old = linesOf(before);
   const fresh = linesOf(after);
   const shown = [bold(`${before === undefined ? "Create" : "Change"} ${file}`)];

@@ -1,17 +1,17 @@
-import pico from "picocolors";
 import type { Problem } from "#lint/report";
 import type { Registry, Unchecked } from "#registry/types";
 import { forTerminal } from "#support/plain-text";
 import { codeFrame } from "./code-frame.js";
+import type { Colours } from "./colours.js";
 
 /** Findings with their code frames, then what could not be checked: one block of text for each. */
 export function describeProblems(
   registry: Registry,
   problems: readonly Problem[],
   unchecked: readonly Unchecked[],
-  colour: boolean,
+  colours: Colours,
 ): string[] {
-  const { red, yellow, dim, bold } = pico.createColors(colour);
+  const { red, yellow, dim, bold } = colours;
   const findings = problems.map((problem) => {
     const { file, line, column, severity, rule, message } = problem;
     const marker = severity === "error" ? red : yellow;

@@ -1,19 +1,16 @@
-import colours from "picocolors";
 import { forTerminal } from "#support/plain-text";
+import type { Colours } from "../output/colours.js";
 import { type Matrix, summaryOf, type Table, tablesOf } from "./matrix.js";
 
-type Palette = ReturnType<typeof colours.createColors>;
-
-export function matrixAsText(matrix: Matrix, colour: boolean): string {
-  const palette = colours.createColors(colour);
+export function matrixAsText(matrix: Matrix, colours: Colours): string {
   return [
-    palette.bold(`Parity group ${forTerminal(matrix.name)}`),
-    ...tablesOf(matrix).map((table) => tableAsText(table, palette)),
+    colours.bold(`Parity group ${forTerminal(matrix.name)}`),
+    ...tablesOf(matrix).map((table) => tableAsText(table, colours)),
     summaryOf(matrix),
   ].join("\n\n");
 }
 
-function tableAsText({ head, rows }: Table, palette: Palette): string {
+function tableAsText({ head, rows }: Table, colours: Colours): string {
   const lines = [head, ...rows.map(({ cells }) => cells)].map((cells) => cells.map(forTerminal));
   const widths = head.map((_, column) =>
     lines.reduce((widest, cells) => Math.max(widest, cells[column]?.length ?? 0), 0),
@@ -24,9 +21,9 @@ function tableAsText({ head, rows }: Table, palette: Palette): string {
     )
     .map((line, index) => {
       const status = rows[index - 1]?.status;
-      if (!status) return palette.dim(line);
-      if (status === "undeclared" || status === "unknown") return palette.red(line);
-      return status === "knownGaps" ? palette.yellow(line) : line;
+      if (!status) return colours.dim(line);
+      if (status === "undeclared" || status === "unknown") return colours.red(line);
+      return status === "knownGaps" ? colours.yellow(line) : line;
     })
     .join("\n");
 }

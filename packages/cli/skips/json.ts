@@ -1,6 +1,6 @@
 import type { Outcome } from "./outcome.js";
 
-export function formatJson({ skips, findings, unchecked }: Outcome): string {
+export function asJson({ skips, findings, unchecked }: Outcome): object {
   const listed = skips.map((skip) => ({
     test: skip.test,
     file: skip.file ?? null,
@@ -10,5 +10,5 @@ export function formatJson({ skips, findings, unchecked }: Outcome): string {
     reports: skip.reports,
     ranElsewhere: skip.ranElsewhere,
   }));
-  return JSON.stringify({ skips: listed, findings, unchecked }, null, 2);
+  return { skips: listed, findings, unchecked };
 }

@@ -1,6 +1,6 @@
 import { CONFIG_FILES } from "#config/defaults";
 import type { Config } from "#config/types";
-import type { Problem } from "#lint/report";
+import { type Problem, startOfLine } from "#lint/report";
 import type { Unchecked } from "#registry/types";
 import type { Audit, Skip } from "#skips/audit";
 import { isAbsolute } from "#skips/same-file";
@@ -57,5 +57,5 @@ function atTest(rule: string, { file, line, reports }: Skip, message: string): P
 }
 
 function problem(rule: string, file: string, line: number, message: string): Problem {
-  return { rule, severity: "error", file, line, column: 1, endLine: line, endColumn: 1, message };
+  return { rule, severity: "error", file, ...startOfLine(line), message };
 }

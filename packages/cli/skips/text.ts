@@ -1,11 +1,9 @@
-import picocolors from "picocolors";
 import type { Skip } from "#skips/audit";
 import { compareText, groupBy } from "#support/collections";
 import { forTerminal } from "#support/plain-text";
 import { counted } from "#support/wording";
+import type { Colours } from "../output/colours.js";
 import type { Outcome } from "./outcome.js";
-
-type Colours = ReturnType<typeof picocolors.createColors>;
 
 const ADVICE =
   'Make these tests run, or list text from the reason under "skips.allow", and say why.';
@@ -13,8 +11,7 @@ const NO_REASON_ADVICE =
   "Where a report gives no reason, the title is matched. Vitest drops the note of skip(note) " +
   "unless it also runs with --reporter=eslint-plugin-livegate/vitest-reporter.";
 
-export function formatText(outcome: Outcome, colour: boolean): string {
-  const colours = picocolors.createColors(colour);
+export function asText(outcome: Outcome, colours: Colours): string {
   const { red } = colours;
   // What fails comes last, where the reader of a log looks first.
   const ordered = outcome.skips.toSorted(

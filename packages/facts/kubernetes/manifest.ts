@@ -150,7 +150,7 @@ export class ManifestReader {
       ...this.out.span(name.value, this.source.part(name)),
       receivers,
     };
-    ((this.out.deployment ??= { format: "kubernetes" }).services ??= []).push(service);
+    (this.out.deploymentFacts("kubernetes").services ??= []).push(service);
   }
 
   #bundle(root: YamlNode, kind: string): void {
@@ -172,7 +172,7 @@ export class ManifestReader {
     for (const scalar of maps.flatMap(scalarsIn))
       if (!scalar.value.includes("\n")) this.taken.add(scalar);
     const bundle = { name: objectName(kind === "ConfigMap" ? kind : "Secret", name), ...env };
-    ((this.out.deployment ??= { format: "kubernetes" }).bundles ??= []).push(bundle);
+    (this.out.deploymentFacts("kubernetes").bundles ??= []).push(bundle);
   }
 
   /** `$(KEY)`, which Kubernetes expands, and `${KEY}`, which a shell or `envsubst` does. */

@@ -1,6 +1,6 @@
 // What an expression that is used as a key may be.
 import { referenceOf } from "./references.js";
-import { type Binding, bindingOf, initialValue } from "./scope.js";
+import { type Binding, bindingOf, initialValue, isConst } from "./scope.js";
 import { calleeName, type FunctionNode, memberChain, stringOf, unwrap } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
 import type { Reference, Slot } from "./types.js";
@@ -134,8 +134,6 @@ function patternOf(tree: ScriptTree, expression: Node, steps: number): string {
   }
   if (node.type === "BinaryExpression") return part(node.left) + part(node.right);
   const binding = bindingOf(tree, node);
-  const isConstant =
-    (binding?.declaration.parent as { kind?: string } | undefined)?.kind === "const";
-  const initial = isConstant ? initialValue(binding) : undefined;
+  const initial = isConst(binding) ? initialValue(binding) : undefined;
   return stringOf(node) ?? (initial ? part(initial) : "*");
 }

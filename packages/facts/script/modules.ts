@@ -5,7 +5,7 @@ import {
   loadedSpecifier,
   referenceOf,
 } from "./references.js";
-import { closest, isFunction, keyName, nameOf, stringOf, unwrap } from "./syntax.js";
+import { closest, isFunction, keyName, nameOf, requiredBy, unwrap } from "./syntax.js";
 import type { Node, NodeOf, ScriptTree } from "./tree.js";
 import type { Import, Link, ModuleFacts } from "./types.js";
 
@@ -42,7 +42,7 @@ function importsOf(tree: ScriptTree): Import[] {
   const imports: Import[] = [];
   for (const statement of tree.program.body) {
     if (statement.type === "TSImportEqualsDeclaration") {
-      const specifier = stringOf((statement.moduleReference as { expression?: Node }).expression);
+      const specifier = requiredBy(statement);
       if (specifier !== undefined) imports.push({ specifier });
     } else if ("source" in statement && statement.source) {
       const parts = "specifiers" in statement ? (statement.specifiers as Node[]) : [];

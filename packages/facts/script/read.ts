@@ -5,6 +5,7 @@ import { collectArguments } from "./arguments.js";
 import { KeyCollector } from "./collector.js";
 import { isComponent, markupOf } from "./components.js";
 import { collectEnvObjects } from "./env-objects.js";
+import { fallbacksIn } from "./fallbacks.js";
 import { readGateFacts } from "./gates/read.js";
 import { collectLiterals } from "./literals.js";
 import { readModule } from "./modules.js";
@@ -22,6 +23,7 @@ export function readScript(tree: ScriptTree): FileFacts {
   if (isComponent(tree.file))
     mentions.push(...keyWordsOutsideValues(markupOf(tree.file, tree.text)));
   const gates = readGateFacts(tree);
+  const fallbacks = fallbacksIn(tree);
   return {
     sites: keys.sites.sort((a, b) => a.start - b.start),
     mentions,
@@ -35,6 +37,7 @@ export function readScript(tree: ScriptTree): FileFacts {
       schemas,
       parsedWith,
       literals,
+      ...(fallbacks.length > 0 && { fallbacks }),
       ...(gates && { gates }),
     },
   };

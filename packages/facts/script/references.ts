@@ -6,11 +6,12 @@ import {
   keyName,
   memberChain,
   nameOf,
+  requiredBy,
   stringOf,
   unwrap,
   withWrappers,
 } from "./syntax.js";
-import type { Node, ScriptTree } from "./tree.js";
+import type { Node, NodeOf, ScriptTree } from "./tree.js";
 import type { Reference } from "./types.js";
 
 const MAX_STEPS = 8;
@@ -48,6 +49,13 @@ export function commonJsExport(tree: ScriptTree, node: Node): string[] | undefin
   const { root, path } = memberChain(node);
   if (isGlobal(tree, root, "exports")) return path;
   return path[0] === "exports" && isGlobal(tree, root, "module") ? path.slice(1) : undefined;
+}
+
+/** The last `module.exports = ...`. */
+export function moduleExports(tree: ScriptTree): NodeOf<"AssignmentExpression"> | undefined {
+  return tree
+    .nodes("AssignmentExpression")
+    .findLast(({ left }) => left.type !== "Identifier" && commonJsExport(tree, left)?.length === 0);
 }
 
 /** The dotted name under which a value is declared: `Names.level`, `Config.get`, `default`. */
@@ -120,7 +128,7 @@ function bindingReference(
     return { from, path: [name ?? ""] };
   }
   if (declaration.type === "TSImportEqualsDeclaration") {
-    const loaded = stringOf((declaration.moduleReference as { expression?: Node }).expression);
+    const loaded = requiredBy(declaration);
     return loaded === undefined ? undefined : { from: loaded, path: [] };
   }
   if (binding.parameter !== undefined) return typeReference(tree, binding.identifier, steps);

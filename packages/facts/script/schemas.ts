@@ -4,7 +4,7 @@ import { isKeyShaped } from "../words.js";
 import { type KeyCollector, nameSpan } from "./collector.js";
 import { environmentOf } from "./environment.js";
 import { declaredPath, isModuleLevel, referenceOf } from "./references.js";
-import { bindingOf, functionOf, initialValue } from "./scope.js";
+import { bindingOf, functionOf, initialValue, valueBehind } from "./scope.js";
 import {
   type Call,
   calleeName,
@@ -74,10 +74,7 @@ function* validatedClasses(tree: ScriptTree, call: Call): Generator<Node> {
 
 function* jsonSchemaProperties(tree: ScriptTree, call: Call): Generator<Node> {
   const schema = propertyValue(call.arguments[0], "schema");
-  const properties = propertyValue(
-    schema && (initialValue(bindingOf(tree, schema)) ?? schema),
-    "properties",
-  );
+  const properties = propertyValue(schema && valueBehind(tree, schema), "properties");
   if (properties) yield properties;
 }
 

@@ -1,7 +1,6 @@
 // Scopes are worked out only for the names that are asked about, which in most files are few.
-import { remember } from "#support/collections";
 import { contains } from "#support/offsets";
-import { closest, type FunctionNode, isFunction, keyName } from "./syntax.js";
+import { closest, type FunctionNode, isFunction, keyName, unwrap } from "./syntax.js";
 import type { Identifier, Node, ScriptTree } from "./tree.js";
 
 export interface Binding {
@@ -52,6 +51,16 @@ export function initialValue(binding: Binding | undefined): Node | undefined {
   return binding.declaration.init ?? undefined;
 }
 
+/** An expression without casts or, if it is a variable's name, what that starts as. */
+export function valueBehind(tree: ScriptTree, node: Node): Node {
+  return unwrap(initialValue(bindingOf(tree, node)) ?? node);
+}
+
+export function isConst(binding: Binding | undefined): boolean {
+  const statement = binding?.declaration.parent;
+  return statement?.type === "VariableDeclaration" && statement.kind === "const";
+}
+
 /** The function that a name is declared as, or starts as. */
 export function functionOf(binding: Binding | undefined): FunctionNode | undefined {
   if (!binding || binding.parameter !== undefined) return undefined;
@@ -72,13 +81,11 @@ export function isVariable(node: Identifier): boolean {
 }
 
 export function bindingsNamed(tree: ScriptTree, name: string): readonly Binding[] {
-  return remember(tree.memo(bindingTable), name, () =>
-    tree.identifiers(name).flatMap((identifier) => declaredBy(identifier) ?? []),
-  );
+  return tree.memo(findBindings, name);
 }
 
-function bindingTable(): Map<string, Binding[]> {
-  return new Map();
+function findBindings(tree: ScriptTree, name: string): Binding[] {
+  return tree.identifiers(name).flatMap((identifier) => declaredBy(identifier) ?? []);
 }
 
 function isInside(inner: Node, outer: Node): boolean {

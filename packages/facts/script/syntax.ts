@@ -108,3 +108,17 @@ export function propertyValue(object: Node | undefined, name: string): Node | un
   const property = inner.properties.findLast((p) => p.type === "Property" && keyName(p) === name);
   return property?.type === "Property" ? property.value : undefined;
 }
+
+/** `"use strict"` and its kin. */
+export function isDirective(node: Node): boolean {
+  return "directive" in node && typeof node.directive === "string";
+}
+
+/** What `import a = require("b")` loads. */
+export function requiredBy({
+  moduleReference,
+}: NodeOf<"TSImportEqualsDeclaration">): string | undefined {
+  return moduleReference.type === "TSExternalModuleReference"
+    ? stringOf(moduleReference.expression)
+    : undefined;
+}

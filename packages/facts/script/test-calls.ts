@@ -1,7 +1,7 @@
 // Recognises the calls that declare tests, suites and hooks, whichever runner they are for.
 import { remember } from "#support/collections";
 import { referenceOf } from "./references.js";
-import { bindingOf, functionOf, initialValue } from "./scope.js";
+import { bindingOf, functionOf, initialValue, valueBehind } from "./scope.js";
 import {
   type Call,
   calleeName,
@@ -137,7 +137,7 @@ function isAnnotation({ modifiers, kind }: Tester): boolean {
 }
 
 function isObject(tree: ScriptTree, node: Node): boolean {
-  return unwrap(initialValue(bindingOf(tree, node)) ?? node).type === "ObjectExpression";
+  return valueBehind(tree, node).type === "ObjectExpression";
 }
 
 function mayBeFunction({ type }: Node): boolean {

@@ -1,6 +1,7 @@
 import type { Comment, Node, Program } from "oxc-parser";
-import { append, groupBy, remember } from "#support/collections";
+import { append, groupBy } from "#support/collections";
 import { Lines } from "#support/lines";
+import { Memos } from "#support/memos";
 import type { Offsets } from "#support/offsets";
 import type { Span } from "../types.js";
 
@@ -17,7 +18,7 @@ type ChildKeys = Readonly<Record<string, readonly string[] | undefined>>;
 /** A parsed script. Every node has its `parent`, and nodes are found by type, not by walking. */
 export class ScriptTree {
   readonly #byType = new Map<string, Node[]>();
-  readonly #memos = new Map<unknown, unknown>();
+  readonly #memos = new Memos<ScriptTree>(this);
   readonly #childKeys: ChildKeys;
 
   constructor(
@@ -70,9 +71,11 @@ export class ScriptTree {
     return this.text.slice(start, end);
   }
 
-  /** Runs `compute` once for this tree. The function is the key, so declare it once. */
-  memo<T>(compute: (tree: ScriptTree) => T): T {
-    return remember(this.#memos, compute, () => compute(this)) as T;
+  /** Runs `compute` once for this tree, or once a key. It is known by identity, so declare it once. */
+  memo<T>(compute: (tree: ScriptTree) => T): T;
+  memo<T, Key>(compute: (tree: ScriptTree, key: Key) => T, key: Key): T;
+  memo<T, Key>(compute: (tree: ScriptTree, key: Key) => T, key?: Key): T {
+    return this.#memos.get(compute, key as Key);
   }
 
   /** Pushes last child first, so that popping gives source order. */

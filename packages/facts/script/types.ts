@@ -1,5 +1,5 @@
 import type { Span } from "../types.js";
-import type { GateFacts } from "./gates/read.js";
+import type { GateFacts } from "./gates/types.js";
 
 /**
  * A name as one file sees it: a module-level name and its members, or with `from`, an export of
@@ -111,5 +111,7 @@ export interface ScriptFacts extends ModuleFacts {
   /** The schemas of other files that this one parses the environment with. */
   parsedWith: Reference[];
   literals: KeyLiteral[];
+  /** The names that stand in a chain such as `settings.NEW_NAME ?? process.env.OLD_NAME`. */
+  fallbacks?: string[];
   gates?: GateFacts;
 }

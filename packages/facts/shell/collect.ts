@@ -107,8 +107,7 @@ class ScriptReader {
       const start = this.out.supply(key, excerpt, offset, { group, passedOn: inherited.has(key) });
       this.#result.supplies.push(start);
       into?.push(start);
-      if (inherited.has(key))
-        ((this.out.deployment ??= { format: "other" }).passedOn ??= []).push(start);
+      if (inherited.has(key)) (this.out.deploymentFacts().passedOn ??= []).push(start);
     }
     for (const step of this.#afterwards) step();
     return this.#result;
@@ -181,7 +180,7 @@ class ScriptReader {
 
   #containerRun(script: Excerpt, command: ShellCommand, words: ShellWord[]): ShellWord[] {
     for (const image of imagesBuiltBy(words).flatMap((tag) => fixedImage(tag) ?? [])) {
-      ((this.out.deployment ??= { format: "other" }).ownImages ??= []).push(image);
+      (this.out.deploymentFacts().ownImages ??= []).push(image);
     }
     const run = containerRunOf(words);
     if (!run) return [];

@@ -2,7 +2,7 @@
 import type { RetypedFinding } from "#checks/keys/retyped";
 import { publicSpecifiers } from "#checks/keys/routes";
 import { isComponent } from "#facts/script/components";
-import { commonJsExport } from "#facts/script/references";
+import { moduleExports } from "#facts/script/references";
 import { lookUp } from "#facts/script/scope";
 import { unwrap } from "#facts/script/syntax";
 import type { ScriptTree } from "#facts/script/tree";
@@ -85,9 +85,7 @@ function exportEdits(
       ? [insertion(statement.start, "export ")]
       : appended(`export {${padding}${name}${padding}}`);
   }
-  const whole = tree
-    .nodes("AssignmentExpression")
-    .findLast(({ left }) => commonJsExport(tree, left)?.length === 0);
+  const whole = moduleExports(tree);
   const object = whole && unwrap(whole.right);
   const last = object?.type === "ObjectExpression" ? object.properties.at(-1) : undefined;
   if (last && last.start > declaration.start) return appendNames(tree, last, [name]);

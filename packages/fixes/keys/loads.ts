@@ -2,7 +2,7 @@
 import { isComponent } from "#facts/script/components";
 import { loadedSpecifier } from "#facts/script/references";
 import { bindingOf, usesOf } from "#facts/script/scope";
-import { closest, keyName, memberChain, nameOf, stringOf } from "#facts/script/syntax";
+import { closest, keyName, memberChain, nameOf, requiredBy } from "#facts/script/syntax";
 import type { Identifier, Node, ScriptTree } from "#facts/script/tree";
 
 export interface Load {
@@ -68,7 +68,7 @@ function readLoads(tree: ScriptTree): Load[] {
         return [{ kind: "import", specifier, statement, names, last: isOpen ? last : undefined }];
       }
       case "TSImportEqualsDeclaration": {
-        const specifier = stringOf((statement.moduleReference as { expression?: Node }).expression);
+        const specifier = requiredBy(statement);
         const names = [{ identifier: statement.id, path: [] }];
         return specifier === undefined ? [] : [{ kind: "require", specifier, statement, names }];
       }

@@ -49,24 +49,26 @@ export function loadingOf(registry: Registry, file: string): Loading {
 }
 
 export function closureOf(registry: Registry, module: string): Closure {
-  return remember(registry.memo(closures), module, () => {
-    const closure: Closure = {
-      modules: new Set([module]),
-      builtins: new Set(),
-      packages: new Set(),
-    };
-    for (const file of closure.modules) {
-      const { effect, specifiers } = loadingOf(registry, file);
-      if (effect !== undefined) return { ...closure, effect: { file, line: effect } };
-      for (const specifier of specifiers) {
-        const next = registry.resolve(file, specifier);
-        if (next !== undefined) closure.modules.add(next);
-        else if (isBuiltin(specifier)) closure.builtins.add(bareName(specifier));
-        else closure.packages.add(specifier);
-      }
+  return registry.memo(findClosure, module);
+}
+
+function findClosure(registry: Registry, module: string): Closure {
+  const closure: Closure = {
+    modules: new Set([module]),
+    builtins: new Set(),
+    packages: new Set(),
+  };
+  for (const file of closure.modules) {
+    const { effect, specifiers } = loadingOf(registry, file);
+    if (effect !== undefined) return { ...closure, effect: { file, line: effect } };
+    for (const specifier of specifiers) {
+      const next = registry.resolve(file, specifier);
+      if (next !== undefined) closure.modules.add(next);
+      else if (isBuiltin(specifier)) closure.builtins.add(bareName(specifier));
+      else closure.packages.add(specifier);
     }
-    return closure;
-  });
+  }
+  return closure;
 }
 
 export function bareName(specifier: string): string {
@@ -80,15 +82,27 @@ export function leadsTo(
   to: string,
   withDeferred = false,
 ): boolean {
-  const reached = remember(registry.memo(reachTable), `${withDeferred}:${from}`, () => {
-    const found = new Set([from]);
-    for (const file of found) {
-      for (const edge of edgesOf(registry, file))
-        if (withDeferred || !edge.deferred) found.add(edge.module);
-    }
-    return found;
-  });
-  return reached.has(to);
+  return registry.memo(withDeferred ? everLoaded : loadedAtOnce, from).has(to);
+}
+
+function everLoaded(registry: Registry, from: string): Set<string> {
+  return reachedFrom(registry, from, () => true);
+}
+
+function loadedAtOnce(registry: Registry, from: string): Set<string> {
+  return reachedFrom(registry, from, ({ deferred }) => !deferred);
+}
+
+function reachedFrom(
+  registry: Registry,
+  from: string,
+  counts: (edge: Edge) => boolean,
+): Set<string> {
+  const found = new Set([from]);
+  for (const file of found) {
+    for (const { module } of edgesOf(registry, file).filter(counts)) found.add(module);
+  }
+  return found;
 }
 
 interface Edge {
@@ -110,14 +124,6 @@ function edgesOf(registry: Registry, file: string): Edge[] {
       .filter(({ messageId }) => messageId === "retyped")
       .map(({ constant }) => ({ module: constant.file })),
   ]);
-}
-
-function closures(): Map<string, Closure> {
-  return new Map();
-}
-
-function reachTable(): Map<string, Set<string>> {
-  return new Map();
 }
 
 function edgeTable(): WeakMap<FileFacts, Edge[]> {

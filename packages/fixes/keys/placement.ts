@@ -1,5 +1,6 @@
 // Where a new import goes, and how the file would write it.
 import type { Comment } from "oxc-parser";
+import { isDirective } from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
 import { type Edit, insertion } from "#support/edits";
 import { indentAt, lineBreakOf } from "#support/layout";
@@ -205,8 +206,4 @@ function startOf(statement: Node): number {
   const declaration = "declaration" in statement ? statement.declaration : statement;
   const [decorator] = declaration?.type === "ClassDeclaration" ? declaration.decorators : [];
   return Math.min(statement.start, decorator?.start ?? Infinity);
-}
-
-function isDirective(node: Node): boolean {
-  return "directive" in node && typeof node.directive === "string";
 }

@@ -7,8 +7,8 @@ import { aliasesFor } from "#registry/imports/tsconfig";
 import { type Constant, keysOf } from "#registry/keys";
 import { nearestFile } from "#registry/nearest-file";
 import type { Registry } from "#registry/types";
-import { isRecord, remember } from "#support/collections";
-import { folderOf, isWithin, sharedFolders } from "#support/paths";
+import { isRecord } from "#support/collections";
+import { fileIn, folderOf, isWithin, sharedFolders } from "#support/paths";
 import { compilerOptionsFor } from "./compiler-options.js";
 import { isTypeScript, needsCompiling } from "./loads.js";
 import { declaredType, type System } from "./module-system.js";
@@ -152,18 +152,17 @@ function* witnesses(registry: Registry, file: string, { key }: Constant): Genera
   for (const place of keysOf(registry).placesOf(key)) {
     if (place.through !== undefined && packageOf(registry, place.file) === home) yield place.file;
   }
-  const { saved } = registry;
-  yield* remember(saved.memo(neighbourTable), folderOf(file), () =>
-    saved
-      .filesMarked("script")
-      .filter((other) => isWithin(home?.folder ?? "", other) && packageOf(saved, other) === home)
-      .map((other) => ({ other, shared: sharedFolders(file, other) }))
-      .sort((a, b) => b.shared - a.shared)
-      .slice(0, MAX_NEIGHBOURS)
-      .map(({ other }) => other),
-  );
+  yield* registry.saved.memo(neighboursIn, folderOf(file));
 }
 
-function neighbourTable(): Map<string, string[]> {
-  return new Map();
+function neighboursIn(registry: Registry, folder: string): string[] {
+  const file = fileIn(folder, "");
+  const home = packageOf(registry, file);
+  return registry
+    .filesMarked("script")
+    .filter((other) => isWithin(home?.folder ?? "", other) && packageOf(registry, other) === home)
+    .map((other) => ({ other, shared: sharedFolders(file, other) }))
+    .sort((a, b) => b.shared - a.shared)
+    .slice(0, MAX_NEIGHBOURS)
+    .map(({ other }) => other);
 }

@@ -1,4 +1,5 @@
-import { dottedName, stringOf, unwrap } from "#facts/script/syntax";
+import { loadedSpecifier, moduleExports } from "#facts/script/references";
+import { dottedName, isDirective, unwrap } from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
 import { type Edit, insertion } from "#support/edits";
 import { indentAt, lineBreakOf, startsLine } from "#support/layout";
@@ -28,7 +29,7 @@ export function addPresets(tree: ScriptTree): Edit[] | undefined {
     return undefined;
 
   const [exported] = tree.nodes("ExportDefaultDeclaration");
-  const value = exported?.declaration ?? commonJsExport(tree);
+  const value = exported?.declaration ?? moduleExports(tree)?.right;
   if (!value) return undefined;
   const edits = extend(tree, value, presets) ?? (exported && wrap(value, presets));
   if (!edits) return undefined;
@@ -42,19 +43,8 @@ function pluginName(tree: ScriptTree): string | undefined {
   }
   const required = tree
     .nodes("VariableDeclarator")
-    .find(({ init }) => requiredBy(init) === PACKAGE_NAME);
+    .find(({ init }) => init && loadedSpecifier(tree, init) === PACKAGE_NAME);
   return required && dottedName(required.id);
-}
-
-function requiredBy(node: Node | null): string | undefined {
-  const isRequire = node?.type === "CallExpression" && dottedName(node.callee) === "require";
-  return isRequire ? stringOf(node.arguments[0]) : undefined;
-}
-
-function commonJsExport(tree: ScriptTree): Node | undefined {
-  return tree
-    .nodes("AssignmentExpression")
-    .findLast(({ left }) => dottedName(left) === "module.exports")?.right;
 }
 
 function extend(tree: ScriptTree, given: Node, presets: readonly string[]): Edit[] | undefined {
@@ -122,10 +112,8 @@ function importEdit(tree: ScriptTree, isModule: boolean): Edit {
   const loads = (statement: Node): boolean =>
     statement.type === "ImportDeclaration" ||
     (statement.type === "VariableDeclaration" &&
-      statement.declarations.some(({ init }) => requiredBy(init)));
-  const firstOther = program.body.find(
-    (statement) => !loads(statement) && !("directive" in statement && statement.directive),
-  );
+      statement.declarations.some(({ init }) => init && loadedSpecifier(tree, init)));
+  const firstOther = program.body.find((statement) => !loads(statement) && !isDirective(statement));
   const model = program.body.findLast(({ end }) => end <= (firstOther?.start ?? 0));
 
   const sample = model ?? firstOther ?? program;

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { pathToFileURL } from "node:url";
 
 /** An entry of Jest's normalised `transform`: a pattern, a module and its options. */
@@ -53,9 +53,7 @@ export async function wrapTransformers(
     processAsync: delegate(["processAsync", "process"]),
     // The project's own key need not cover the text.
     getCacheKey: (text, file, options) =>
-      createHash("sha1")
-        .update(JSON.stringify([innerKey(text, file, options), sources[file], file]))
-        .digest("hex"),
+      hash("sha1", JSON.stringify([innerKey(text, file, options), sources[file], file])),
   };
 }
 

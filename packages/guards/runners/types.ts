@@ -1,12 +1,10 @@
+import type { GuardRunner } from "#checks/guards/tests";
 import type { Plan } from "../child/protocol.js";
 import type { Exit, Supervisor } from "../supervisor.js";
 
-export const RUNNER_NAMES = ["vitest", "jest", "node"] as const;
-export type RunnerName = (typeof RUNNER_NAMES)[number];
-
 /** One way in which a project starts a runner. */
 export interface Setup {
-  runner: RunnerName;
+  runner: GuardRunner;
   /** The working folder; absolute. */
   folder: string;
   /** What its package script sets before the command, and the words after it. */

@@ -4,11 +4,12 @@ import { hash } from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { writeAtomically } from "#support/disk";
+import { removeLeftovers, writeAtomically } from "#support/disk";
 import { lazy } from "#support/lazy";
 import { packageFile, VERSION } from "#support/product";
 import type { Entry } from "../entry.js";
 
+/** A younger temporary file may be another run's. */
 const ABANDONED_AFTER_MS = 60_000;
 
 export function cacheFileOf(root: string): string {
@@ -53,7 +54,7 @@ function save(file: string, value: unknown): void {
     const body = Buffer.from(JSON.stringify(value));
     fs.mkdirSync(path.dirname(file), { recursive: true });
     writeAtomically(file, Buffer.concat([Buffer.from(headerOf(body)), body]));
-    removeAbandoned(path.dirname(file));
+    removeLeftovers(file, ABANDONED_AFTER_MS);
   } catch {
     // A read-only checkout is checked all the same.
   }
@@ -66,14 +67,6 @@ function headerOf(body: Buffer): string {
 
 /** Two installs from git can share a version and still differ. */
 const buildDigest = lazy(() => fs.readFileSync(packageFile("dist/build.sha1"), "utf8"));
-
-/** A process that is killed while it writes leaves its temporary file behind. */
-function removeAbandoned(folder: string): void {
-  for (const name of fs.readdirSync(folder).filter((entry) => entry.endsWith(".livegate-tmp"))) {
-    const file = path.join(folder, name);
-    if (Date.now() - fs.statSync(file).mtimeMs > ABANDONED_AFTER_MS) fs.rmSync(file);
-  }
-}
 
 function userCacheFolder(): string {
   const { XDG_CACHE_HOME: xdg, LOCALAPPDATA: local } = process.env;

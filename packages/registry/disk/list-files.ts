@@ -1,4 +1,4 @@
-import { execFile, type ExecFileOptions, spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
@@ -6,6 +6,7 @@ import type ignoreModule from "ignore";
 import { causeOf, codeOf } from "#support/errors";
 import { lazyModule } from "#support/lazy";
 import type { Unchecked } from "../types.js";
+import { gitCall } from "./git.js";
 
 const ignore = lazyModule<typeof ignoreModule>("ignore");
 
@@ -17,18 +18,17 @@ export interface Listing {
   unreadable: Unchecked[];
 }
 
-// A repository's own settings can name a program as its monitor, and we run none of its code.
-const GIT_ARGUMENTS = ["-c", "core.fsmonitor=", "ls-files", "-co", "--exclude-standard", "-z"];
+const LIST = ["ls-files", "-co", "--exclude-standard", "-z"];
 
 /** A project's files, sorted, without what `.gitignore` names. */
 export function listFiles(root: string): Listing {
-  const { status, stdout, stderr } = spawnSync("git", GIT_ARGUMENTS, gitOptions(root));
+  const { status, stdout, stderr } = spawnSync(...gitCall(root, ...LIST));
   return completed(root, status === 0 ? fromGit(stdout, stderr) : undefined);
 }
 
 /** The same, leaving this thread free while git runs. */
 export async function listFilesInBackground(root: string): Promise<Listing> {
-  const listing = await promisify(execFile)("git", GIT_ARGUMENTS, gitOptions(root)).then(
+  const listing = await promisify(execFile)(...gitCall(root, ...LIST)).then(
     ({ stdout, stderr }) => fromGit(stdout, stderr),
     () => undefined,
   );
@@ -42,23 +42,6 @@ export function isNeverListed(file: string): boolean {
 function completed(root: string, listing = listByWalking(root)): Listing {
   const files = [...new Set(listing.files)].filter((file) => !isNeverListed(file));
   return { ...listing, files: files.sort() };
-}
-
-function gitOptions(root: string): ExecFileOptions & { encoding: "utf8" } {
-  return {
-    cwd: root,
-    encoding: "utf8",
-    maxBuffer: Infinity,
-    windowsHide: true,
-    // In a hook these are relative to the repository's top, which need not be our root.
-    env: {
-      ...process.env,
-      GIT_DIR: undefined,
-      GIT_WORK_TREE: undefined,
-      GIT_INDEX_FILE: undefined,
-      LC_ALL: "C",
-    },
-  };
 }
 
 function fromGit(stdout: string, stderr: string): Listing | undefined {

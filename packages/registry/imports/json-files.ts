@@ -1,4 +1,4 @@
-import { isRecord, remember } from "#support/collections";
+import { isRecord } from "#support/collections";
 import { jsonc } from "#support/jsonc";
 import type { Registry } from "../types.js";
 
@@ -6,16 +6,13 @@ type Json = Record<string, unknown>;
 
 /** A saved JSON file's object, comments allowed. What cannot be read of it is left out. */
 export function jsonAt(registry: Registry, file: string): Json | undefined {
-  const { saved } = registry;
-  return remember(saved.memo(table), file, () => {
-    const text = saved.text(file);
-    const value = text === undefined ? undefined : parseLeniently(text);
-    return isRecord(value) ? value : undefined;
-  });
+  return registry.saved.memo(readJson, file);
 }
 
-function table(): Map<string, Json | undefined> {
-  return new Map();
+function readJson(registry: Registry, file: string): Json | undefined {
+  const text = registry.text(file);
+  const value = text === undefined ? undefined : parseLeniently(text);
+  return isRecord(value) ? value : undefined;
 }
 
 function parseLeniently(text: string): unknown {

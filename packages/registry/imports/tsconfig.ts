@@ -1,6 +1,6 @@
 import path from "node:path";
-import { isRecord, remember } from "#support/collections";
-import { folderOf } from "#support/paths";
+import { isRecord } from "#support/collections";
+import { fileIn, folderOf } from "#support/paths";
 import type { Registry } from "../types.js";
 import { jsonAt } from "./json-files.js";
 import { packagesNamed, splitSpecifier } from "./packages.js";
@@ -24,18 +24,15 @@ export function aliasTargets(registry: Registry, from: string, specifier: string
 }
 
 export function aliasesFor(registry: Registry, file: string): Aliases {
-  const folder = folderOf(file);
-  return remember(registry.saved.memo(table), folder, () => {
-    const config = ["tsconfig.json", "jsconfig.json"]
-      .map((name) => path.posix.join(folder, name))
-      .find((name) => registry.has(name));
-    if (config !== undefined) return readAliases(registry, config, new Set());
-    return folder === "" ? {} : aliasesFor(registry, folder);
-  });
+  return registry.saved.memo(aliasesIn, folderOf(file));
 }
 
-function table(): Map<string, Aliases> {
-  return new Map();
+function aliasesIn(registry: Registry, folder: string): Aliases {
+  const config = ["tsconfig.json", "jsconfig.json"]
+    .map((name) => fileIn(folder, name))
+    .find((name) => registry.has(name));
+  if (config !== undefined) return readAliases(registry, config, new Set());
+  return folder === "" ? {} : aliasesFor(registry, folder);
 }
 
 function readAliases(registry: Registry, file: string, seen: Set<string>): Aliases {

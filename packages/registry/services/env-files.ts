@@ -1,6 +1,6 @@
 import { dotenv } from "#facts/dotenv/format";
 import type { KeySite } from "#facts/types";
-import { groupBy, remember } from "#support/collections";
+import { groupBy } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import { baseName, folderOf, sharedEnding } from "#support/paths";
 import type { Place, Registry } from "../types.js";
@@ -12,13 +12,16 @@ const SPECIFIER = /%[a-zA-Z]/g;
 
 /** A file's own supplies, by their start. */
 export function suppliesIn(registry: Registry, file: string): ReadonlyMap<number, Place> {
-  return remember(registry.memo(placesByFile), file, () =>
-    placesOf(file, registry.facts(file).sites),
-  );
+  return registry.memo(ownSupplies, file);
 }
 
-const placesByFile = (): Map<string, Map<number, Place>> => new Map();
-const placesByUnclaimedFile = (): Map<string, Map<number, Place>> => new Map();
+function ownSupplies(registry: Registry, file: string): Map<number, Place> {
+  return placesOf(file, registry.facts(file).sites);
+}
+
+function suppliesAsDotenv(registry: Registry, file: string): Map<number, Place> {
+  return placesOf(file, dotenv.read(file, registry.text(file) ?? "").sites);
+}
 
 function placesOf(file: string, sites: readonly KeySite[]): Map<number, Place> {
   return new Map(
@@ -34,10 +37,8 @@ export function suppliesOfEnvFile(
   scope: Scope,
 ): Place[] {
   return envFilesNamed(registry, from, path, scope).flatMap((file) => {
-    if (registry.hasMark(file, "format")) return [...suppliesIn(registry, file).values()];
-    const read = (): Map<number, Place> =>
-      placesOf(file, dotenv.read(file, registry.text(file) ?? "").sites);
-    return [...remember(registry.memo(placesByUnclaimedFile), file, read).values()];
+    const read = registry.hasMark(file, "format") ? ownSupplies : suppliesAsDotenv;
+    return [...registry.memo(read, file).values()];
   });
 }
 

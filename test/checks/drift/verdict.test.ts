@@ -105,6 +105,10 @@ test("a typo beside the schema that has the key is no fallback, but another spel
   expect(driftIn({ "a.ts": schema + reads("LEDGER_SYNC_URI") })).toEqual([]);
   const chained = "use(parsed.LEDGER_SYNC_URL ?? process.env.LEDGER_SNYC_URL);";
   expect(driftIn({ "a.ts": schema + chained })).toEqual([]);
+  const cast = "use(process.env.LEDGER_SNYC_URL || (settings().LEDGER_SYNC_URL as string));";
+  expect(driftIn({ "a.ts": schema + cast })).toEqual([]);
+  const comment = `// LEDGER_SYNC_URL || nothing\n${reads("LEDGER_SNYC_URL")}`;
+  expect(driftIn({ "a.ts": schema + comment })).toHaveLength(1);
 });
 
 test("a key is read through an imported class's method, with a constant of any name", () => {

@@ -124,6 +124,12 @@ const hazards = [
     ...TEST,
     beside: { "vitest.setup.js": `vi.mock("./src/keys.js");` },
   }),
+  imports("mocked by the set-up of a package whose folder starts alike", IMPORT, {
+    beside: {
+      "sr/package.json": json({ name: "sr" }),
+      "sr/vitest.setup.js": `vi.mock("../src/keys.js");`,
+    },
+  }),
   imports("mocked by a test of something else", IMPORT, {
     beside: { "src/other.test.js": `jest.mock("./keys.js");` },
   }),
@@ -210,6 +216,20 @@ const hazards = [
         "keys.ts": KEYS,
         "base.json": json({ compilerOptions: { rootDir: "src" } }),
         "tsconfig.json": json({ extends: "./base" }),
+      },
+    },
+    from("../keys.js"),
+  ),
+  risky(
+    "outsideRoot",
+    "by the rootDir of a workspace package's tsconfig.json",
+    {
+      ...TS,
+      beside: {
+        "keys.ts": KEYS,
+        "tools/package.json": json({ name: "@mill/tsconfig" }),
+        "tools/tsconfig.json": json({ compilerOptions: { rootDir: "../src" } }),
+        "tsconfig.json": json({ extends: "@mill/tsconfig" }),
       },
     },
     from("../keys.js"),

@@ -2,7 +2,6 @@ import { speaksOfTests } from "#facts/ci-jobs/invocations";
 import { keysOf } from "#registry/keys";
 import { textOf } from "#registry/texts";
 import type { Place, Registry } from "#registry/types";
-import { remember } from "#support/collections";
 import { type Environment, mentions, UNKNOWN } from "../environment.js";
 
 /** These are read for what they say, elsewhere. */
@@ -16,14 +15,7 @@ const NAMES_RUNNER = /\b(?:vitest|jest|mocha|playwright|cypress)\b/;
  * Compose file or a script that both sets the key and speaks of tests.
  */
 export function withOtherLaunchers(registry: Registry, base: Environment): Environment {
-  return (key) =>
-    remember(registry.memo(answerTable), key, () => isLaunchedWith(registry, key))
-      ? UNKNOWN
-      : base(key);
-}
-
-function answerTable(): Map<string, boolean> {
-  return new Map();
+  return (key) => (registry.memo(isLaunchedWith, key) ? UNKNOWN : base(key));
 }
 
 function taskFiles(registry: Registry): string[] {

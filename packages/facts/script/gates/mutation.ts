@@ -1,5 +1,5 @@
 import { contains } from "#support/offsets";
-import { type Binding, initialValue, usesOf } from "../scope.js";
+import { type Binding, initialValue, isConst, usesOf } from "../scope.js";
 import { closest, isFunction, memberName, unwrap, withWrappers } from "../syntax.js";
 import { testCallAround } from "../test-calls.js";
 import type { Node, ScriptTree } from "../tree.js";
@@ -12,8 +12,7 @@ export function changesOf(tree: ScriptTree, binding: Binding): Node[] {
   const value = initialValue(binding);
   const isContainer =
     value !== undefined && /^(?:Array|Object|New)Expression$/.test(unwrap(value).type);
-  const { kind } = binding.declaration.parent as { kind?: string };
-  if (kind === "const" && !isContainer) return [];
+  if (isConst(binding) && !isContainer) return [];
   return usesOf(tree, binding).filter(isWritten);
 }
 

@@ -9,9 +9,6 @@ import type { ConditionNode } from "./shapes/types.js";
 import { Summariser } from "./summarise.js";
 import type { Condition, Gate, GateFacts } from "./types.js";
 
-export { mayHoldGate };
-export type { GateFacts };
-
 /** The gates that may depend on the environment, and the names that may feed any file's gates. */
 export function readGateFacts(tree: ScriptTree): GateFacts | undefined {
   const shapes = mayHoldGate(tree.file, tree.text) ? findGateShapes(tree) : [];

@@ -1,5 +1,5 @@
 import { referenceOf } from "../../references.js";
-import { bindingOf, initialValue } from "../../scope.js";
+import { valueBehind } from "../../scope.js";
 import { type Call, calleeName, isFunction, propertyValue, unwrap } from "../../syntax.js";
 import type { Node, ScriptTree } from "../../tree.js";
 import type { ConditionNode, GateShape } from "./types.js";
@@ -9,7 +9,7 @@ export function checksOf(tree: ScriptTree, call: Call): GateShape[] {
   const option = propertyValue(call.arguments[0], "checks");
   if (!option) return [];
   const names = [calleeName(call), referenceOf(tree, call.callee)?.path.at(-1)];
-  const checks = unwrap(initialValue(bindingOf(tree, option)) ?? option);
+  const checks = valueBehind(tree, option);
   if (!names.includes("defineGate") || checks.type !== "ObjectExpression") return [];
   return checks.properties.flatMap((check): GateShape[] =>
     check.type === "Property"

@@ -1,6 +1,6 @@
 // Gates on a test's declaration: options, factories, and an `if` round it or round all it asserts.
 import { contains } from "#support/offsets";
-import { bindingOf, functionOf, initialValue } from "../../scope.js";
+import { bindingOf, functionOf, valueBehind } from "../../scope.js";
 import { calleeName, closest, isFunction, propertyValue, unwrap } from "../../syntax.js";
 import { isSkipped, type TestCall, testCallsOf } from "../../test-calls.js";
 import type { Node, ScriptTree } from "../../tree.js";
@@ -29,7 +29,7 @@ function optionsOf(tree: ScriptTree, { node, options }: TestCall): ConditionNode
   // node:test needs no title. Anything between a title and a body is options.
   const given = options ?? (first?.type === "ObjectExpression" ? first : third && second);
   if (!given || isFunction(given)) return [];
-  const value = unwrap(initialValue(bindingOf(tree, given)) ?? given);
+  const value = valueBehind(tree, given);
   const skip = propertyValue(value, "skip");
   if (skip) return [{ node: skip, shutsWhen: true }];
   const mayHoldSkip = value.type !== "ObjectExpression" || tree.textOf(value).includes("...");
