@@ -1,6 +1,7 @@
 import type { ESLint, Linter } from "eslint";
 import { RECOMMENDED, RULE_NAMES, type RuleName } from "#config/rules";
 import type { Severity } from "#config/types";
+import { avoidRawTransfer } from "#facts/script/parse";
 import { VERSION } from "#support/product";
 import { RULES } from "./support/all-rules.js";
 import { cacheKeySettings } from "./support/cache-key.js";
@@ -14,6 +15,8 @@ interface Plugin extends ESLint.Plugin {
   meta: { name: string; namespace: string; version: string };
   configs: Readonly<Record<"recommended" | "strict" | "deployment", Linter.Config>>;
 }
+
+avoidRawTransfer();
 
 const RECOMMENDED_RULES = RULE_NAMES.filter((rule) => RECOMMENDED[rule] !== "off");
 

@@ -40,6 +40,14 @@ export function parseScript(file: string, text: string): Parsed {
   return { problem: `syntax error at line ${line}, column ${column}` };
 }
 
+/**
+ * For a process that is not ours. V8 counts raw transfer's buffer as gigabytes in use, and answers
+ * with more full collections. In a long ESLint run they cost more than the few parses save.
+ */
+export function avoidRawTransfer(): void {
+  triesRawTransfer = false;
+}
+
 /** Raw transfer is the faster, but reserves gigabytes of address space and recurses over the tree. */
 function parseWithOxc(file: string, code: string, options: Oxc.ParserOptions): Oxc.ParseResult {
   try {
