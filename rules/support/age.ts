@@ -1,18 +1,18 @@
+const FRESH_MS = 1000;
+
 /** How long ago the disk was looked at. */
 export class Age {
   readonly startedAt = Date.now();
   readonly #idleBefore = idleMs();
 
-  get ms(): number {
-    return Date.now() - this.startedAt;
-  }
-
   /**
-   * The part of it in which this thread had nothing to do. An editor's ESLint waits for its user.
-   * One that goes through a project never waits, however long a typed rule takes over one file.
+   * An editor's ESLint waits for its user, and comes back to the same files. One that goes through
+   * a project does neither, however long it takes, and one look serves it. Each look starts git,
+   * and to fork a large process slows it for a while afterwards.
    */
-  get idleMs(): number {
-    return idleMs() - this.#idleBefore;
+  isStale(isRepeat: boolean): boolean {
+    if (Date.now() - this.startedAt < FRESH_MS) return false;
+    return isRepeat || idleMs() - this.#idleBefore >= FRESH_MS;
   }
 }
 

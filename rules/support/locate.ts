@@ -6,9 +6,6 @@ import { remember } from "#support/collections";
 import { projectPath } from "#support/paths";
 import { Age } from "./age.js";
 
-/** Folders are kept until the process has had a pause, or for this long if it never has one. */
-const KEPT = { idleMs: 1000, ms: 30_000 };
-
 interface Folder {
   real: string;
   root: string;
@@ -34,13 +31,16 @@ class Folders {
 
 let folders = new Folders();
 
+export function forgetStaleFolders(isRepeat: boolean): void {
+  if (folders.age.isStale(isRepeat)) folders = new Folders();
+}
+
 /** With no `file`, it is in no project, or `problem` says what is wrong. */
 export function locate(
   absolute: string,
   cwd: string,
   givenRoot: string | undefined,
 ): { root: string; file?: string; problem?: string } {
-  if (folders.age.idleMs >= KEPT.idleMs || folders.age.ms >= KEPT.ms) folders = new Folders();
   const { real, root, hasRoot } = folders.at(path.dirname(absolute), cwd, givenRoot);
   if (!hasRoot)
     return { root, problem: `settings.livegate.root names ${root}, which does not exist` };

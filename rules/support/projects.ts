@@ -7,11 +7,7 @@ import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { InputError } from "#support/errors";
 import { Age } from "./age.js";
-import { locate } from "./locate.js";
-
-const FRESH_MS = 1000;
-/** While ESLint goes through new files without a pause, looking at the disk takes this share. */
-const BATCH_SHARE = 1 / 400;
+import { forgetStaleFolders, locate } from "./locate.js";
 
 export interface Opened {
   target?: { registry: Registry; file: string };
@@ -20,30 +16,21 @@ export interface Opened {
 
 class WatchedProject {
   readonly project: Project;
-  readonly #linted = new Set<string>();
   #age: Age | undefined;
-  #refreshCost = 0;
 
   constructor(root: string) {
     this.project = new Project(root);
   }
 
-  /** Refreshes if it is due. With no file, the caller is no batch. */
-  catchUp(file?: string): void {
+  catchUp(isRepeat: boolean, file?: string): void {
     const before = this.#age;
-    if (!before || this.#isDue(before, file) || (file !== undefined && this.#isNew(before, file))) {
-      const age = new Age();
-      this.project.refresh();
-      [this.#age, this.#refreshCost] = [age, age.ms];
-      // An editor is ended by a signal, and never reaches the save on exit.
-      if (!before) this.project.save();
-    }
-    if (file !== undefined) this.#linted.add(file);
-  }
-
-  #isDue({ ms, idleMs }: Age, file: string | undefined): boolean {
-    const isBatch = file !== undefined && !this.#linted.has(file) && idleMs < FRESH_MS;
-    return ms >= FRESH_MS && (!isBatch || ms * BATCH_SHARE >= this.#refreshCost);
+    if (before && !before.isStale(isRepeat) && (file === undefined || !this.#isNew(before, file)))
+      return;
+    const age = new Age();
+    this.project.refresh();
+    this.#age = age;
+    // An editor is ended by a signal, and never reaches the save on exit.
+    if (!before) this.project.save();
   }
 
   #isNew({ startedAt }: Age, file: string): boolean {
@@ -55,6 +42,7 @@ class WatchedProject {
 }
 
 const projects = new Map<string, WatchedProject>();
+const linted = new Set<string>();
 
 function watched(root: string): WatchedProject {
   if (projects.size === 0) {
@@ -67,7 +55,7 @@ function watched(root: string): WatchedProject {
 
 export function freshProject(root: string): Project {
   const held = watched(root);
-  held.catchUp();
+  held.catchUp(true);
   return held.project;
 }
 
@@ -77,6 +65,9 @@ export function openFile(
   text: string,
   { cwd, root: given }: { cwd: string; root?: string },
 ): Opened {
+  const isRepeat = linted.has(absolute);
+  linted.add(absolute);
+  forgetStaleFolders(isRepeat);
   const named = locate(absolute, cwd, given);
   const isKnown =
     named.file !== undefined && projects.get(named.root)?.project.registry.has(named.file);
@@ -84,7 +75,7 @@ export function openFile(
   const { root, file, problem } = isKnown ? named : locate(realPath(absolute), cwd, given);
   if (file === undefined) return { problem };
   const held = watched(root);
-  held.catchUp(file);
+  held.catchUp(isRepeat, file);
   try {
     const registry = held.project.withTexts(new Map([[file, text]]));
     if (held.project.configError) throw held.project.configError;

@@ -9,6 +9,10 @@ const CONSTANT = 'export const URL_ENV = "SHOP_URL";\n';
 const USE = "export const url = process.env.SHOP_URL;\n";
 const RETYPED = ["use.js:1 livegate/no-retyped-env-key"];
 
+async function runModule(project, script) {
+  return (await run(project.root, process.execPath, ["--input-type=module", "-e", script])).stdout;
+}
+
 test("a long-lived ESLint sees another file added, changed and deleted", async () => {
   const project = eslintProject({ "use.js": USE });
   const engine = new ESLint({ cwd: project.root });
@@ -39,12 +43,21 @@ test("a slow run does not read the project again, but one that has waited does",
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100);
     console.log(count("b.js"));
     setTimeout(() => console.log(count("c.js")), 1500);`;
-  const { stdout } = await run(project.root, process.execPath, [
-    "--input-type=module",
-    "-e",
-    script,
-  ]);
-  expect(stdout).toBe("0\n0\n1\n");
+  expect(await runModule(project, script)).toBe("0\n0\n1\n");
+});
+
+test("a host that blocks while it waits sees a new root when it lints a file again", async () => {
+  const project = eslintProject({ "keys.js": CONSTANT, "inner/use.js": USE });
+  const script = `
+    import { Linter } from "eslint";
+    import livegate from "eslint-plugin-livegate";
+    import fs from "node:fs";
+    const count = () => new Linter().verify(${JSON.stringify(USE)}, livegate.configs.recommended, "inner/use.js").length;
+    console.log(count());
+    fs.writeFileSync("inner/livegate.config.json", "{}");
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100);
+    console.log(count());`;
+  expect(await runModule(project, script)).toBe("1\n0\n");
 });
 
 test("the text that ESLint holds counts, and only for that call", async () => {
