@@ -34,8 +34,8 @@ const DRIFTED = `
 test(
   "a file that cannot be parsed is exit 2, whatever else is found",
   guards(
-    "#cli/commands/check#check.run",
-    { replace: [["unchecked.length > 0)", "unchecked.length > 0 && errors === 0)"]] },
+    "#cli/command#exitStatus",
+    { replace: [["unchecked.length > 0)", "unchecked.length > 0 && !fails)"]] },
     async () => {
       const broken = "-- src/broken.js --\n  const port = process.env.ORCHARD_PORT +;\n";
       const { status, output } = await livegate(check, DRIFTED + broken);
@@ -147,13 +147,9 @@ test(
 
 test(
   "a run that finds no guard does not pass",
-  guards(
-    "#cli/guards/report#statusOf",
-    { replace: [[" || report.unchecked.length > 0", ""]] },
-    async () => {
-      expect((await livegate(checkGuards, DRIFTED)).status).toBe(2);
-    },
-  ),
+  guards("#cli/guards/report#statusOf", { replace: [["report.unchecked", "[]"]] }, async () => {
+    expect((await livegate(checkGuards, DRIFTED)).status).toBe(2);
+  }),
 );
 
 test(
