@@ -2,6 +2,7 @@ import type { Linter } from "eslint";
 import { CHECKS } from "#checks/all";
 import type { Finding, Related } from "#checks/types";
 import { RULE_NAMES, type Severities } from "#config/rules";
+import { textOf } from "#registry/texts";
 import type { Registry } from "#registry/types";
 import { Lines } from "#support/lines";
 import type { Offsets } from "#support/offsets";
@@ -71,5 +72,5 @@ export function linesOf(registry: Registry, file: string): Lines {
 }
 
 function readLines(registry: Registry, file: string): Lines {
-  return new Lines(registry.text(file) ?? "");
+  return new Lines(textOf(registry, file));
 }

@@ -26,7 +26,10 @@ export function isWithin(folder: string, file: string): boolean {
 
 /** A folder and those above it, nearest first. */
 export function foldersUpFrom(folder: string): string[] {
-  return folder === "" ? [""] : [folder, ...foldersUpFrom(folderOf(folder))];
+  const folders: string[] = [];
+  for (let each = folder; each !== ""; each = folderOf(each)) folders.push(each);
+  folders.push("");
+  return folders;
 }
 
 /** How many folders, from the root down, two paths have in common. */

@@ -10,7 +10,7 @@ import { describeProblems } from "../output/problems.js";
 import { printReport } from "../output/report.js";
 import { declareGaps } from "../parity/declare.js";
 import { reportAsMarkdown } from "../parity/markdown.js";
-import { matrixOf } from "../parity/matrix.js";
+import { type Matrix, matrixOf } from "../parity/matrix.js";
 import { matrixAsText } from "../parity/text.js";
 
 export default {
@@ -53,17 +53,17 @@ export default {
     const found = linted.map(({ problem }) => problem);
     const findings = applySuppressions(readSuppressions(registry.root), found).problems;
 
-    const matrices = comparisonsOf(registry).map(matrixOf);
+    const matrices = (): Matrix[] => comparisonsOf(registry).map(matrixOf);
     const { format, colours } = invocation;
     printReport(invocation, {
       findings,
       unchecked,
-      json: () => ({ findings, unchecked, groups: matrices }),
+      json: () => ({ findings, unchecked, groups: matrices() }),
       text: () =>
         format === "markdown"
-          ? reportAsMarkdown(matrices, findings, unchecked)
+          ? reportAsMarkdown(matrices(), findings, unchecked)
           : [
-              ...matrices.map((matrix) => `${matrixAsText(matrix, colours)}\n`),
+              ...matrices().map((matrix) => `${matrixAsText(matrix, colours)}\n`),
               ...describeProblems(registry, findings, unchecked, colours),
             ]
               .join("\n")

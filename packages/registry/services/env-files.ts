@@ -3,6 +3,7 @@ import type { KeySite } from "#facts/types";
 import { groupBy } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import { baseName, folderOf, sharedEnding } from "#support/paths";
+import { textOf } from "../texts.js";
 import type { Place, Registry } from "../types.js";
 import { besides, deploymentsOf } from "./deployments.js";
 import { meantBy, type Scope } from "./scope.js";
@@ -20,7 +21,7 @@ function ownSupplies(registry: Registry, file: string): Map<number, Place> {
 }
 
 function suppliesAsDotenv(registry: Registry, file: string): Map<number, Place> {
-  return placesOf(file, dotenv.read(file, registry.text(file) ?? "").sites);
+  return placesOf(file, dotenv.read(file, textOf(registry, file)).sites);
 }
 
 function placesOf(file: string, sites: readonly KeySite[]): Map<number, Place> {

@@ -10,6 +10,7 @@ import {
 } from "#facts/shell/commands";
 import { launchOf } from "#facts/shell/launch";
 import { unlessUnreadable } from "#facts/unreadable";
+import { textOf } from "#registry/texts";
 import type { Registry, Spot } from "#registry/types";
 import { keptByText } from "#support/kept";
 import { baseName } from "#support/paths";
@@ -112,7 +113,7 @@ export function isDoingChore({ trail }: Shell): boolean {
 }
 
 export function fileScript(registry: Registry, file: string): Script {
-  return scriptAt(startOfFile(file), registry.text(file) ?? "");
+  return scriptAt(startOfFile(file), textOf(registry, file));
 }
 
 export function settingOf(
