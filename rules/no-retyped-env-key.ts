@@ -44,6 +44,17 @@ export default createRule({
       classicScript: "Import {{constant}} (not automatic: this is a classic script, not a module).",
       outsideRoot:
         "Import {{constant}} (not automatic: {{module}} is outside what {{name}} compiles).",
+      notOwnSource: "Import {{constant}} (not automatic: this file seems to be {{kind}}).",
+      mayBeInlined:
+        "Import {{constant}} (not automatic: the build in {{place}} may replace this spelling of the key, and would miss the constant).",
+      apart:
+        "Import {{constant}} (not automatic: nothing shows that {{module}} is present wherever this file runs).",
+      takenAlone:
+        "Import {{constant}} (not automatic: {{place}} may take this file without the constant's module).",
+      unpublished:
+        "Import {{constant}} (not automatic: the package publishes this file, but leaves out {{module}} or what that loads).",
+      redirected:
+        "Import {{constant}} (not automatic: {{place}} may answer the import with another module).",
       needsLiteral: "Import {{constant}} (not automatic: the compiler may need a literal here).",
     },
   },

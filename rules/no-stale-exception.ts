@@ -22,6 +22,8 @@ export default createRule({
       suppliedByNone: because("no backend supplies it"),
       serviceInAll: because("every backend runs that service"),
       serviceInNone: because("no backend runs that service"),
+      comment:
+        "This comment turns off {{rules}}, which reports nothing here, so it would hide the next finding. Delete it.",
       delete: "Delete {{name}} from {{table}}.",
     },
   },

@@ -167,6 +167,7 @@ test(
           ],
           { late: false, milliseconds: 1, log: "" },
           "t",
+          String,
         );
       const edit = { start: 0, end: 1, text: "b" };
       const change = { file: "a.js", line: 1, before: "a", after: "b" };

@@ -15,6 +15,8 @@ export interface Finding<MessageId extends string = string> {
   /** The env key at fault. */
   key?: string;
   related?: Related[];
+  /** More files in which an edit can cause it, beside its own and the related ones. */
+  otherFiles?: readonly string[];
 }
 
 /** Called for every file of a project, so it must leave one of no interest at once. */

@@ -33,6 +33,8 @@ export interface Invocation {
   integer(name: string, minimum: number): number | undefined;
   /** The path of an existing file or folder that the user named; an `InputError` otherwise. */
   existingPath(given: string): string;
+  /** The positionals as paths from the root, which is `""`. */
+  paths(): string[];
   /** The positionals as a test on project paths. With none, all pass. */
   pathFilter(): (file: string) => boolean;
   project: Project;

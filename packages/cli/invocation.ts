@@ -5,6 +5,7 @@ import { Project } from "#registry/project";
 import type { Registry } from "#registry/types";
 import { InputError } from "#support/errors";
 import { foldersUpFrom, projectPath } from "#support/paths";
+import { forLog } from "#support/plain-text";
 import type { Parsed } from "./arguments.js";
 import type { Command, Invocation } from "./command.js";
 import { coloursOfStdout } from "./output/colours.js";
@@ -68,8 +69,12 @@ export class CommandLine implements Invocation {
     return found;
   }
 
+  paths(): string[] {
+    return this.positionals.map((given) => this.#projectPath(given));
+  }
+
   pathFilter(): (file: string) => boolean {
-    const wanted = new Set(this.positionals.map((given) => this.#projectPath(given)));
+    const wanted = new Set(this.paths());
     if (wanted.size === 0 || wanted.has("")) return () => true;
     return (file) => foldersUpFrom(file).some((place) => wanted.has(place));
   }
@@ -84,11 +89,11 @@ export class CommandLine implements Invocation {
   }
 
   print(text: string): void {
-    process.stdout.write(`${text}\n`);
+    process.stdout.write(`${this.format === "github" ? text : forLog(text)}\n`);
   }
 
   warn(text: string): void {
-    process.stderr.write(`${text}\n`);
+    process.stderr.write(`${forLog(text)}\n`);
   }
 
   finish(): void {

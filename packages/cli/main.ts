@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { InputError, messageOf } from "#support/errors";
 import { nearestName } from "#support/nearest";
-import { forTerminal } from "#support/plain-text";
+import { forLog, forTerminal } from "#support/plain-text";
 import { VERSION } from "#support/product";
 import { GLOBAL_OPTIONS, parseArguments } from "./arguments.js";
 import type { ExitStatus } from "./command.js";
@@ -64,12 +64,14 @@ function reportFailure(error: unknown, asJson: boolean): void {
   const message = isInput
     ? error.message
     : `Unexpected failure: ${messageOf(error)}\nLIVEGATE_DEBUG=1 shows where it happened.`;
-  process.stderr.write(`livegate: ${message.split("\n").map(forTerminal).join("\n")}\n`);
+  process.stderr.write(forLog(`livegate: ${message.split("\n").map(forTerminal).join("\n")}\n`));
   if (!isInput && process.env.LIVEGATE_DEBUG) console.error(error);
   if (!asJson) return;
   // A program that reads the report must not take an empty one for a pass.
   const file = isInput && "file" in error ? String(error.file) : ".";
   process.stdout.write(
-    `${JSON.stringify({ findings: [], unchecked: [{ file, reason: message }], error: message })}\n`,
+    forLog(
+      `${JSON.stringify({ findings: [], unchecked: [{ file, reason: message }], error: message })}\n`,
+    ),
   );
 }

@@ -17,6 +17,7 @@ export const DEFAULT_CONFIG: Config = {
   },
   gates: { report: "suspect", optIn: [] },
   skips: { allow: [] },
+  guards: { exclude: [] },
   parity: [],
 };
 

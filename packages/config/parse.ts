@@ -142,6 +142,7 @@ function configOf(file: string, root: Node, lines: Lines): Config {
     keys: { ...keys, ...setting({}, "keys"), external: exceptions("keys", "external") },
     gates: { ...gates, ...setting({}, "gates"), optIn: exceptions("gates", "optIn") },
     skips: { allow: exceptions("skips", "allow") },
+    guards: { exclude: setting([], "guards", "exclude") },
     parity: membersOf(nodeAt("parity")).map(groupOf),
   };
 }

@@ -133,6 +133,15 @@ export function describeSettings(v: typeof Valibot): Schema {
         allow: table("Texts that an allowed skip's reason holds, each with why it is allowed."),
       }),
     ),
+    guards: optional(
+      "How livegate guards runs tests.",
+      v.strictObject({
+        exclude: optional(
+          "Globs for what to leave out of the copy of the project that guards run in.",
+          v.array(glob),
+        ),
+      }),
+    ),
     parity: optional(
       "Groups of backends that run the same code, by name.",
       v.record(v.string(), group),

@@ -50,6 +50,7 @@ export interface Config {
   };
   gates: { report: "suspect" | "all"; optIn: readonly Exception[] };
   skips: { allow: readonly Exception[] };
+  guards: { exclude: readonly string[] };
   parity: readonly ParityGroup[];
 }
 

@@ -125,12 +125,15 @@ export class Collector {
 export function defineFormat(definition: {
   name: string;
   claims: Format["claims"];
+  /** For a format whose `claims` needs the whole text. */
+  resembles?: Format["resembles"];
   collect: (out: Collector, file: string) => void;
 }): Format {
-  const { name, claims, collect } = definition;
+  const { name, claims, resembles = claims, collect } = definition;
   return {
     name,
     claims,
+    resembles,
     read(file, text) {
       const out = new Collector(name, text);
       try {

@@ -18,19 +18,24 @@ import {
 import { parseYamlOrTemplate } from "./yaml/templated.js";
 
 const YAML_FILE = /\.ya?ml(?:\.(?:j2|tpl|tmpl|template|example|sample|dist))?$/;
+const STANDARD_NAME = /^(?:docker-)?compose(?:\.override)?\.ya?ml$/;
 const NAME = /^(?:(?:docker|podman)[-_.])?compose(?:[-_.]|$)|[-_.]compose\./i;
 /** A map of services at the top, as against the lists of GitLab, Travis and Render. */
 const SERVICES = /^["']?services["']?:(?:\s|#.*$)*^[ \t]+["']?\w[\w.-]*["']?:/m;
 const SERVICE_SETTING = /^[ \t]+(?:image|build|extends|env_file|environment):/m;
 const OTHER_TOOL = /^(?:apiVersion|openapi|swagger|kind|steps|pipeline|stages|parameters):/m;
 
+function claims(file: string, text: string): boolean {
+  if (!YAML_FILE.test(file)) return false;
+  if (STANDARD_NAME.test(baseName(file))) return true;
+  if (NAME.test(baseName(file))) return /(?:^|[\s{"'])(?:services|include)["']?\s*:/.test(text);
+  return SERVICES.test(text) && SERVICE_SETTING.test(text) && !OTHER_TOOL.test(text);
+}
+
 export const compose = defineFormat({
   name: "compose",
-  claims(file, text) {
-    if (!YAML_FILE.test(file)) return false;
-    if (NAME.test(baseName(file))) return /(?:^|[\s{"'])(?:services|include)["']?\s*:/.test(text);
-    return SERVICES.test(text) && SERVICE_SETTING.test(text) && !OTHER_TOOL.test(text);
-  },
+  claims,
+  resembles: (file, head) => claims(file, `${head}\nservices:`),
   collect(out) {
     const services: ServiceFacts[] = [];
     const includes: string[] = [];

@@ -15,9 +15,13 @@ const COMMANDS = new Set(["RUN", "CMD", "ENTRYPOINT", "HEALTHCHECK"]);
 
 type Range = ReturnType<Ast.Instruction["getRange"]>;
 
+export function isNamedDockerfile(file: string): boolean {
+  return NAME.test(baseName(file)) && !ANOTHER_FORMAT.test(file);
+}
+
 export const dockerfile = defineFormat({
   name: "dockerfile",
-  claims: (file) => NAME.test(baseName(file)) && !ANOTHER_FORMAT.test(file),
+  claims: isNamedDockerfile,
   collect(out) {
     if (!/\b(?:ENV|ARG)\s|[$=_]/i.test(out.source.value)) return;
     for (const outer of ast().DockerfileParser.parse(out.source.value).getInstructions()) {

@@ -11,6 +11,7 @@ import { kustomize } from "./kubernetes/kustomize.js";
 import { packageScripts } from "./package-scripts.js";
 import { python } from "./python.js";
 import { render } from "./render.js";
+import { isScript } from "./script/parse.js";
 import { shell } from "./shell/format.js";
 import { systemd } from "./systemd/format.js";
 import { turbo } from "./turbo.js";
@@ -36,3 +37,8 @@ export const FORMATS: readonly Format[] = [
   python,
   shell,
 ];
+
+/** Whether livegate would have checked a file that it cannot read whole. */
+export function isOfKnownFormat(file: string, head = ""): boolean {
+  return isScript(file, head) || FORMATS.some((format) => format.resembles(file, head));
+}

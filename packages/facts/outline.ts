@@ -15,8 +15,9 @@ import { keyWordsIn, keyWordsOutsideValues } from "./words.js";
  * - `env`: a script that may touch the environment.
  * - `gate`: a script that may decide whether a test runs.
  * - `guards`: a script that may declare a guard.
+ * - `disables`: a script or format that may have a disable comment for one of our rules.
  */
-export type Mark = "script" | "format" | "prose" | "test" | "env" | "gate" | "guards";
+export type Mark = "script" | "format" | "prose" | "test" | "env" | "gate" | "guards" | "disables";
 
 export interface Outline {
   marks: Mark[];
@@ -46,6 +47,9 @@ const OWN_METHOD_WITH_KEY = /\((?:key|name)[,)](?<=\b(?:this|super)\.([\w$]+)\(\
 const LOOKUP = /nv(?:ironment)?[!?]?\s*(?:\.|\.?\[["'`])(_*[A-Z][A-Z\d_]+)/g;
 const QUOTED_KEY = /[=:]\s*["'`]_*[A-Z][A-Z\d_]+["'`]/g;
 
+const ASSIGNED_IN_COMMAND = /=(?<=[A-Z\d]=)[A-Z]\w*/g;
+const LONG_LINE = 500;
+
 const TYPE_IMPORT = /\btype\s+[\w$]+/g;
 const ANNOTATION = /:[^:=;,{}]*$/;
 
@@ -54,6 +58,7 @@ export function outlineOf(file: string, text: string): Outline {
   if (!isScript(file, text) || isMinified(file, text)) {
     const isFormat = FORMATS.some((format) => format.claims(file, text));
     if (isFormat || PROSE.test(file)) marks.push(isFormat ? "format" : "prose");
+    if (isFormat && mayDisable(text)) marks.push("disables");
     return { marks, words: isFormat ? [] : keyWordsOutsideValues(text), names: "", holders: [] };
   }
   if (marks.length === 0 && TEST_RUNNER.test(text)) marks.push("test");
@@ -61,17 +66,27 @@ export function outlineOf(file: string, text: string): Outline {
   if (mayTouchEnvironment(text)) marks.push("env");
   if (mayHoldGate(file, text)) marks.push("gate");
   if (GUARDS.test(text) || text.includes("livegate/test")) marks.push("guards");
+  if (mayDisable(text)) marks.push("disables");
   // A file that touches the environment is parsed, and its facts tell keys from values.
   if (marks.includes("env")) return { marks, words: [], names: "", holders: [] };
-  return { marks, words: keyWordsIn(text), names: namesIn(text), holders: holdersIn(text) };
+  const words = keyWordsIn(text.replace(ASSIGNED_IN_COMMAND, ""));
+  return { marks, words, names: namesIn(text), holders: holdersIn(text) };
+}
+
+function mayDisable(text: string): boolean {
+  return text.includes("livegate/") && text.includes("eslint-disable");
 }
 
 /** Nobody edits a bundle, and it is slow to parse, so its words only count as mentions. */
 function isMinified(file: string, text: string): boolean {
   if (/\.min\.[cm]?js$|(?:^|\/)\.yarn\/|(?:^|\/)\.pnp\./.test(file)) return true;
-  return (
-    /\.[cm]?js$/.test(file) && text.length > 100_000 && text.length / text.split("\n").length > 500
-  );
+  if (!/\.[cm]?js$/.test(file) || text.length < 100_000) return false;
+  const lines = text.split("\n");
+  if (text.length / lines.length <= LONG_LINE) return false;
+  // Someone's own script may hold an image, a table or a whole library on one line.
+  const written = lines.filter((line) => line.length <= LONG_LINE).join("\n");
+  const calls = (part: string): number => part.match(/\)[;{,}]/g)?.length ?? 0;
+  return calls(text) - calls(written) > 500 && !mayTouchEnvironment(written);
 }
 
 function namesIn(text: string): string {

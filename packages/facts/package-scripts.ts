@@ -10,7 +10,9 @@ const MAY_TOUCH_ENV = /(?<![\w-])[A-Za-z_]\w*=|\$\{?[A-Za-z_]|-e [A-Z]/;
 export const packageScripts = defineFormat({
   name: "package-script",
   claims: (file, text) =>
-    baseName(file) === "package.json" && text.includes('"scripts"') && MAY_TOUCH_ENV.test(text),
+    baseName(file) === "package.json" &&
+    ((text.includes('"scripts"') && MAY_TOUCH_ENV.test(text)) || !isJson(text)),
+  resembles: (file) => baseName(file) === "package.json",
   collect(out) {
     const root = parseJson(out);
     const scripts = get(root, "scripts");
@@ -23,3 +25,13 @@ export const packageScripts = defineFormat({
     out.markOwnKeysLocal();
   },
 });
+
+/** A manifest with no key in it still says which tests run, so a broken one must be known. */
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}

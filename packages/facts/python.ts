@@ -12,6 +12,7 @@ export const python = defineFormat({
   claims: (file, text) =>
     (file.endsWith(".py") || (text.startsWith("#!") && /^.*\bpython/.test(text))) &&
     /environ|(?:get|put|set|del)env|BaseSettings/.test(text),
+  resembles: (file) => file.endsWith(".py"),
   collect(out) {
     const text = out.source.value;
     // Code that a comment or docstring quotes reads nothing.

@@ -1,4 +1,5 @@
 // What an env key looks like. Outside an env access only the upper-case form is taken for one.
+import { hash } from "node:crypto";
 
 const WORD = /\b_*[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+\b/g;
 const WHOLE_WORD = new RegExp(`^${WORD.source}$`);
@@ -29,4 +30,9 @@ export function keyWordsOutsideValues(text: string): string[] {
   return keyWordsIn(
     text.replace(/([A-Z0-9]["'\]]*[ \t]{0,20}[:=]|\bvalue:)(?![=:])[ \t]*["'`]?\w+/g, "$1"),
   );
+}
+
+/** Stands for a word that may be a value, so that a key can be looked for and nothing read off. */
+export function digestOf(word: string): string {
+  return hash("sha1", word, "base64").slice(0, 11);
 }

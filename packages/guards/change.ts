@@ -1,15 +1,32 @@
+import { parseScript } from "#facts/script/parse";
 import type { ScriptTree } from "#facts/script/tree";
+import { maskedValues, valuesBesideKeys } from "#registry/masking";
+import type { Registry } from "#registry/types";
 import { applyEdits, type Edit } from "#support/edits";
 import { indentAt } from "#support/layout";
 import type { Change } from "./types.js";
 
-/** The lines that an edit touches, before and after it, without the indent that they share. */
-export function changeOf({ file, lines, text }: ScriptTree, edit: Edit): Change {
+/**
+ * The lines that an edit touches, before and after it, without the indent that they share and
+ * without a key's default or any other value that stands beside a key.
+ */
+export function changeOf(registry: Registry, tree: ScriptTree, edit: Edit): Change {
+  const { file, lines, text } = tree;
   const line = lines.lineAt(edit.start);
   const last = lines.lineAt(edit.end);
   const start = lines.startOf(line);
-  const before = text.slice(start, lines.startOf(last) + lines.textOf(last).length);
-  const after = applyEdits(before, [{ ...edit, start: edit.start - start, end: edit.end - start }]);
+  const end = lines.startOf(last) + lines.textOf(last).length;
+  const edited = applyEdits(text, [edit]);
+  const editedEnd = end + edited.length - text.length;
+
+  const values = valuesBesideKeys(registry, tree);
+  const before = maskedValues(tree, values, { start, end });
+  // The edit may take the key away and leave its default, so values are known again by their text.
+  const editedTree = values.size > 0 ? parseScript(file, edited).tree : undefined;
+  const after = editedTree
+    ? maskedValues(editedTree, values, { start, end: editedEnd })
+    : edited.slice(start, editedEnd);
+
   const indent = new RegExp(`^[ \\t]{0,${indentAt(before, 0).length}}`, "gm");
   const tidy = (part: string): string => part.replaceAll("\r", "").replace(indent, "");
   return { file, line, before: tidy(before), after: tidy(after) };

@@ -13,5 +13,5 @@ export function changedFiles(root: string, ref: string): Set<string> {
   const base = git("merge-base", "--end-of-options", ref, "HEAD").trim();
   const edited = git("diff", "--name-only", "--no-renames", "--relative", "-z", base, "--");
   const added = git("ls-files", "--others", "--exclude-standard", "-z");
-  return new Set((edited + added).split("\0"));
+  return new Set((edited + added).split("\0").filter((file) => file !== ""));
 }

@@ -1,17 +1,14 @@
-import { stripVTControlCharacters } from "node:util";
 import type { GuardRunner } from "#checks/guards/tests";
 import type { Registry } from "#registry/types";
 import { groupBy } from "#support/collections";
 import { InputError } from "#support/errors";
+import { type Inventory, takeInventory } from "./copy/inventory.js";
 import type { Guard } from "./guard.js";
 import { Lane, OutOfTime } from "./lane.js";
 import { Supervisor } from "./supervisor.js";
 import type { GuardResult, Judgement } from "./types.js";
 
 const LOG_LINES = 30;
-const SECRET_NAME =
-  /SECRET|TOKEN|PASS(?:WORD|WD)?\b|KEY|CREDENTIAL|AUTH|DSN|(?:DATABASE|REDIS|DB)_UR[LI]/i;
-const SHORTEST_SECRET = 6;
 
 export interface CheckSettings {
   runner?: GuardRunner;
@@ -47,8 +44,8 @@ export async function checkGuards(
     }
   }
 
-  async function work(): Promise<void> {
-    const lane = new Lane({ registry, supervisor, runner, deadline });
+  async function work(inventory: Inventory): Promise<void> {
+    const lane = new Lane({ registry, inventory, supervisor, runner, deadline });
     for (let group = pending.shift(); group; group = pending.shift()) {
       for (const guard of group) {
         const judgement = await judgeOne(lane, guard);
@@ -60,7 +57,9 @@ export async function checkGuards(
   }
 
   try {
-    await Promise.all(Array.from({ length: Math.min(concurrency, pending.length) }, work));
+    const inventory = takeInventory(registry, supervisor.scratch);
+    const length = Math.min(concurrency, pending.length);
+    await Promise.all(Array.from({ length }, () => work(inventory)));
   } finally {
     await supervisor.close();
   }
@@ -74,22 +73,11 @@ function unchecked(reason: string): Judgement {
 }
 
 function resultOf({ file, line, test, target }: Guard, judgement: Judgement): GuardResult {
-  const lines = masked(judgement.log ?? "").split(/\r?\n/);
+  const lines = (judgement.log ?? "").split(/\r?\n/);
   const log =
     lines
       .filter((text) => text.trim() !== "")
       .slice(-LOG_LINES)
       .join("\n") || undefined;
-  const reason = judgement.verdict === "error" ? masked(judgement.reason) : judgement.reason;
-  return { file, line, test, target, ...judgement, reason, log };
-}
-
-/** A failing test may print what it was given. */
-function masked(output: string): string {
-  let text = stripVTControlCharacters(output);
-  for (const [name, value = ""] of Object.entries(process.env)) {
-    if (SECRET_NAME.test(name) && value.length >= SHORTEST_SECRET)
-      text = text.replaceAll(value, "***");
-  }
-  return text;
+  return { file, line, test, target, ...judgement, log };
 }

@@ -92,7 +92,7 @@ export function listVariants(registry: Registry, name: string): { id: string; ch
   const { tree, node } = target;
   return generatedVariants(tree, node).map(({ id, edit }) => ({
     id,
-    change: changeOf(tree, edit),
+    change: changeOf(registry, tree, edit),
   }));
 }
 

@@ -1,15 +1,22 @@
 // From runs to a verdict. How a run is made is not known here.
 import type { Variant } from "#checks/guards/variants";
 import { nearestName } from "#support/nearest";
-import { firstLine, type Observation } from "./observation.js";
+import type { Observation } from "./observation.js";
 import type { Change, Judgement, VariantResult } from "./types.js";
 
 /** A variant may take this many times its baseline, and this much more for a busy machine. */
-const LIMIT = { factor: 3, milliseconds: 5000 };
-/** A control has no reason to hang, so it may take this many times a variant's limit. */
-const CONTROL_PATIENCE = 4;
+const FIRST_TRY = { factor: 3, milliseconds: 5000 };
+/** Being slow is not being caught, so one that is late runs again, with much more time. */
+const SECOND_TRY = { factor: 10, milliseconds: 40_000 };
 
-const RUNNER_TIMEOUT = /(?:Test|Hook) timed out in \d+ms|Exceeded timeout of|test timed out after/;
+const RUNNER_TIMEOUT =
+  /^.*(?:(?:Test|Hook) timed out in \d+ms|Exceeded timeout of|test timed out after)/;
+
+export interface Allowance {
+  milliseconds: number;
+  /** The project's own time-outs hold as well. */
+  timed: boolean;
+}
 
 export interface Trial {
   variants: readonly (Variant & { change: Change })[];
@@ -18,7 +25,7 @@ export interface Trial {
   /** The name that an undeclared test was asked for by. */
   testName?: string;
   /** Runs the test with this variant, or unchanged. */
-  run(variant: Variant | undefined, limit: number): Promise<Observation>;
+  run(variant: Variant | undefined, allowance: Allowance): Promise<Observation>;
 }
 
 export async function judge(trial: Trial, baseline: Observation): Promise<Judgement> {
@@ -31,12 +38,11 @@ export async function judge(trial: Trial, baseline: Observation): Promise<Judgem
     return error(`The baseline ${describeFault(baseline, trial.testName)}.`, baseline);
   }
   const executed = calls > 0 || baseline.reached.size > 0;
-  const limit = limitAfter(baseline);
 
   for (const variant of trial.variants) {
     const { id, change } = variant;
-    const { run, control } = await attempt(trial, variant, limit);
-    const doubt = doubtOf(run, variant, executed);
+    const { run, control, timed } = await attempt(trial, variant, baseline);
+    const doubt = doubtOf(run, variant, { executed, timed });
     if (doubt !== undefined) return error(`The run of ${id} ${doubt}.`, run);
     if (control && control.outcome.kind !== "passed") {
       const fault = `the unchanged control ${describeFault(control, trial.testName)}`;
@@ -56,51 +62,59 @@ export async function judge(trial: Trial, baseline: Observation): Promise<Judgem
   return { verdict: "non-discriminating", reason, calls, variants };
 }
 
-function limitAfter({ milliseconds }: Observation): number {
-  return milliseconds * LIMIT.factor + LIMIT.milliseconds;
-}
-
 /** A variant's run and, if that went red, its control. */
 async function attempt(
   trial: Trial,
   variant: Variant,
-  limit: number,
-): Promise<{ run: Observation; control?: Observation }> {
-  const run = await trial.run(variant, limit);
-  const { kind } = run.outcome;
-  if (kind !== "failed" && kind !== "late") return { run };
-  const control = await trial.run(undefined, limit * CONTROL_PATIENCE);
-  // If the unchanged test has become slow too, it may be the machine that made the variant late.
-  const slowed =
-    kind === "late" && control.outcome.kind === "passed" && control.milliseconds > limit / 2;
-  return slowed ? attempt(trial, variant, limitAfter(control)) : { run, control };
+  baseline: Observation,
+): Promise<{ run: Observation; control?: Observation; timed: boolean }> {
+  const allow = ({ factor, milliseconds }: typeof FIRST_TRY, timed: boolean): Allowance => {
+    return { milliseconds: baseline.milliseconds * factor + milliseconds, timed };
+  };
+  const first = await trial.run(variant, allow(FIRST_TRY, false));
+  const timed = first.outcome.kind === "late";
+  const run = timed ? await trial.run(variant, allow(SECOND_TRY, true)) : first;
+  if (run.outcome.kind !== "failed" && run.outcome.kind !== "late") return { run, timed };
+  // A time-out of the project's counts only if the unchanged test keeps within it.
+  const control = await trial.run(undefined, allow(SECOND_TRY, timed && metOwnTimeout(run)));
+  return { run, control, timed };
 }
 
-function resultOf({ outcome }: Observation): Pick<VariantResult, "outcome" | "killedBy"> {
-  if (outcome.kind === "late") return { outcome: "timeout" };
+function metOwnTimeout({ outcome }: Observation): boolean {
+  return outcome.kind === "failed" && RUNNER_TIMEOUT.test(outcome.failure.message);
+}
+
+function resultOf(run: Observation): Pick<VariantResult, "outcome" | "killedBy"> {
+  const { outcome } = run;
+  if (outcome.kind === "late" || metOwnTimeout(run)) return { outcome: "timeout" };
   if (outcome.kind !== "failed") return { outcome: "survived" };
   return { outcome: "killed", killedBy: outcome.failure.assertion ? "assertion" : "crash" };
 }
 
 /** Why a variant's run can be taken neither as a kill nor as a survival. */
-function doubtOf(run: Observation, variant: Variant, executed: boolean): string | undefined {
+function doubtOf(
+  run: Observation,
+  variant: Variant,
+  { executed, timed }: { executed: boolean; timed: boolean },
+): string | undefined {
   const { outcome } = run;
   if (["broken", "unmatched", "not-included"].includes(outcome.kind)) return describeFault(run);
-  const failure = outcome.kind === "failed" ? firstLine(outcome.failure.message) : undefined;
+  const failed = outcome.kind === "failed" ? outcome : undefined;
   if (!executed) {
-    const red = failure !== undefined || outcome.kind === "late";
+    const red = failed !== undefined || outcome.kind === "late";
     return red ? "failed, though the baseline never executed the function" : undefined;
   }
   if (!run.loaded) {
-    const detail = failure === undefined ? "" : ` (${failure})`;
+    const detail = failed ? ` (${failed.summary})` : "";
     return `never loaded the variant, though the baseline ran the function${detail}`;
   }
-  if (failure === undefined) {
+  if (!failed) {
     const passed = outcome.kind === "late" && run.selected.length > 0;
     return passed ? "did not fail the test, but its process never ended" : undefined;
   }
-  if (RUNNER_TIMEOUT.test(failure)) return `met a time-out that could not be lifted (${failure})`;
-  const unknown = /^ReferenceError: (\S+) is not defined/.exec(failure)?.[1];
+  if (!timed && metOwnTimeout(run))
+    return `met a time-out that could not be lifted (${failed.summary})`;
+  const unknown = /^ReferenceError: (\S+) is not defined/.exec(failed.failure.message)?.[1];
   const brought = unknown !== undefined && variant.edit.text.includes(unknown);
   return brought ? `failed only because ${unknown} is not defined` : undefined;
 }
@@ -108,7 +122,7 @@ function doubtOf(run: Observation, variant: Variant, executed: boolean): string 
 function describeFault({ outcome, others }: Observation, testName?: string): string {
   switch (outcome.kind) {
     case "failed":
-      return `failed (${firstLine(outcome.failure.message)})`;
+      return `failed (${outcome.summary})`;
     case "broken":
       return `broke off: ${outcome.why}`;
     case "late":

@@ -1,27 +1,36 @@
-// Checks guards one after another, keeping their runner warm where it can be.
+// Checks guards one after another in its own copy of the project, keeping their runner warm.
 import fs from "node:fs";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 import type { GuardRunner } from "#checks/guards/tests";
 import type { Variant } from "#checks/guards/variants";
 import type { Registry } from "#registry/types";
 import { InputError } from "#support/errors";
+import { lazy } from "#support/lazy";
+import { folderOf, foldersUpFrom } from "#support/paths";
 import { changeOf } from "./change.js";
+import type { Inventory } from "./copy/inventory.js";
+import { ProjectCopy } from "./copy/project-copy.js";
 import type { Subject } from "./guard.js";
 import { applyWraps, instrumentBaseline, instrumentVariant } from "./instrument.js";
-import { judge } from "./judge.js";
-import { type Observation, observe } from "./observation.js";
+import { type Allowance, judge } from "./judge.js";
+import { type Observation, observe, ofType } from "./observation.js";
 import { jest } from "./runners/jest.js";
 import { node } from "./runners/node.js";
 import type { Adapter, Session, Setup } from "./runners/types.js";
 import { vitest } from "./runners/vitest.js";
+import { maskerOf, valuesInEnvFiles } from "./secrets.js";
 import { setupsFor } from "./setups.js";
+import { sharedSuiteFault } from "./shared-suite.js";
 import type { Supervisor } from "./supervisor.js";
 import type { Judgement } from "./types.js";
 
 const ADAPTERS: Record<GuardRunner, Adapter> = { vitest, jest, node };
+const UNLIMITED: Allowance = { milliseconds: Infinity, timed: false };
 
 export interface LaneSettings {
   registry: Registry;
+  inventory: Inventory;
   supervisor: Supervisor;
   runner: GuardRunner | undefined;
   /** On the clock of `performance.now()`. */
@@ -39,21 +48,31 @@ export class Lane {
   #open: { key: string; session: Session; judged: Judgement[] } | undefined;
   /** The setup that took each test file. */
   readonly #takenBy = new Map<string, Setup>();
+  /** The values of all the variables that its runs were given. */
+  readonly #given = new Set<string>();
+  readonly #copy = lazy(
+    () => new ProjectCopy(this.settings.inventory, this.settings.supervisor.folder()),
+  );
 
   constructor(private readonly settings: LaneSettings) {}
 
   /** A judgement is final only after `close`, since its runner may yet end badly. */
   async check(given: Subject): Promise<Judgement> {
     const { session, subject, baseline } = await this.#baseline(given);
-    const { target, variants, required, selection } = subject;
+    const { registry } = this.settings;
+    const { tree, target, variants, required, selection } = subject;
     const trial = {
       required,
-      variants: variants.map((it) => ({ ...it, change: changeOf(target.tree, it.edit) })),
+      variants: variants.map((it) => ({ ...it, change: changeOf(registry, target.tree, it.edit) })),
       testName: selection === "declared" ? undefined : selection.name,
-      run: (variant: Variant | undefined, limit: number) =>
-        this.#run(session, subject, variant, limit),
+      run: (variant: Variant | undefined, allowance: Allowance) => {
+        const run = (): Promise<Observation> => this.#run(session, subject, variant, allowance);
+        return variant ? this.#copy().undoing(run) : run();
+      },
     };
     const judgement = await judge(trial, baseline);
+    if (baseline.selected.length === 0 && selection === "declared")
+      judgement.reason = sharedSuiteFault(registry, tree.file) ?? judgement.reason;
     this.#open?.judged.push(judgement);
     return judgement;
   }
@@ -65,7 +84,7 @@ export class Lane {
     if (!open || !end) return;
     const reason = `The runner ${end.fault} after its results, so they cannot be trusted.`;
     for (const judgement of open.judged.filter(({ verdict }) => verdict !== "error")) {
-      Object.assign(judgement, { verdict: "error", reason, log: end.log });
+      Object.assign(judgement, { verdict: "error", reason, log: this.#masker()(end.log) });
     }
   }
 
@@ -75,8 +94,11 @@ export class Lane {
   ): Promise<{ session: Session; subject: Subject; baseline: Observation }> {
     const [setup, ...others] = setups;
     if (!setup) throw new InputError("no runner takes it");
+    const { root } = this.settings.registry;
+    const folders = foldersUpFrom(folderOf(subject.tree.file)).map((it) => path.join(root, it));
+    for (const value of valuesInEnvFiles(folders)) this.#given.add(value);
     const session = await this.#sessionFor(setup);
-    const baseline = await this.#run(session, subject, undefined, Infinity);
+    const baseline = await this.#run(session, subject, undefined, UNLIMITED);
     if (baseline.outcome.kind === "not-included" && others.length > 0) {
       return this.#baseline(subject, others);
     }
@@ -89,7 +111,7 @@ export class Lane {
     if (names.includes(selection.name)) {
       return this.#baseline({ ...subject, selection: { ...selection, exact: true } }, [setup]);
     }
-    const listed = names.map((name) => `"${name}"`).join(", ");
+    const listed = this.#masker()(names.map((name) => `"${name}"`).join(", "));
     throw new InputError(`several tests end in that name (${listed}); give the whole of one`);
   }
 
@@ -102,17 +124,40 @@ export class Lane {
     const key = JSON.stringify(setup);
     if (this.#open?.key !== key) {
       await this.close();
-      const session = ADAPTERS[setup.runner](setup, this.settings.supervisor);
+      const session = ADAPTERS[setup.runner](this.#inCopy(setup), this.settings.supervisor);
       this.#open = { key, session, judged: [] };
     }
     return this.#open.session;
+  }
+
+  #inCopy({ runner, folder, env, args }: Setup): Setup {
+    const copy = this.#copy();
+    const variables = Object.entries({ ...process.env, PWD: folder, ...env });
+    for (const [, value] of variables) this.#given.add(value);
+    return {
+      runner,
+      folder: copy.pathOf(folder),
+      env: Object.fromEntries(variables.map(([name, value]) => [name, copy.redirect(value)])),
+      args: args.map((word) => copy.redirect(word)),
+    };
+  }
+
+  /** For what a runner printed. Paths in the project are given from its root, as in all reports. */
+  #masker(): (text: string) => string {
+    const { root } = this.settings.registry;
+    const mask = maskerOf(this.#given);
+    const folders = [this.#copy().pathOf(root), root].flatMap((folder) => [
+      `${pathToFileURL(folder).href}/`,
+      folder + path.sep,
+    ]);
+    return (text) => mask(folders.reduce((rest, folder) => rest.replaceAll(folder, ""), text));
   }
 
   async #run(
     session: Session,
     { tree, target, variants, selection, wraps }: Subject,
     variant: Variant | undefined,
-    milliseconds: number,
+    { milliseconds, timed }: Allowance,
   ): Promise<Observation> {
     const { registry, supervisor, deadline } = this.settings;
     if (performance.now() >= deadline) throw new OutOfTime("");
@@ -121,25 +166,29 @@ export class Lane {
       ? instrumentVariant(target, variant, shared)
       : instrumentBaseline(target, variants, shared);
     if (!changed) throw new InputError(`${variant?.id ?? "the edit"} leaves no function there`);
-    const testFile = existingPath(registry, tree.file);
-    const targetFile = existingPath(registry, target.tree.file);
+    const copy = this.#copy();
+    const testFile = existingPath(copy.pathOf(registry.root), tree.file);
+    const targetFile = existingPath(copy.pathOf(registry.root), target.tree.file);
     const sources = { [testFile]: applyWraps(tree.text, wraps), [targetFile]: changed.text };
     const { scratch } = supervisor;
     const journal = supervisor.journal();
-    const plan = { testFile, targetFile, sources, selection, journal, scratch };
-    const limits = { milliseconds, deadline };
-    const ending = await session.run(plan, limits);
+    const plan = { testFile, targetFile, sources, selection, timed, journal, scratch };
+    const folders = { from: copy.top, to: copy.pathOf(copy.top) };
+    const ending = await session.run({ ...plan, copy: folders }, { milliseconds, deadline });
     const entries = supervisor.settle(journal);
+    for (const value of ofType(entries, "given").flatMap(({ values }) => values))
+      this.#given.add(value);
+    const observation = observe(entries, ending, changed.token, this.#masker());
     // A timer may fire a moment early.
-    if (ending.late && performance.now() + 10 >= deadline) throw new OutOfTime(ending.log);
-    return observe(entries, ending, changed.token);
+    if (ending.late && performance.now() + 10 >= deadline) throw new OutOfTime(observation.log);
+    return observation;
   }
 }
 
-function existingPath({ root }: Registry, file: string): string {
+function existingPath(root: string, file: string): string {
   try {
     return fs.realpathSync(path.join(root, file));
   } catch {
-    throw new InputError(`${file} is gone`);
+    throw new InputError(`${file} is gone, or guards.exclude leaves it out`);
   }
 }

@@ -4,7 +4,8 @@ import type { Ending } from "./runners/types.js";
 
 export type Outcome =
   | { kind: "passed" | "skipped" | "unmatched" | "not-included" | "late" }
-  | { kind: "failed"; failure: Failure }
+  /** Only `summary` is masked, and so fit to be shown. */
+  | { kind: "failed"; failure: Failure; summary: string }
   /** The run says nothing about the test. */
   | { kind: "broken"; why: string };
 
@@ -22,21 +23,29 @@ export interface Observation {
   log: string;
 }
 
-export function observe(entries: readonly Entry[], ending: Ending, token: string): Observation {
+type Mask = (text: string) => string;
+
+export function observe(
+  entries: readonly Entry[],
+  ending: Ending,
+  token: string,
+  mask: Mask,
+): Observation {
   const calls = ofType(entries, "calls").filter((entry) => entry.token === token);
   return {
-    outcome: outcomeOf(entries, ending),
+    outcome: outcomeOf(entries, ending, mask),
     loaded: calls.length > 0 || ofType(entries, "loaded").some((entry) => entry.token === token),
     calls: calls.reduce((sum, { count }) => sum + count, 0),
     reached: new Set(ofType(entries, "reached").map(({ variant }) => variant)),
     selected: ofType(entries, "test").map(({ name }) => name),
-    others: ofType(entries, "other").map(({ name }) => name),
+    others: ofType(entries, "other").map(({ name }) => mask(name)),
     milliseconds: ending.milliseconds,
-    log: ending.log,
+    log: mask(ending.log),
   };
 }
 
-function outcomeOf(entries: readonly Entry[], { late, exit }: Ending): Outcome {
+function outcomeOf(entries: readonly Entry[], { late, exit }: Ending, mask: Mask): Outcome {
+  const quote = (message: string): string => firstLine(mask(message));
   const broken = (why: string): Outcome => ({ kind: "broken", why });
   const tests: TestResult[] = ofType(entries, "test");
   const failed = tests.find(({ state }) => state === "failed");
@@ -50,28 +59,29 @@ function outcomeOf(entries: readonly Entry[], { late, exit }: Ending): Outcome {
   const [fault] = ofType(entries, "broken");
   const stray = around ?? ofType(entries, "stray")[0];
   const ended = ofType(entries, "end").length > 0;
+  const red = failure && ({ kind: "failed", failure, summary: quote(failure.message) } as const);
 
-  if (fault) return broken(fault.message);
+  if (fault) return broken(mask(fault.message));
   // A test that fails before its clean-up can keep the process alive.
-  if (late) return failure ? { kind: "failed", failure } : { kind: "late" };
+  if (late) return red ?? { kind: "late" };
   if (exit?.signalled) return broken(`the test's process ${exit.fault ?? "died"}`);
   if (!ended && !failure) {
     return broken(`the test's process ${exit?.fault ?? "exited"} before its result was complete`);
   }
-  if (failure) return { kind: "failed", failure };
+  if (red) return red;
   if (ofType(entries, "not-included").length > 0) return { kind: "not-included" };
-  if (stray) return broken(`there was an error outside the test (${firstLine(stray.message)})`);
+  if (stray) return broken(`there was an error outside the test (${quote(stray.message)})`);
   if (exit?.fault) return broken(`the test's process ${exit.fault}, though no test failed`);
   if (tests.length === 0) return { kind: "unmatched" };
   return { kind: passed ? "passed" : "skipped" };
 }
 
-export function firstLine(message: string): string {
+function firstLine(message: string): string {
   const [line = ""] = message.trim().split("\n");
   return line.length > 200 ? `${line.slice(0, 200)}...` : line;
 }
 
-function ofType<Type extends Entry["type"]>(
+export function ofType<Type extends Entry["type"]>(
   entries: readonly Entry[],
   type: Type,
 ): (Entry & { type: Type })[] {

@@ -1,4 +1,4 @@
-// Owns every process and temporary file of one command. Nothing is ever written in the project.
+// Owns every process and temporary file of one command.
 import { type ChildProcess, spawn, type StdioOptions } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
@@ -22,13 +22,14 @@ const LOADER_SETTINGS = {
   TS_NODE_TRANSPILE_ONLY: "true",
 };
 
-/** What a runner round this command has set, and what would make a run write files. */
-const NOT_INHERITED =
-  /^(?:NODE_TEST_CONTEXT|NODE_V8_COVERAGE|NODE_COMPILE_CACHE|UPDATE_SNAPSHOT|JEST_WORKER_ID|VITEST(?:_POOL_ID|_WORKER_ID|_MODE)?)$/;
+/** What a runner or a git hook round this command has set, and what would make a run write files. */
+const NOT_PASSED_ON =
+  /^(?:NODE_TEST_CONTEXT|NODE_V8_COVERAGE|NODE_COMPILE_CACHE|UPDATE_SNAPSHOT|GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)|JEST_WORKER_ID|VITEST(?:_POOL_ID|_WORKER_ID|_MODE)?)$/;
 
 export interface Launch {
   args: readonly string[];
   folder: string;
+  /** The whole environment. */
   env: Readonly<Record<string, string>>;
   ipc?: true;
 }
@@ -89,11 +90,11 @@ export class Supervisor {
   }
 
   start({ args, folder, env, ipc }: Launch): Supervised {
-    const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
+    const passedOn = Object.entries(env).filter(([name]) => !NOT_PASSED_ON.test(name));
     const stdio: StdioOptions = ["ignore", "pipe", "pipe", ...(ipc ? ["ipc" as const] : [])];
     const child = spawn(process.execPath, args, {
       cwd: folder,
-      env: { ...Object.fromEntries(inherited), ...env, ...LOADER_SETTINGS },
+      env: { ...Object.fromEntries(passedOn), ...LOADER_SETTINGS },
       stdio,
       detached: process.platform !== "win32",
       windowsHide: true,
@@ -129,7 +130,8 @@ export class Supervisor {
         return exited;
       },
       takeLog() {
-        const taken = log;
+        // What is left of a line that was cut could be too little of a value to be masked.
+        const taken = log.length < LOG_CHARACTERS ? log : log.replace(/^.*/, "");
         log = "";
         return taken;
       },

@@ -6,6 +6,7 @@ import { textOf } from "#registry/texts";
 import type { Registry } from "#registry/types";
 import { Lines } from "#support/lines";
 import type { Offsets } from "#support/offsets";
+import { needlessComments } from "./needless-comments.js";
 import type { Problem, Range } from "./report.js";
 import { type Found, runRules } from "./run-rules.js";
 
@@ -30,8 +31,11 @@ export function lintFile(
   const found: Found[] = [];
   for (const rule of RULE_NAMES) {
     const severity = severities[rule] ?? "off";
-    const findings = severity === "off" ? undefined : CHECKS[rule](registry, file);
-    if (findings?.length) found.push({ rule, severity, findings });
+    if (severity === "off") continue;
+    const own = CHECKS[rule](registry, file);
+    const findings =
+      rule === "no-stale-exception" ? [...own, ...needlessComments(registry, file)] : own;
+    if (findings.length > 0) found.push({ rule, severity, findings });
   }
   const text = found.length > 0 ? registry.text(file) : undefined;
   if (text === undefined) return [];

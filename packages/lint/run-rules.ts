@@ -4,19 +4,21 @@ import type * as ESLintModule from "eslint";
 import type { Finding } from "#checks/types";
 import type { RuleName } from "#config/rules";
 import type { Severity } from "#config/types";
-import type { Registry } from "#registry/types";
 import { RULES } from "#rules/support/all-rules";
 import type { Subject } from "#rules/support/subject";
 import { groupBy } from "#support/collections";
 import { lazy, lazyModule } from "#support/lazy";
 import { Lines } from "#support/lines";
+import type { Offsets } from "#support/offsets";
 import { filledIn } from "#support/wording";
 import { commentParser } from "./comment-parser.js";
-import { directivesOf } from "./directives.js";
+import { type Directive, directivesOf } from "./directives.js";
 
 const eslint = lazyModule<typeof ESLintModule>("eslint/universal");
 const linter = lazy(() => new (eslint().Linter)());
 const PLUGINS = { livegate: { rules: RULES as unknown as ESLintModule.ESLint.Plugin["rules"] } };
+
+type Target = NonNullable<Subject["target"]>;
 
 /** What one rule's check found in a file. */
 export interface Found {
@@ -34,17 +36,48 @@ export interface Report {
 
 /** The findings that no comment disables, worded by their rules, in the order of the text. */
 export function runRules(
-  target: { registry: Registry; file: string },
+  target: Target,
   text: string,
   found: readonly Found[],
   cures: boolean,
 ): Report[] {
-  // ESLint also breaks lines at these two.
-  const lines = new Lines(text.replace(/[\u2028\u2029]/g, "\n"));
+  const lines = linesAsInEslint(text);
   const directives = directivesOf(target.registry, target.file, text);
   // With no comment to obey and no fix to merge, ESLint has nothing to decide, and is slow to load.
   if (!cures && directives.length === 0) return wordDirectly(found, lines);
+  return withFindings(verify({ target, text, lines, directives }, found, cures), found, lines);
+}
 
+/** The disable comments that name one of our rules and silence none of these findings. */
+export function unusedDirectives(
+  target: Target,
+  text: string,
+  found: readonly Found[],
+): (Offsets & { rules: string[] })[] {
+  const lines = linesAsInEslint(text);
+  const directives = directivesOf(target.registry, target.file, text);
+  if (directives.length === 0) return [];
+  const messages = verify({ target, text, lines, directives }, found, false);
+  return messages.flatMap(({ ruleId, message, line, column }) => {
+    const isUnused = ruleId === null && message.startsWith("Unused eslint-disable");
+    const rules = isUnused ? message.match(/(?<=')livegate\/[^']+/g) : null;
+    const at = lines.startOf(line) + column - 1;
+    const comment = directives.find(({ start, end }) => start <= at && at < end);
+    return rules && comment ? [{ start: comment.start, end: comment.end, rules }] : [];
+  });
+}
+
+/** ESLint also breaks lines at these two. */
+function linesAsInEslint(text: string): Lines {
+  return new Lines(text.replace(/[\u2028\u2029]/g, "\n"));
+}
+
+function verify(
+  source: { target: Target; text: string; lines: Lines; directives: readonly Directive[] },
+  found: readonly Found[],
+  cures: boolean,
+): ESLintModule.Linter.LintMessage[] {
+  const { target, text, lines, directives } = source;
   const subject: Subject = {
     target,
     wantsCures: cures,
@@ -54,14 +87,14 @@ export function runRules(
   const messages = linter().verify(text, {
     plugins: PLUGINS,
     languageOptions: { parser: commentParser(directives, subject, lines) },
-    linterOptions: { reportUnusedDisableDirectives: "off" },
+    linterOptions: { reportUnusedDisableDirectives: "warn" },
     rules: Object.fromEntries(found.map(({ rule, severity }) => [idOf(rule), severity])),
   });
   const fatal = messages.find(
     (message) => message.fatal && message.message.startsWith("Parsing error"),
   );
   if (fatal) throw new Error(fatal.message);
-  return withFindings(messages, found, lines);
+  return messages;
 }
 
 /** ESLint's messages have no room for a key or related places, so each is paired with its finding. */

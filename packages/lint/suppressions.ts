@@ -1,6 +1,7 @@
 // Bulk suppressions: a count of accepted findings for each file and rule, as ESLint keeps them.
 import fs from "node:fs";
 import path from "node:path";
+import { isConfigFile } from "#config/defaults";
 import { groupBy } from "#support/collections";
 import type { Problem } from "./report.js";
 import { type Suppression, SuppressionsFile } from "./suppressions-file.js";
@@ -15,7 +16,7 @@ export const OWN_SUPPRESSIONS = "livegate-suppressions.json";
 const ESLINT_CONFIG = /(?:^|\/)(?:eslint\.config\.[cm]?[jt]s|\.eslintrc(?:\.\w+)?)$/;
 const OXLINT_CONFIG = /(?:^|\/)(?:oxlint\.config\.m?ts|\.oxlintrc\.jsonc?)$/;
 
-/** Whether a run had this rule on and checked this file in full. Other entries are left alone. */
+/** Whether a run knows all of this rule's findings in this file. Other entries are left alone. */
 export type Scope = (file: string, rule: string) => boolean;
 
 export interface Suppressions {
@@ -43,7 +44,7 @@ export function readSuppressions(root: string): Suppressions {
 
 /** With one finding more than its count, all of a rule's findings in that file are reported. */
 export function applySuppressions<P extends Pick<Problem, "file" | "rule">>(
-  { root, eslint, own }: Suppressions,
+  { eslint, own }: Suppressions,
   problems: readonly P[],
   scope: Scope = () => false,
 ): Applied<P> {
@@ -58,7 +59,7 @@ export function applySuppressions<P extends Pick<Problem, "file" | "rule">>(
         count: entry.count - found(entry.file, entry.rule),
         source: source.name,
       }))
-      .filter(({ file, rule, count }) => count > 0 && scope(file, rule) && exists(root, file)),
+      .filter(({ file, rule, count }) => count > 0 && scope(file, rule)),
   );
   return {
     problems: problems.filter((problem) => !isAccepted(problem)),
@@ -72,14 +73,19 @@ export function suppressAll(
   suppressions: Suppressions,
   problems: readonly Problem[],
   projectFiles: readonly string[],
+  scope: Scope,
 ): string[] {
   const { root, eslint, own } = suppressions;
   const found = counter(problems);
   const eslintAgrees = eslint.entries().length > 0 || suitsEslintsFile(root, projectFiles);
   for (const { file, rule, severity } of problems) {
+    // ESLint has its own report of a needless comment, and would fail on an entry for ours.
+    const isComment = rule === "no-stale-exception" && !isConfigFile(file);
     // An entry that ESLint wrote shows that the rule is an error there, whatever it is here.
-    const isEslints = eslint.count(file, rule) > 0 || (severity === "error" && eslintAgrees);
-    (isEslints ? eslint : own).set(file, rule, found(file, rule));
+    const isEslints =
+      eslint.count(file, rule) > 0 || (severity === "error" && eslintAgrees && !isComment);
+    const kept = scope(file, rule) ? 0 : Math.max(eslint.count(file, rule), own.count(file, rule));
+    (isEslints ? eslint : own).set(file, rule, Math.max(kept, found(file, rule)));
     if (isEslints) own.set(file, rule, 0);
   }
   return save(suppressions);
@@ -91,12 +97,11 @@ export function pruneSuppressions(
   problems: readonly Problem[],
   scope: Scope,
 ): string[] {
-  const { root, eslint, own } = suppressions;
+  const { eslint, own } = suppressions;
   const found = counter(problems);
   for (const source of [eslint, own]) {
     for (const { file, rule, count } of source.entries()) {
-      if (!exists(root, file)) source.set(file, rule, 0);
-      else if (scope(file, rule)) source.set(file, rule, Math.min(count, found(file, rule)));
+      if (scope(file, rule)) source.set(file, rule, Math.min(count, found(file, rule)));
     }
   }
   return save(suppressions);
@@ -111,10 +116,6 @@ function counter(
 ): (file: string, rule: string) => number {
   const groups = groupBy(problems, ({ file, rule }) => `${rule} ${file}`);
   return (file, rule) => groups.get(`${rule} ${file}`)?.length ?? 0;
-}
-
-function exists(root: string, file: string): boolean {
-  return fs.existsSync(path.join(root, file));
 }
 
 /** Not if the root's ESLint never names livegate, nor if only a linter that cannot see the file does. */

@@ -4,6 +4,7 @@ import { type Outline, outlineOf } from "#facts/outline";
 import { readFacts, wordsOf } from "#facts/read";
 import type { Parsed } from "#facts/script/parse";
 import type { FileFacts } from "#facts/types";
+import { digestOf } from "#facts/words";
 
 /** What is known, and cached, of one file. */
 export interface Entry extends Outline {
@@ -32,7 +33,7 @@ export function entryOf(file: string, text: string, textHash: string, parse?: ()
 export function outlineEntry(file: string, text: string, textHash: string): Entry {
   // A key in one of its tables is not a use of that key.
   if (isConfigFile(file)) return { ...emptyEntry(""), hash: textHash };
-  return { stamp: "", hash: textHash, ...outlineOf(file, text) };
+  return concealed({ stamp: "", hash: textHash, ...outlineOf(file, text) });
 }
 
 /** Every run asks for the facts of some files, so those are read at once. */
@@ -43,5 +44,16 @@ export function lacksFacts({ marks, facts }: Entry): boolean {
 export function withFacts(entry: Entry, file: string, text: string, parse?: () => Parsed): Entry {
   if (!lacksFacts(entry)) return entry;
   const facts = readFacts(file, text, parse);
-  return { ...entry, facts, words: wordsOf(facts) };
+  return concealed({ ...entry, facts, words: wordsOf(facts) });
+}
+
+/** Outside a script nothing tells a key from a value of the same shape, so only digests are kept. */
+function concealed(entry: Entry): Entry {
+  if (entry.marks.includes("script")) return entry;
+  const { words, facts } = entry;
+  return {
+    ...entry,
+    words: words.map(digestOf),
+    ...(facts && { facts: { ...facts, mentions: facts.mentions.map(digestOf) } }),
+  };
 }

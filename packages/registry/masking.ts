@@ -1,13 +1,15 @@
-// A line that is shown to people may hold a value anywhere, so only what is known to be none stays.
+// Code that is shown to people may hold a value anywhere, so only what is known to be none stays.
+import { bindingOf, usesOf } from "#facts/script/scope";
+import { isFunction } from "#facts/script/syntax";
+import type { Node, ScriptTree } from "#facts/script/tree";
 import { isKeyShaped } from "#facts/words";
+import { applyEdits, type Edit } from "#support/edits";
 import type { Lines } from "#support/lines";
+import { contains, type Offsets } from "#support/offsets";
 import { keysOf } from "./keys.js";
 import type { Registry } from "./types.js";
 
 const MASK = "…";
-/** Strings, to the end of the line if they are not closed; comments; regular expressions; numbers. */
-const SCRIPT_DATA =
-  /(["'`])(?:(?!\1)[^\\]|\\.)*(?:\1|\\?$)|\/\/.*|\/\*.*?(?:\*\/|$)|(?<=[=(,:]\s*)\/(?:[^/\\]|\\.)+\/|(?<![\w$])\d[\w.]*/g;
 const HARMLESS_START = /^[\s#"'{[,-]*(?:(?:export|ENV|name:|key:|Environment=)\s*["']?)?$/;
 
 /** One line, masked, in three parts: before a range of its columns, the range, and after it. */
@@ -25,27 +27,24 @@ export function maskedLine(
     text.slice(end),
   ];
   if (file === registry.config.file) return parts;
-  if (!registry.hasMark(file, "script")) return maskedData(parts);
+  // A line alone does not show that it lies within a template or a comment.
+  const tree = registry.tree(file);
+  if (tree?.text !== lines.text) return maskedData(parts);
 
-  const hidden = new Set<number>();
-  for (const { 0: data, 1: quote, index } of text.matchAll(SCRIPT_DATA)) {
-    const inner = quote
-      ? {
-          from: index + 1,
-          to: index + data.length - Number(data.length > 1 && data.endsWith(quote)),
-        }
-      : { from: index, to: index + data.length };
-    const content = text.slice(inner.from, inner.to);
-    const isReported = inner.from <= start && end <= inner.to + 1 && end - start >= content.length;
-    if (isReported || (isKeyShaped(content) && keysOf(registry).has(content))) continue;
-    for (let column = inner.from; column < inner.to; column++) hidden.add(column);
-  }
+  const at = lines.startOf(line);
+  const marked = { start: at + start, end: at + end };
+  const isShown = (data: Offsets): boolean => {
+    const isReported = data.start <= marked.start && marked.end <= data.end + 1;
+    if (isReported && end - start >= data.end - data.start) return true;
+    return isKeyShaped(tree.textOf(data)) && keysOf(registry).has(tree.textOf(data));
+  };
+  const whole = { start: at, end: at + text.length };
+  const hidden = [...tree.memo(literalsOf), ...tree.comments, ...markupOf(tree)].filter(
+    (data) => overlaps(data, whole) && !isShown(data),
+  );
   const shown = (from: number, to: number): string =>
-    text.slice(from, to).replace(/[^]/g, (char, offset: number) => {
-      if (!hidden.has(from + offset)) return char;
-      return hidden.has(from + offset - 1) ? "" : MASK;
-    });
-  return [shown(0, start), shown(start, end), shown(end, text.length)];
+    without(tree, hidden, { start: from, end: to });
+  return [shown(at, marked.start), shown(marked.start, marked.end), shown(marked.end, whole.end)];
 }
 
 /** In a deployment file nearly all that is not a key is a value. */
@@ -57,4 +56,96 @@ function maskedData([before, marked, after]: [string, string, string]): [string,
     marked.replace(/(?<==)[^]+/, MASK),
     punctuation + (rest === "" ? "" : MASK),
   ];
+}
+
+/** The texts of the literals that share an expression with a key, or with a name for its value. */
+export function valuesBesideKeys(registry: Registry, tree: ScriptTree): Set<string> {
+  const places = keysOf(registry).inFile(tree.file);
+  const expressions = places.flatMap((place) => {
+    const holds = (node: Node): boolean => contains(node, place);
+    const node = [...tree.descendants(tree.program, holds)].findLast(holds);
+    if (!node || place.via === "constant") return [];
+    const own = expressionRound(node);
+    return [own, ...usesOfResult(tree, own).map(expressionRound)];
+  });
+  const values = tree
+    .memo(literalsOf)
+    .filter((data) => expressions.some((expression) => contains(expression, data)))
+    .filter((data) => !places.some((place) => overlaps(place, data)));
+  return new Set(values.map((data) => tree.textOf(data)));
+}
+
+/** A stretch of a script, with the literals that have one of these texts masked. */
+export function maskedValues(tree: ScriptTree, values: Set<string>, range: Offsets): string {
+  const hidden = tree.memo(literalsOf).filter((data) => values.has(tree.textOf(data)));
+  return without(tree, hidden, range);
+}
+
+/** The largest expression, declarator or field that holds a node, within its function. */
+function expressionRound(node: Node): Node {
+  let outer = node;
+  while (outer.parent && !isFunction(outer.parent) && !endsExpression(outer.parent))
+    outer = outer.parent;
+  // The cases of a `switch` are what its value is compared with.
+  return outer.parent?.type === "SwitchStatement" ? outer.parent : outer;
+}
+
+function endsExpression({ type }: Node): boolean {
+  return /(?:Statement|Declaration|Body|^Program|^SwitchCase)$/.test(type);
+}
+
+function usesOfResult(tree: ScriptTree, node: Node): Node[] {
+  if (node.type !== "VariableDeclarator") return [];
+  return [...tree.descendants(node.id)].flatMap((name) => {
+    const binding = bindingOf(tree, name);
+    return binding ? usesOf(tree, binding) : [];
+  });
+}
+
+/** Strings without their quotes, numbers, regular expressions, and the text of templates and JSX. */
+function literalsOf(tree: ScriptTree): Offsets[] {
+  const literals = tree
+    .nodes("Literal")
+    .filter(({ raw }) => !/^(?:true|false|null)$/.test(raw ?? ""))
+    .map(({ start, end, value }) =>
+      typeof value === "string" ? { start: start + 1, end: end - 1 } : { start, end },
+    );
+  // In TypeScript's form of the tree, a template's parts take in the punctuation round them.
+  const templates = tree
+    .nodes("TemplateLiteral")
+    .flatMap(({ start: opening, quasis }) =>
+      quasis[0]?.start === opening
+        ? quasis.map(({ start, end, tail }) => ({ start: start + 1, end: end - (tail ? 1 : 2) }))
+        : quasis,
+    );
+  return [...literals, ...templates, ...tree.nodes("JSXText")].filter(
+    (data) => tree.textOf(data).trim() !== "",
+  );
+}
+
+/** What lies between a script's statements, which in a component is its markup. */
+function markupOf(tree: ScriptTree): Offsets[] {
+  const { body } = tree.program;
+  return [...body, undefined]
+    .map((next, index) => ({
+      start: body[index - 1]?.end ?? 0,
+      end: next?.start ?? tree.text.length,
+    }))
+    .filter((gap) => tree.textOf(gap).trim() !== "");
+}
+
+function without({ text }: ScriptTree, hidden: readonly Offsets[], range: Offsets): string {
+  const masks: Edit[] = [];
+  for (const data of hidden.filter((it) => overlaps(it, range)).sort((a, b) => a.start - b.start)) {
+    const start = Math.max(data.start, range.start) - range.start;
+    const end = Math.min(data.end, range.end) - range.start;
+    const last = masks.at(-1);
+    if (last && start <= last.end) last.end = Math.max(last.end, end);
+    else masks.push({ start, end, text: MASK });
+  }
+  return applyEdits(text.slice(range.start, range.end), masks);
+}
+
+function overlaps(a: Offsets, b: Offsets): boolean {
+  return a.start < b.end && b.start < a.end;
 }

@@ -109,15 +109,15 @@ export class Project {
   }
 
   /**
-   * The cached answer to a question if no file has changed since it was given, else a new one.
-   * It must be plain JSON, and follow from the question and the registry alone.
+   * The cached answer if no file has changed since it was given, else a new one. It must be plain
+   * JSON and follow from the registry alone, and only one answer is kept.
    */
-  async recall<T>(question: unknown, answer: (registry: Registry) => Promise<T>): Promise<T> {
+  async recall<T>(answer: (registry: Registry) => Promise<T>): Promise<T> {
     const { registry } = this;
     if (!this.#usesCache || registry.unreadable.length > 0) return answer(registry);
     const entries = this.#known();
     const hashes = registry.files.map((file) => entries.get(file)?.hash);
-    const asked = hashOf(JSON.stringify([question, registry.files, hashes]));
+    const asked = hashOf(JSON.stringify([registry.files, hashes]));
     const known = loadAnswer(this.root, asked);
     if (known !== undefined) return known as T;
     const overtaken: string[] = [];

@@ -3,6 +3,7 @@ import { NO_FACTS, readFacts } from "#facts/read";
 import type { Parsed } from "#facts/script/parse";
 import type { ScriptTree } from "#facts/script/tree";
 import type { FileFacts } from "#facts/types";
+import { digestOf } from "#facts/words";
 import { append, remember } from "#support/collections";
 import { Memos } from "#support/memos";
 import type { Entry } from "./entry.js";
@@ -80,7 +81,7 @@ export class Snapshot implements Registry {
   }
 
   words(file: string): readonly string[] {
-    return this.#entry(file)?.words ?? [];
+    return (this.hasMark(file, "script") ? this.#entry(file)?.words : undefined) ?? [];
   }
 
   filesMarked(mark: Mark): readonly string[] {
@@ -88,7 +89,13 @@ export class Snapshot implements Registry {
   }
 
   filesWithWord(word: string): readonly string[] {
-    return this.#filesListing("words", word);
+    const scripts = this.#filesListing("words", word);
+    const others = this.#filesListing("words", digestOf(word));
+    return others.length === 0 ? scripts : [...scripts, ...others].sort();
+  }
+
+  mentions(file: string, word: string): boolean {
+    return this.facts(file).mentions.includes(this.hasMark(file, "script") ? word : digestOf(word));
   }
 
   filesNaming(name: string): readonly string[] {

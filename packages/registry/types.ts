@@ -42,7 +42,9 @@ export interface Registry {
   filesMarked(mark: Mark): readonly string[];
   /** The files whose text holds this upper-case word of two or more parts, such as `API_URL`. */
   filesWithWord(word: string): readonly string[];
-  /** The key-shaped words of a file, known without parsing it. */
+  /** Whether a file may use this word in a way that has no exact place. */
+  mentions(file: string, word: string): boolean;
+  /** The key-shaped words of a script, known without parsing it. */
   words(file: string): readonly string[];
   /** The scripts, of those not marked `env`, that may import this name, call it with a key or look it up. */
   filesNaming(name: string): readonly string[];

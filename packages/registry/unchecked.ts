@@ -1,9 +1,13 @@
+import { isNegation, pathMatcher } from "#support/globs";
+import { listOf } from "#support/wording";
 import { keysOf } from "./keys.js";
 import type { Registry, Unchecked } from "./types.js";
 
 /** The files that could hide a finding and could not be read. */
 export function uncheckedFiles(registry: Registry): Unchecked[] {
+  const { file: config } = registry.config;
   const suspects = new Set([
+    ...(config === undefined ? [] : [config]),
     ...(["env", "format", "gate", "guards"] as const).flatMap((mark) => registry.filesMarked(mark)),
     ...keysOf(registry).constants.flatMap(({ key }) => registry.filesWithWord(key)),
   ]);
@@ -14,12 +18,23 @@ export function uncheckedFiles(registry: Registry): Unchecked[] {
   return [...registry.unreadable, ...broken];
 }
 
-/** Why a file could not be read, if it holds an env access or a key that the registry knows. */
+/** Why a file could not be read. A script matters only with an env access or a known key in it. */
 export function problemOf(registry: Registry, file: string): string | undefined {
+  if (file === registry.config.file) return unmatchedIncludes(registry);
   const matters =
     registry.hasMark(file, "env") ||
-    (registry.hasMark(file, "format") && registry.facts(file).sites.length > 0) ||
+    registry.hasMark(file, "format") ||
     registry.words(file).some((word) => keysOf(registry).has(word)) ||
     (registry.hasMark(file, "guards") && registry.text(file)?.includes("livegate") === true);
   return matters ? registry.facts(file).problem : undefined;
+}
+
+/** A slip in a pattern leaves the files that were meant unread. */
+function unmatchedIncludes({ config, files }: Registry): string | undefined {
+  const unmatched = config.include.filter(
+    (pattern) => !isNegation(pattern) && !files.some(pathMatcher([pattern])),
+  );
+  if (unmatched.length === 0) return undefined;
+  const names = listOf(unmatched.map((pattern) => `"${pattern}"`));
+  return `under include, ${names} matches no file that livegate may read; mend or remove it`;
 }

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { threadId } from "node:worker_threads";
 
-/** Replaces a file whole or not at all, keeping its mode and any link that points at it. */
+/** Replaces a file whole or not at all, keeping its owner, its mode and any link that points at it. */
 export function writeAtomically(file: string, content: string | Uint8Array): void {
   const existing = fs.statSync(file, { throwIfNoEntry: false });
   const target = existing ? fs.realpathSync(file) : file;
@@ -11,12 +11,25 @@ export function writeAtomically(file: string, content: string | Uint8Array): voi
   const name = `.${path.basename(target)}.${process.pid}-${threadId}.livegate-tmp`;
   const temporary = path.join(path.dirname(target), name);
   try {
-    fs.writeFileSync(temporary, content);
-    if (existing) fs.chmodSync(temporary, existing.mode);
+    fs.writeFileSync(temporary, content, { mode: existing?.mode });
+    if (existing) {
+      keepOwner(temporary, existing);
+      // After the owner, since changing that clears some bits.
+      fs.chmodSync(temporary, existing.mode);
+    }
     fs.renameSync(temporary, target);
   } catch (error) {
     fs.rmSync(temporary, { force: true });
     throw error;
+  }
+}
+
+function keepOwner(file: string, { uid, gid }: fs.Stats): void {
+  const now = fs.statSync(file);
+  try {
+    if (now.uid !== uid || now.gid !== gid) fs.chownSync(file, uid, gid);
+  } catch (cause) {
+    throw new Error("it belongs to another user or group, and would not stay theirs", { cause });
   }
 }
 

@@ -8,11 +8,15 @@ const picomatch = lazyModule<typeof picomatchModule>("picomatch");
  * that starts with `!` takes its matches out.
  */
 export function pathMatcher(patterns: readonly string[]): (file: string) => boolean {
-  const excepted = patterns.filter((pattern) => /^!(?!\()/.test(pattern));
+  const excepted = patterns.filter(isNegation);
   const wanted = patterns.filter((pattern) => !excepted.includes(pattern));
   const isWanted = anyOf(wanted.length === 0 && excepted.length > 0 ? ["**"] : wanted);
   const isExcepted = anyOf(excepted.map((pattern) => pattern.slice(1)));
   return (file) => isWanted(file) && !isExcepted(file);
+}
+
+export function isNegation(pattern: string): boolean {
+  return /^!(?!\()/.test(pattern);
 }
 
 function anyOf(patterns: readonly string[]): (file: string) => boolean {

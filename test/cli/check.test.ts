@@ -60,7 +60,7 @@ test.each([
     [],
     0,
   ],
-  ["an error outside the paths", ERROR, ["src"], 0],
+  ["an error outside the paths", { ...ERROR, "docs/a.ts": "" }, ["docs"], 0],
   ["an error and a broken file", { ...ERROR, "bad.ts": "process.env.A_B +" }, [], 2],
   ["a broken file with a known key", { ...WARNING, "bad.ts": "get('SHOP_URL'" }, [], 2],
   ["a broken file of no interest", { ...WARNING, "bad.ts": "1 +" }, [], 0],
@@ -87,7 +87,7 @@ test.each([
 });
 
 test("from a subfolder it finds the root, and a path narrows the report but not the registry", async () => {
-  const project = createProject(ERROR, { git: true });
+  const project = createProject({ ...WARNING, "src/too.ts": WARNING["src/use.ts"] }, { git: true });
   const { findings } = (await livegate(project.path("src"), "use.ts", "--format", "json")).json();
   expect(findings.map(({ file }) => file)).toEqual(["src/use.ts"]);
 });

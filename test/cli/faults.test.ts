@@ -211,6 +211,15 @@ test("a file's name and text cannot drive the terminal", async () => {
   for (const control of ["\x1b", "\u202e"]) expect(stdout).not.toContain(control);
 });
 
+test.each(["text", "json"])("nor can it give a CI log a command, in %s", async (format) => {
+  const names = ["::notice::x.ts", " ::error::y.ts", "a##[error]z.ts"];
+  const files = Object.fromEntries(names.map((name) => [name, USE]));
+  const ran = await livegate(createProject({ ...KEYS, ...files }).root, "--format", format);
+  expect(ran.stdout).toContain("notice::x.ts");
+  expect(ran.stdout).not.toMatch(/^\s*::|##\[/m);
+  if (format === "json") expect(outcome(ran).found).toEqual(names.toSorted());
+});
+
 describe("git", () => {
   const git = (cwd, ...args) =>
     execFileSync(

@@ -148,3 +148,12 @@ test("a run that is killed halfway through a write leaves every file whole, and 
   expect(names.map(project.read)).toEqual([AFTER, AFTER, AFTER]);
   expect(fs.readdirSync(project.root).sort()).toEqual([...names, "keys.js", "node_modules"]);
 });
+
+test.runIf(process.getuid?.() === 0)("a fixed file keeps its owner and mode", async () => {
+  const project = createProject({ "keys.js": KEYS, "use.js": BEFORE });
+  fs.chownSync(project.path("use.js"), 1234, 2345);
+  fs.chmodSync(project.path("use.js"), 0o750);
+  await livegate(project.root, "check", "--fix");
+  const { uid, gid, mode } = fs.statSync(project.path("use.js"));
+  expect([project.read("use.js"), uid, gid, mode & 0o777]).toEqual([AFTER, 1234, 2345, 0o750]);
+});

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { formatForCi } from "#cli/output/report";
+import { RULE_NAMES } from "#config/rules";
 import { createProject } from "../support/project.js";
 import { sarifErrors } from "../support/sarif.js";
 
@@ -16,7 +17,7 @@ const drift = {
 const guard = {
   ...range,
   endLine: 8,
-  rule: "non-discriminating",
+  rule: "guards",
   severity: "warning",
   file: "a.test.ts",
   message: "It passes.",
@@ -49,11 +50,28 @@ describe("SARIF", () => {
       ],
       relatedLocations: [{ physicalLocation: { artifactLocation: { uri: "src/env.ts" } } }],
     });
-    expect(results.map(({ ruleIndex }) => tool.driver.rules[ruleIndex])).toEqual([
-      { id: "no-drifted-env-key", helpUri: expect.stringContaining("no-drifted-env-key.md") },
-      { id: "non-discriminating" },
+    expect(results.map(({ ruleIndex }) => tool.driver.rules[ruleIndex].id)).toEqual([
+      "no-drifted-env-key",
+      "guards",
     ]);
   });
+
+  test.each([...RULE_NAMES, "guards", "unallowed-skip", "never-ran"])(
+    "describes %s as GitHub asks, with no local path",
+    (rule) => {
+      const report = log([{ ...drift, rule }], []);
+      const sentence = { text: expect.stringMatching(/^[A-Z][^\n]{20,1022}\.$/) };
+      expect(report.runs[0].tool.driver.rules).toEqual([
+        {
+          id: rule,
+          shortDescription: sentence,
+          fullDescription: sentence,
+          help: { text: expect.stringMatching(/\w/), markdown: expect.not.stringContaining("](") },
+        },
+      ]);
+      expect(sarifErrors(report)).toEqual([]);
+    },
+  );
 
   test("is no success when a file was not checked", () => {
     expect(log([], []).runs[0].invocations[0].executionSuccessful).toBe(true);
@@ -71,7 +89,7 @@ describe("GitHub", () => {
     expect(formatForCi("github", [drift, guard], unchecked).split("\n")).toEqual([
       "::error file=compose.yaml,title=livegate%3A not checked::compose.yaml: It does not parse.",
       "::error file=app/[id]/é #1%2C a%3Ab.ts,line=3,endLine=3,col=5,endColumn=9,title=livegate/no-drifted-env-key::100%25 {0} [x](https://example.com)%0A::warning::\\u001b[2J",
-      "::warning file=a.test.ts,line=3,endLine=8,title=livegate/non-discriminating::It passes.",
+      "::warning file=a.test.ts,line=3,endLine=8,title=livegate/guards::It passes.",
     ]);
   });
 

@@ -16,6 +16,7 @@ const problem = (file: string, rule = "no-drifted-env-key", severity = "error") 
   rule,
   severity,
 });
+const ALL = () => true;
 const DRIFT = "livegate/no-drifted-env-key";
 
 describe("the suppressions files", () => {
@@ -36,7 +37,7 @@ describe("the suppressions files", () => {
     ]);
   });
 
-  test("are pruned only of livegate's entries, for files that were checked or are gone", () => {
+  test("are pruned only of livegate's entries, and only within the scope", () => {
     const other = { eqeqeq: { count: 5 } };
     const ours = { [DRIFT]: { count: 3 } };
     const project = stored({
@@ -45,7 +46,7 @@ describe("the suppressions files", () => {
       "gone.js": { ...other, ...ours },
       "went.js": ours,
     });
-    pruneSuppressions(readSuppressions(project.root), [problem("a.js")], (file) => file === "a.js");
+    pruneSuppressions(readSuppressions(project.root), [problem("a.js")], (file) => file !== "b.js");
     expect(JSON.parse(project.read(ESLINT_SUPPRESSIONS))).toEqual({
       "a.js": { ...other, [DRIFT]: { count: 1 } },
       "b.js": ours,
@@ -55,14 +56,14 @@ describe("the suppressions files", () => {
 
   test("are not written when nothing changes", () => {
     const project = createProject({ "a.js": "" });
-    expect(suppressAll(readSuppressions(project.root), [], [])).toEqual([]);
+    expect(suppressAll(readSuppressions(project.root), [], [], ALL)).toEqual([]);
     expect(fs.readdirSync(project.root)).toEqual(["a.js", "node_modules"]);
   });
 
   test("keep a warning in ESLint's file if ESLint put it there", () => {
     const project = stored({ "a.js": { [DRIFT]: { count: 1 } } });
     const warning = problem("a.js", "no-drifted-env-key", "warning");
-    expect(suppressAll(readSuppressions(project.root), [warning, warning], [])).toEqual([
+    expect(suppressAll(readSuppressions(project.root), [warning, warning], [], ALL)).toEqual([
       ESLINT_SUPPRESSIONS,
     ]);
   });
@@ -75,7 +76,7 @@ describe("the suppressions files", () => {
     [OWN_SUPPRESSIONS, { "web/eslint.config.js": "livegate" }],
   ])("hold errors in %s beside %j", (name, files) => {
     const suppressions = readSuppressions(createProject(files).root);
-    expect(suppressAll(suppressions, [problem("a.js")], Object.keys(files))).toEqual([name]);
+    expect(suppressAll(suppressions, [problem("a.js")], Object.keys(files), ALL)).toEqual([name]);
   });
 
   test.each([

@@ -31,6 +31,16 @@ test.each(["opensesame", "OPEN_SESAME"])(
       spawn("a", { env: { SHOP_OTHER: "${value}", SHOP_PINN: '${value}' } });
       test.skipIf(process.env.SHOP_GATE !== "${value}")("a", () => {});
       test.skipIf(process.env.SHOP_SHUT)("b", () => {});`,
+      ...Object.fromEntries(
+        ["ts", "js"].map((extension) => [
+          `src/template.${extension}`,
+          `use(\`\npin=x${value}\${process.env.SHOP_TOKEN} x${value}\n\`); /*\n${value} */ use(process.env.SHOP_TOKEN);`,
+        ]),
+      ),
+      "src/page.vue": `<p>\nx${value}</p><script>use(process.env.SHOP_TOKEN);</script>`,
+      "src/deploy.js": `exec("SHOP_SEVENTH=${value} deploy");`,
+      "settings.json": JSON.stringify({ password: value, list: [value] }),
+      "deploy.sh": `login --password ${value}\n`,
       "src/broken.ts": `process.env.SHOP_TOKEN = "${value}" +;`,
       ".env.example": `SHOP_TOKNE=${value}\n# SHOP_SALTS="${value}"\n`,
       "compose.yaml": `services:\n  app:\n    build: .\n    environment: { SHOP_PIN: ${value}, SHOP_MODES: ${value} }\n`,
@@ -38,7 +48,7 @@ test.each(["opensesame", "OPEN_SESAME"])(
       "app.service": `[Service]\nEnvironment=SHOP_FIRST=${value} "SHOP_SECOND=${value}"\n`,
       Dockerfile: `FROM node\nENV SHOP_THIRD ${value}\n`,
       "start.sh": `export SHOP_FOURTH=${value}\necho "\${SHOP_FIFTH:-${value}}"\n`,
-      "package.json": `{ "scripts": { "start": "SHOP_SIXTH=${value} node ." } }`,
+      "package.json": `{ "scripts": { "start": "SHOP_SIXTH=${value} node . --pin ${value}" } }`,
       ".github/workflows/ci.yml": `on: push\njobs:\n  a:\n    steps:\n      - run: npx vitest\n        env:\n          SHOP_SHUT: ${value}\n`,
     });
     const commands = [
@@ -63,3 +73,11 @@ test.each(["opensesame", "OPEN_SESAME"])(
     expect(cache.match(new RegExp(`.{0,80}${value}`, "g"))).toBeNull();
   },
 );
+
+test.each([2, 0])("init shows no value of a script, with an indent of %i", async (indent) => {
+  const manifest = { scripts: { start: "SHOP_PIN=opensesame node ." } };
+  const { root } = createProject({ "package.json": JSON.stringify(manifest, undefined, indent) });
+  const { stdout } = await run(root, process.execPath, [BIN, "init", "--dry-run"]);
+  expect(stdout).toContain('"livegate check"');
+  expect(stdout).not.toContain("opensesame");
+});

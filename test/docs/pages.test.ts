@@ -30,7 +30,8 @@ function exampleOf(rule: string, heading: string) {
 describe.each(RULE_NAMES)("the page of %s", (rule) => {
   const check = (heading) => {
     const registry = registryOf(exampleOf(rule, heading));
-    const { linted, unchecked } = lintProject(registry, { severities: { [rule]: "error" } });
+    const { linted, ...rest } = lintProject(registry, { severities: { [rule]: "error" } });
+    const unchecked = [...rest.unread, ...rest.uncompared];
     expect(unchecked).toEqual([]);
     return linted.map(({ problem }) => problem.message);
   };

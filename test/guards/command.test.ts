@@ -1,6 +1,5 @@
-import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { BIN, livegate, run } from "../support/cli.js";
+import { livegate } from "../support/cli.js";
 import { checkGuards, IMPORT_GUARDS, projectWith, REQUIRE_GUARDS } from "./support.js";
 
 const HEAD = `import assert from "node:assert"; import { describe, test } from "node:test"; ${IMPORT_GUARDS}`;
@@ -24,7 +23,7 @@ const FIXTURE = `
   ${HEAD} import { fits } from "../src/size.js";
   test("rejects a big one", guards(fits, { mustKill: ["flip-cmp#1"] }, () => assert.ok(!fits(11))));
   `;
-const project = (options = {}) => projectWith([], FIXTURE, options);
+const project = () => projectWith([], FIXTURE);
 const names = ({ report }) => report.guards.map(({ test }) => test);
 
 test("the text shows each verdict, a survivor's edit, progress and the undeclared count", async () => {
@@ -61,23 +60,6 @@ test.each([[["test/size.test.js"]], [["src/size.js"]], [["--test", "rejects a bi
     expect([names(checked), checked.status]).toEqual([["rejects a big one"], 0]);
   },
 );
-
-test("--changed takes the guards whose test or target differs", async () => {
-  const changing = project({ git: true });
-  const git = (...args) => execFileSync("git", args, { cwd: changing.root });
-  git("add", "src", "test", "package.json");
-  git("-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "-qm", "Start");
-  const none = await checkGuards(changing, "--changed");
-  expect([names(none), none.status]).toEqual([[], 0]);
-  changing.write({ "src/size.js": "export const fits = (size) => size < 9;\n" });
-  expect(names(await checkGuards(changing, "--changed", "HEAD"))).toEqual(["rejects a big one"]);
-  // As a hook has them, which hold only at the repository's top.
-  const inHook = { GIT_DIR: "top/.git", GIT_INDEX_FILE: "top/.git/index" };
-  const hooked = await run(changing.root, process.execPath, [BIN, "guards", "--changed"], inHook);
-  expect([hooked.status, hooked.stdout]).toEqual([0, expect.stringContaining("1 guard: 1 ok")]);
-  const unknown = await livegate(changing.root, "guards", "--changed=nowhere");
-  expect([unknown.status, unknown.stderr]).toEqual([2, expect.stringContaining("nowhere")]);
-});
 
 test("no guard at all is not a pass, unless it is allowed", async () => {
   const empty = projectWith([], "-- src/a.js --\nexport {};\n");
@@ -171,15 +153,26 @@ test("a file that the package's first runner leaves out goes to its other one", 
   expect((await checkGuards(moving, "--runner", "vitest")).guard("a").verdict).toBe("error");
 });
 
-test("a secret that a failing test prints is masked", async () => {
-  const leaking = project();
-  leaking.write({
-    "test/size.test.js": `${HEAD}\ntest("a", guards("../src/size.js#fits", () => { throw new Error(process.env.SAMPLE_TOKEN); }));`,
-  });
-  const env = { SAMPLE_TOKEN: "made-up-value" };
-  const { stdout } = await run(leaking.root, process.execPath, [BIN, "guards", "src/size.js"], env);
-  expect(stdout).toContain("Error: ***");
-  expect(stdout).not.toContain(env.SAMPLE_TOKEN);
+test.each([
+  ["node:test", []],
+  ["vitest", ["vitest"]],
+])("under %s, a guard in a shared suite is an error that says so", async (runner, packages) => {
+  const sharing = projectWith(
+    packages,
+    `
+    -- src/size.js --
+    export const fits = (size) => size < 10;
+    -- test/suite.js --
+    import { test } from "${runner}"; ${IMPORT_GUARDS} import { fits } from "../src/size.js";
+    export function limits(size) { test("rejects", guards(fits, () => { if (fits(size)) throw new Error("fits"); })); }
+    -- test/size.test.js --
+    import { limits } from "./suite.js";
+    limits(11);
+    `,
+  );
+  const { status, guard } = await checkGuards(sharing);
+  expect(guard("rejects").reason).toContain("shared suite, which test/size.test.js imports");
+  expect(status).toBe(2);
 });
 
 test("the formats for CI name the guard's line", async () => {

@@ -10,7 +10,7 @@ const fail = (message = "AssertionError: no") => ({
   failure: { message, assertion: message.startsWith("Assertion") },
 });
 const seen = (entries, ending = {}) =>
-  observe(entries, { late: false, milliseconds: 1000, log: "", ...ending }, "t");
+  observe(entries, { late: false, milliseconds: 1000, log: "", ...ending }, "t", String);
 const GREEN = seen([...CALLED, PASS, END]);
 const RED = seen([...CALLED, fail(), END]);
 
@@ -28,7 +28,7 @@ async function judged(runs, { baseline = GREEN, required = true, count = 1 } = {
 test("each kill has its control, and a variant's limit follows from the baseline", async () => {
   const { verdict, made } = await judged([RED, GREEN, GREEN, RED, GREEN], { count: 3 });
   expect(made.map(([name]) => name)).toEqual(["v1", "control", "v2", "v3", "control"]);
-  expect(made[0][1]).toBe(8000);
+  expect(made[0][1]).toEqual({ milliseconds: 8000, timed: false });
   expect(verdict).toBe("non-discriminating");
 });
 
@@ -74,7 +74,8 @@ test.each([
   ],
 ])("%s is neither a kill nor a survival", async (_, run, words) => {
   const reason = expect.stringContaining(words);
-  expect(await judged([run, GREEN])).toMatchObject({ verdict: "error", reason, variants: [] });
+  const runs = run.outcome.kind === "late" ? [run, run, GREEN] : [run, GREEN];
+  expect(await judged(runs)).toMatchObject({ verdict: "error", reason, variants: [] });
 });
 
 test("a failure is no kill if the function never ran", async () => {
@@ -94,9 +95,18 @@ test("a variant that throws at import time is a kill by a crash", async () => {
   });
 });
 
-test("a variant that was late while the machine slowed down is run again", async () => {
-  const late = seen(CALLED, { late: true });
-  const slow = seen([...CALLED, PASS, END], { milliseconds: 6000 });
-  const { verdict, made } = await judged([late, slow, GREEN]);
-  expect([verdict, made.at(-1)]).toEqual(["non-discriminating", ["v1", 23_000]]);
+const LATE = seen(CALLED, { late: true });
+const TIMED_OUT = seen([...CALLED, fail("Error: Test timed out in 5000ms."), END]);
+
+test("a variant that is late runs again, for much longer and with the project's time-outs", async () => {
+  const { verdict, made } = await judged([LATE, GREEN]);
+  expect(verdict).toBe("non-discriminating");
+  expect(made.at(-1)).toEqual(["v1", { milliseconds: 50_000, timed: true }]);
+});
+
+test("the project's time-out is a kill only if the unchanged test keeps within it", async () => {
+  const { variants, made } = await judged([LATE, TIMED_OUT, GREEN]);
+  expect(variants).toMatchObject([{ outcome: "timeout" }]);
+  expect(made.at(-1)).toMatchObject(["control", { timed: true }]);
+  expect((await judged([LATE, TIMED_OUT, TIMED_OUT])).verdict).toBe("error");
 });

@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import fs from "node:fs";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { BIN } from "../support/cli.js";
+import { createProject } from "../support/project.js";
 import { checkGuards, IMPORT_GUARDS, isRunning, projectWith } from "./support.js";
 
 const PATIENTLY = { timeout: 120_000, interval: 50 };
@@ -16,12 +17,19 @@ const fixture = (runner: string, then: string) => `
   test("spins", guards(spin, { replace: [["n -= 1", "n -= 0"]] }, () => {
     const child = spawn(process.execPath, ["-e", "setTimeout(() => {}, 300000)"], { detached: true, stdio: "ignore" });
     child.unref();
-    fs.appendFileSync("pids", process.pid + "\\n" + child.pid + "\\n");
+    fs.appendFileSync(process.env.PIDS, process.pid + "\\n" + child.pid + "\\n");
     ${then}
   }));
   test("later", guards(spin, () => { spin(1); }));
   `;
-const pidsOf = (project) => project.read("pids").trim().split("\n").map(Number);
+
+// What a test writes in its project stays in the copy.
+let outside: ReturnType<typeof createProject>;
+beforeEach(() => {
+  outside = createProject({ pids: "" });
+  vi.stubEnv("PIDS", outside.path("pids"));
+});
+const pids = () => outside.read("pids").split("\n").filter(Boolean).map(Number);
 
 test.each([
   ["vitest", "SIGKILL"],
@@ -31,7 +39,7 @@ test.each([
   "under %s, %s during a variant leaves no process, file or change",
   async (runner, signal) => {
     const project = projectWith(["vitest"], fixture(runner, "spin(1);"));
-    const temporary = project.path("node_modules/tmp");
+    const temporary = outside.path("tmp");
     fs.mkdirSync(temporary);
     const command = spawn(process.execPath, [BIN, "guards"], {
       cwd: project.root,
@@ -39,10 +47,10 @@ test.each([
       stdio: "ignore",
     });
     onTestFinished(() => void command.kill("SIGKILL"));
-    await vi.waitFor(() => expect(pidsOf(project).length).toBeGreaterThanOrEqual(4), PATIENTLY);
+    await vi.waitFor(() => expect(pids().length).toBeGreaterThanOrEqual(4), PATIENTLY);
     command.kill(signal);
     await vi.waitFor(() => {
-      expect(pidsOf(project).filter(isRunning)).toEqual([]);
+      expect(pids().filter(isRunning)).toEqual([]);
       expect(fs.readdirSync(temporary)).toEqual([]);
     }, PATIENTLY);
     expect(project.changed()).toEqual([]);
@@ -59,13 +67,13 @@ test("what a global setup starts is ended with a runner that had to be killed", 
     import { spawn } from "node:child_process"; import fs from "node:fs";
     export function setup() {
       const child = spawn(process.execPath, ["-e", "setTimeout(() => {}, 300000)"], { detached: true, stdio: "ignore" });
-      fs.appendFileSync("pids", child.pid + "\\n");
+      fs.appendFileSync(process.env.PIDS, child.pid + "\\n");
       return () => void child.kill();
     }${fixture("vitest", "spin(1);")}`.replace(/^ +/gm, ""),
   );
-  const { guard } = await checkGuards(project, "--test", "spins");
-  expect(guard("spins").variants).toMatchObject([{ outcome: "timeout" }]);
-  await vi.waitFor(() => expect(pidsOf(project).filter(isRunning)).toEqual([]), PATIENTLY);
+  const { guard } = await checkGuards(project, "--test", "spins", "--timeout", "15");
+  expect(guard("spins").reason).toContain("--timeout");
+  await vi.waitFor(() => expect(pids().filter(isRunning)).toEqual([]), PATIENTLY);
 });
 
 test("--timeout ends a baseline that hangs, and what is left is not passed", async () => {
@@ -74,7 +82,5 @@ test("--timeout ends a baseline that hangs, and what is left is not passed", asy
   const late = { verdict: "error", reason: expect.stringContaining("--timeout of 4 s") };
   expect(report.guards).toMatchObject([late, late]);
   expect(status).toBe(2);
-  // On a busy machine the test may not have started.
-  const pids = fs.existsSync(project.path("pids")) ? pidsOf(project) : [];
-  await vi.waitFor(() => expect(pids.filter(isRunning)).toEqual([]), PATIENTLY);
+  await vi.waitFor(() => expect(pids().filter(isRunning)).toEqual([]), PATIENTLY);
 });

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { lazy } from "#support/lazy";
 import { BIN, run } from "../support/cli.js";
@@ -5,6 +6,8 @@ import { createProject, splitFiles } from "../support/project.js";
 
 export const IMPORT_GUARDS = 'import { guards } from "eslint-plugin-livegate/test";';
 export const REQUIRE_GUARDS = 'const { guards } = require("eslint-plugin-livegate/test");';
+
+const AUTHOR = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
 
 /** A project with livegate and these packages installed. It is an ES package unless it says not. */
 export function projectWith(packages: string[], fixture: string, { git = false } = {}) {
@@ -14,8 +17,17 @@ export function projectWith(packages: string[], fixture: string, { git = false }
     ...splitFiles(fixture),
   };
   const project = createProject(files, { git, link: ["eslint-plugin-livegate", ...packages] });
-  const changed = () => Object.keys(files).filter((file) => project.read(file) !== files[file]);
-  return { ...project, changed };
+  const changed = () =>
+    Object.keys(files).filter(
+      (file) => !fs.existsSync(project.path(file)) || project.read(file) !== files[file],
+    );
+  const runGit = (...args: string[]) =>
+    execFileSync("git", [...AUTHOR, ...args], { cwd: project.root, encoding: "utf8" });
+  const commit = () => {
+    runGit("add", ...Object.keys(files));
+    runGit("commit", "--quiet", "--message", "Start");
+  };
+  return { ...project, changed, git: runGit, commit };
 }
 
 export async function checkGuards(project: ReturnType<typeof projectWith>, ...args: string[]) {
@@ -35,6 +47,25 @@ export async function checkGuards(project: ReturnType<typeof projectWith>, ...ar
 export function sharedRun(packages: string[], fixture: string) {
   return lazy(() => checkGuards(projectWith(packages, fixture)));
 }
+
+const ES_IMPORTS = `import assert from "node:assert"; import fs from "node:fs"; ${IMPORT_GUARDS}`;
+
+/** What the same small project needs under each runner. `load` and `give` import and export a name. */
+export const RUNNERS = [
+  { name: "Vitest", packages: ["vitest"], script: "vitest run", from: "vitest" },
+  { name: "Jest", packages: ["jest"], script: "jest", from: undefined },
+  { name: "node:test", packages: [], script: "node --test", from: "node:test" },
+].map(({ from, ...runner }) => ({
+  ...runner,
+  type: from ? "module" : "commonjs",
+  head: from
+    ? `import { test } from "${from}"; ${ES_IMPORTS}`
+    : `const assert = require("node:assert"), fs = require("node:fs"); ${REQUIRE_GUARDS}`,
+  load: (name: string, module: string) =>
+    from ? `import { ${name} } from "${module}";` : `const { ${name} } = require("${module}");`,
+  give: (name: string) => (from ? `export { ${name} };` : `module.exports = { ${name} };`),
+  here: from ? 'new URL(".", import.meta.url).pathname' : "__dirname",
+}));
 
 export function isRunning(pid: number) {
   try {

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { run } from "../support/cli.js";
-import { CHECKOUT } from "../support/project.js";
+import { VITEST } from "../support/project.js";
 import { checkGuards, IMPORT_GUARDS, projectWith, sharedRun } from "./support.js";
 
 const AUTH = `-- src/auth.ts --
@@ -11,10 +11,11 @@ const HEAD = `import { expect, test, vi } from "vitest"; ${IMPORT_GUARDS} import
 const OPEN = '{ mustKill: ["return-true"] }';
 const REFUSES = `test("refuses", guards(allows, ${OPEN}, () => expect(allows("guest")).toBe(false)));`;
 
-describe("with projects, plugins and setup files", () => {
-  const checked = sharedRun(
-    ["vitest"],
-    `
+describe("under Vitest", () => {
+  describe("with projects, plugins and setup files", () => {
+    const checked = sharedRun(
+      ["vitest"],
+      `
     -- vitest.config.js --
     const stamp = { name: "stamp", enforce: "pre", transform: (code) => code.replace("@STAMP@", "stamped") };
     export default { test: { update: true, coverage: { enabled: true }, projects: [
@@ -85,76 +86,88 @@ describe("with projects, plugins and setup files", () => {
     ${HEAD}
     ${REFUSES.replace("refuses", "left out")}
     `,
-  );
+    );
+
+    test.each([
+      ...["refuses", "setup", "plugin", "decorated", "private", "constructor", "generator"],
+      ...[
+        "memoised",
+        "required",
+        "%s gets %s",
+        "fixture",
+        "slow",
+        "vm pool",
+        "externalised",
+        "client environment",
+      ],
+    ])("%s is ok", async (name) => {
+      const { verdict, reason, log } = (await checked()).guard(name);
+      expect(verdict, `${reason}\n${log}`).toBe("ok");
+    });
+
+    test("a variant does not rewrite an inline snapshot", async () => {
+      const { guard, changed } = await checked();
+      expect(guard("snapshot")).toMatchObject({ variants: [{ killedBy: "assertion" }] });
+      expect(changed).toEqual([]);
+    });
+
+    test("a generated variant is said to prove little", async () => {
+      expect((await checked()).guard("generator").reason).toContain("proves little");
+    });
+
+    test.each([
+      ["bows out", "error", "skipped"],
+      ["gated", "error", "skipped"],
+      ["late error", "error", "outside the test"],
+      ["left out", "error", "leaves the file out"],
+      ["mocked", "non-discriminating", "never executed"],
+    ])("%s is %s", async (name, verdict, words) => {
+      const reason = expect.stringContaining(words);
+      expect((await checked()).guard(name)).toMatchObject({ verdict, reason });
+    });
+  });
 
   test.each([
-    ...["refuses", "setup", "plugin", "decorated", "private", "constructor", "generator"],
-    ...[
-      "memoised",
-      "required",
-      "%s gets %s",
-      "fixture",
-      "slow",
-      "vm pool",
-      "externalised",
-      "client environment",
+    ["by default", "{}"],
+    [
+      "in a project",
+      "{ projects: [{ test: { fsModuleCache: true, experimental: { fsModuleCache: true } } }] }",
     ],
-  ])("%s is ok", async (name) => {
-    const { verdict, reason, log } = (await checked()).guard(name);
-    expect(verdict, `${reason}\n${log}`).toBe("ok");
-  });
-
-  test("a variant does not rewrite an inline snapshot", async () => {
-    const { guard, changed } = await checked();
-    expect(guard("snapshot")).toMatchObject({ variants: [{ killedBy: "assertion" }] });
-    expect(changed).toEqual([]);
-  });
-
-  test("a generated variant is said to prove little", async () => {
-    expect((await checked()).guard("generator").reason).toContain("proves little");
-  });
-
-  test.each([
-    ["bows out", "error", "skipped"],
-    ["gated", "error", "skipped"],
-    ["late error", "error", "outside the test"],
-    ["left out", "error", "leaves the file out"],
-    ["mocked", "non-discriminating", "never executed"],
-  ])("%s is %s", async (name, verdict, words) => {
-    const reason = expect.stringContaining(words);
-    expect((await checked()).guard(name)).toMatchObject({ verdict, reason });
-  });
-});
-
-test("the module cache on disk neither hides a variant nor keeps one", async () => {
-  const project = projectWith(
-    ["vitest"],
-    `
+  ])("the module cache on disk neither hides a variant nor keeps one: %s", async (_, settings) => {
+    const project = projectWith(
+      ["vitest"],
+      `
     -- vitest.config.js --
-    export default { test: { projects: [{ test: { experimental: { fsModuleCache: true } } }] } };
+    export default { test: ${settings} };
     ${AUTH}
     -- test/auth.test.ts --
     ${HEAD}
     ${REFUSES}
     `,
-  );
-  const cache = project.path("node_modules/.experimental-vitest-cache");
-  const contents = () =>
-    fs
-      .readdirSync(cache)
-      .map((name) => project.read(path.relative(project.root, path.join(cache, name))));
-  const vitest = path.join(CHECKOUT, "node_modules/vitest/vitest.mjs");
-  expect((await run(project.root, process.execPath, [vitest, "run"])).status).toBe(0);
-  const before = contents();
-  expect(before.join()).toContain("owner");
-  expect((await checkGuards(project)).guard("refuses").verdict).toBe("ok");
-  expect(contents()).toEqual(before);
-});
+    );
+    const plainRun = () =>
+      run(project.root, process.execPath, [path.join(VITEST, "vitest.mjs"), "run"]);
+    const caches = () =>
+      fs
+        .readdirSync(project.path("node_modules"))
+        .filter((name) => name.includes("vite"))
+        .filter((name) => name.startsWith("."))
+        .flatMap((name) =>
+          fs.readdirSync(project.path(`node_modules/${name}`), { recursive: true }),
+        );
+    expect((await checkGuards(project)).guard("refuses").verdict).toBe("ok");
+    expect(caches()).toEqual([]);
+    expect((await plainRun()).status).toBe(0);
+    const filled = caches();
+    expect((await checkGuards(project)).guard("refuses").verdict).toBe("ok");
+    expect(caches()).toEqual(filled);
+    expect((await plainRun()).status).toBe(0);
+  });
 
-test("a variant that a plugin's own cache hides is an error, not a survivor", async () => {
-  const project = projectWith(
-    ["vitest"],
-    `
+  test("a variant that a plugin's own cache hides is an error, not a survivor", async () => {
+    const project = projectWith(
+      ["vitest"],
+      `
     -- vitest.config.js --
     const seen = new Map();
     export default { plugins: [{ name: "stale", enforce: "pre", transform(code, id) {
@@ -166,17 +179,17 @@ test("a variant that a plugin's own cache hides is an error, not a survivor", as
     ${HEAD}
     ${REFUSES}
     `,
-  );
-  expect((await checkGuards(project)).guard("refuses")).toMatchObject({
-    verdict: "error",
-    reason: expect.stringContaining("never loaded"),
+    );
+    expect((await checkGuards(project)).guard("refuses")).toMatchObject({
+      verdict: "error",
+      reason: expect.stringContaining("never loaded"),
+    });
   });
-});
 
-test("errors outside tests are let through if the configuration says so", async () => {
-  const project = projectWith(
-    ["vitest"],
-    `
+  test("errors outside tests are let through if the configuration says so", async () => {
+    const project = projectWith(
+      ["vitest"],
+      `
     -- vitest.config.js --
     export default { test: { dangerouslyIgnoreUnhandledErrors: true } };
     ${AUTH}
@@ -185,29 +198,30 @@ test("errors outside tests are let through if the configuration says so", async 
     void Promise.reject(new Error("tolerated"));
     ${REFUSES}
     `,
-  );
-  expect((await checkGuards(project)).guard("refuses").verdict).toBe("ok");
-});
+    );
+    expect((await checkGuards(project)).guard("refuses").verdict).toBe("ok");
+  });
 
-test("a runner that exits badly after good results makes them errors", async () => {
-  const project = projectWith(
-    ["vitest"],
-    `
+  test("a runner that exits badly after good results makes them errors", async () => {
+    const project = projectWith(
+      ["vitest"],
+      `
     -- package.json --
     { "type": "module", "scripts": { "test": "cross-env PHASE=closing vitest run --config unit.config.js" } }
     -- unit.config.js --
     export default { test: { globalSetup: "./global.js" } };
     -- global.js --
-    export function teardown() { console.error(process.env.PHASE, "went wrong"); process.exitCode = 3; }
+    export function teardown() { console.error(process.env.PHASE.toUpperCase(), "went wrong"); process.exitCode = 3; }
     ${AUTH}
     -- test/auth.test.ts --
     ${HEAD}
     ${REFUSES}
     `,
-  );
-  expect((await checkGuards(project)).guard("refuses")).toMatchObject({
-    verdict: "error",
-    reason: expect.stringContaining("exited with status 3"),
-    log: expect.stringContaining("closing went wrong"),
+    );
+    expect((await checkGuards(project)).guard("refuses")).toMatchObject({
+      verdict: "error",
+      reason: expect.stringContaining("exited with status 3"),
+      log: expect.stringContaining("CLOSING went wrong"),
+    });
   });
 });

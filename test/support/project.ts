@@ -6,6 +6,9 @@ import { onTestFinished } from "vitest";
 
 export const CHECKOUT = path.resolve(import.meta.dirname, "../..");
 
+/** The Vitest that projects get. CI runs the guards' tests on each major version. */
+export const VITEST = process.env.GUARDED_VITEST ?? path.join(CHECKOUT, "node_modules/vitest");
+
 export type Files = Record<string, string | Uint8Array>;
 
 /** Splits one string into files at lines of the form `-- path --`, removing their indent. */
@@ -41,8 +44,8 @@ export function createProject(
   // With this folder present, the cache stays inside the project.
   fs.mkdirSync(path.join(root, "node_modules"), { recursive: true });
   for (const name of link) {
-    const target =
-      name === "eslint-plugin-livegate" ? CHECKOUT : path.join(CHECKOUT, "node_modules", name);
+    const elsewhere = { "eslint-plugin-livegate": CHECKOUT, vitest: VITEST };
+    const target = elsewhere[name] ?? path.join(CHECKOUT, "node_modules", name);
     const place = path.join(root, "node_modules", name);
     fs.mkdirSync(path.dirname(place), { recursive: true });
     fs.symlinkSync(target, place, "junction");

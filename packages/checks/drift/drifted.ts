@@ -66,5 +66,8 @@ function findingOf(
       cure: constant && registry.hasMark(file, "script") ? `Use ${constant.name}` : `Write ${twin}`,
     },
     related: [{ ...twinPlace, label: `${twin} is ${verb} here` }],
+    otherFiles: keysOf(registry)
+      .placesOf(twin)
+      .map((place) => place.file),
   };
 }

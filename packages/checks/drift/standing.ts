@@ -59,8 +59,7 @@ export function mentionOf(registry: Registry, key: string): string | undefined {
     // A test that sets a key names it again to clear or expect it.
     if (isTest && keys.inFile(file).some((place) => place.key === key)) return false;
     return (
-      registry.facts(file).mentions.includes(key) ||
-      keys.literalsIn(file).some((literal) => literal.key === key)
+      registry.mentions(file, key) || keys.literalsIn(file).some((literal) => literal.key === key)
     );
   });
 }

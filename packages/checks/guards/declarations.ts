@@ -26,6 +26,8 @@ export interface Declaration {
   target?: Target;
   /** The target's name from the root or, if it is not found, as it is written. */
   targetName: string;
+  /** The module that it names, and the one that holds the function. */
+  targetFiles: string[];
   variants: Variant[];
   /** Each variant must fail the test, not just one. */
   required: boolean;
@@ -83,6 +85,7 @@ function declare(registry: Registry, tree: ScriptTree, call: Call): Declaration 
   }
   return {
     ...{ tree, call, tests, target, faults, ...wanted },
+    targetFiles: [...named, ...modules].map(({ file }) => file),
     line: tree.lines.lineAt(call.start),
     name: test ? fullName(tree, test) : "",
     targetName: target?.name ?? (first ? (staticString(tree, first) ?? tree.textOf(first)) : ""),

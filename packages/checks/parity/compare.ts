@@ -98,10 +98,8 @@ function unknownFormat(
   const isRead = (file: string): boolean =>
     registry.hasMark(file, "format") || registry.hasMark(file, "env");
   if (files.some(isRead)) return [];
-  const naming = files.find(
-    (file) =>
-      !registry.hasMark(file, "prose") && registry.words(file).some((name) => read.has(name)),
-  );
+  const holders = new Set([...read].flatMap((key) => registry.filesWithWord(key)));
+  const naming = files.find((file) => holders.has(file) && !registry.hasMark(file, "prose"));
   return naming === undefined
     ? []
     : [`names keys only in formats that livegate cannot read, such as ${naming}.`];

@@ -1,11 +1,16 @@
+import fs from "node:fs";
+import path from "node:path";
+import { PROJECT_WIDE_RULES, type RuleName, severitiesOf } from "#config/rules";
 import type { Problem } from "#lint/report";
 import {
   applySuppressions,
   pruneSuppressions,
   readSuppressions,
+  type Scope,
   suppressAll,
 } from "#lint/suppressions";
-import type { Unchecked } from "#registry/types";
+import type { Registry, Unchecked } from "#registry/types";
+import { groupBy } from "#support/collections";
 import { InputError } from "#support/errors";
 import type { Invocation, Option } from "../command.js";
 
@@ -15,30 +20,68 @@ export const SUPPRESSION_OPTIONS: Record<string, Option> = {
   "pass-on-unpruned-suppressions": { type: "boolean", help: "Do not fail on such records" },
 };
 
-/** Writes, prunes and applies bulk suppressions. `wasChecked` limits which may count as unused. */
+export interface Run {
+  registry: Registry;
+  /** All of the project's, whatever the paths. */
+  problems: readonly Problem[];
+  /** Whether a problem has a place among the paths. */
+  isReported: (problem: Problem) => boolean;
+  isWanted: (file: string) => boolean;
+  /** Nothing went unchecked. Otherwise any file may have findings that this run cannot see. */
+  isComplete: boolean;
+}
+
+/** Writes, prunes and applies bulk suppressions, and gives what is left to report. */
 export function settleSuppressions(
   invocation: Invocation,
-  problems: readonly Problem[],
-  wasChecked: (file: string, rule: string) => boolean,
-): { problems: Problem[]; suppressed: number; unused: Unchecked[] } {
+  run: Run,
+): { problems: Problem[]; suppressed: number; faults: Unchecked[] } {
   const [writes, prunes] = [invocation.flag("suppress-all"), invocation.flag("prune-suppressions")];
   if (writes && prunes)
     throw new InputError("--suppress-all and --prune-suppressions cannot be used together.");
-  const suppressions = readSuppressions(invocation.root);
+  const { registry, problems, isReported } = run;
+  const suppressions = readSuppressions(registry.root);
+  const isDeleted = (file: string): boolean => !fs.existsSync(path.join(registry.root, file));
+  const scope = scopeOf(run, isDeleted);
+  // A count is for all of a rule's findings in a file.
+  const reported = (): Problem[] =>
+    [...groupBy(problems, ({ file, rule }) => `${rule} ${file}`).values()]
+      .filter((group) => group.some(isReported))
+      .flat();
   const written = [
-    ...(writes ? suppressAll(suppressions, problems, invocation.project.registry.files) : []),
-    ...(prunes ? pruneSuppressions(suppressions, problems, wasChecked) : []),
+    ...(writes ? suppressAll(suppressions, reported(), registry.files, scope) : []),
+    ...(prunes ? pruneSuppressions(suppressions, problems, scope) : []),
   ];
   for (const file of written) invocation.warn(`Wrote ${file}.`);
-  const applied = applySuppressions(suppressions, problems, wasChecked);
+  if (prunes && !run.isComplete)
+    invocation.warn("Nothing was pruned: a finding may rest on what could not be checked.");
+
+  const applied = applySuppressions(suppressions, problems, scope);
   const unused = invocation.flag("pass-on-unpruned-suppressions") ? [] : applied.unused;
   return {
-    problems: applied.problems,
-    suppressed: applied.suppressed.length,
+    problems: applied.problems.filter(isReported),
+    suppressed: applied.suppressed.filter(isReported).length,
     // A count that is too high would let a new finding through.
-    unused: unused.map(({ source, file, rule }) => ({
-      file: source,
-      reason: `it suppresses more ${rule} findings than ${file} has; run livegate check --prune-suppressions`,
-    })),
+    faults: unused.map(({ source, file, rule }) => {
+      const surplus = isDeleted(file)
+        ? `${rule} findings in ${file}, which no longer exists`
+        : `more ${rule} findings than ${file} has`;
+      const reason = `it suppresses ${surplus}; run livegate check --prune-suppressions`;
+      return { file: source, reason };
+    }),
+  };
+}
+
+function scopeOf(
+  { registry, isWanted, isComplete }: Run,
+  isDeleted: (file: string) => boolean,
+): Scope {
+  const severities = severitiesOf(registry.config);
+  return (file, name) => {
+    if (!isComplete) return false;
+    if (!registry.has(file)) return isDeleted(file);
+    const rule = name as RuleName;
+    const isOn = (severities[rule] ?? "off") !== "off";
+    return isOn && (isWanted(file) || PROJECT_WIDE_RULES.includes(rule));
   };
 }

@@ -1,8 +1,13 @@
 import { PROJECT_WIDE_RULES, type RuleName, severitiesOf } from "#config/rules";
+import type { LintedProject } from "#lint/lint-project";
+import type { Problem } from "#lint/report";
 import { keysOf } from "#registry/keys";
+import type { Registry, Unchecked } from "#registry/types";
+import { compareText } from "#support/collections";
 import { counted } from "#support/wording";
 import { settleSuppressions, SUPPRESSION_OPTIONS } from "../check/suppress.js";
 import { type Command, exitStatus } from "../command.js";
+import { isCheckable, pathsNotRead } from "../not-read.js";
 import { describeProblems } from "../output/problems.js";
 import { printReport } from "../output/report.js";
 
@@ -30,32 +35,33 @@ export default {
     const fixer = invocation.flag("fix") ? await import("../check/fix.js") : undefined;
     const fixed = await fixer?.fixProject(invocation, isWanted);
     const registry = await invocation.registry();
-    const severities = severitiesOf(registry.config);
-    const wanted = registry.files.filter(isWanted);
-    const result = await invocation.project.recall(wanted, async () => {
-      const { lintProject } = await import("#lint/lint-project");
-      const { linted, unchecked } = lintProject(registry, { severities, isWanted });
-      const problems = linted.map(({ problem }) => problem);
-      return { problems, unchecked, keys: keysOf(registry).keys.length };
-    });
-    const unread = new Set(result.unchecked.map(({ file }) => file));
-    const settled = settleSuppressions(
-      invocation,
-      result.problems.map((problem) => fixed?.explain(problem) ?? problem),
-      (file, rule) =>
-        (severities[rule as RuleName] ?? "off") !== "off" &&
-        !unread.has(file) &&
-        registry.has(file) &&
-        (isWanted(file) || PROJECT_WIDE_RULES.includes(rule as RuleName)),
+    const result = await invocation.project.recall(lintAll);
+    const places = new Map(
+      result.found.map(({ problem, files }) => [fixed?.explain(problem) ?? problem, files]),
     );
+    const passedOver = pathsNotRead(invocation, registry);
+    const settled = settleSuppressions(invocation, {
+      registry,
+      problems: [...places.keys()],
+      isReported: (problem) => places.get(problem)?.some(isWanted) ?? true,
+      isWanted,
+      isComplete: [result.unread, result.uncompared, passedOver].flat().length === 0,
+    });
     const findings = settled.problems;
-    const unchecked = [...result.unchecked, ...(fixed?.failures ?? []), ...settled.unused];
+    // Pruning is refused for any file that is unread, so then each must be named.
+    const isNamed = ({ file }: Unchecked): boolean =>
+      isWanted(file) || file === registry.config.file || invocation.flag("prune-suppressions");
+    const unchecked = [
+      ...[...result.unread.filter(isNamed), ...result.uncompared].sort(byFile),
+      ...passedOver,
+      ...(fixed?.failures ?? []),
+      ...settled.faults,
+    ];
+    const unread = new Set(result.unread.map(({ file }) => file));
     const errors = findings.filter(({ severity }) => severity === "error").length;
     const summary: Summary = {
-      files: wanted.filter(
-        (file) =>
-          !unread.has(file) &&
-          (registry.hasMark(file, "script") || registry.hasMark(file, "format")),
+      files: registry.files.filter(
+        (file) => isWanted(file) && !unread.has(file) && isCheckable(registry, file),
       ).length,
       keys: result.keys,
       errors,
@@ -79,6 +85,28 @@ export default {
     return exitStatus(unchecked, errors > 0 || hasTooManyWarnings);
   },
 } satisfies Command;
+
+interface Result extends Pick<LintedProject, "unread" | "uncompared"> {
+  /** `files` are those in which an edit can cause it; with none, it is always reported. */
+  found: { problem: Problem; files?: string[] }[];
+  keys: number;
+}
+
+async function lintAll(registry: Registry): Promise<Result> {
+  const { lintProject } = await import("#lint/lint-project");
+  const { linted, ...rest } = lintProject(registry, { severities: severitiesOf(registry.config) });
+  const found = linted.map(({ problem, finding: { messageId, related = [], otherFiles = [] } }) => {
+    const files = new Set([...[problem, ...related].map(({ file }) => file), ...otherFiles]);
+    const isProjectWide =
+      PROJECT_WIDE_RULES.includes(problem.rule as RuleName) && messageId !== "comment";
+    return { problem, files: isProjectWide ? undefined : [...files] };
+  });
+  return { ...rest, found, keys: keysOf(registry).keys.length };
+}
+
+function byFile(a: Unchecked, b: Unchecked): number {
+  return compareText(a.file, b.file);
+}
 
 function summaryLine(
   { files, keys, errors, warnings, suppressed, fixedFiles }: Summary,

@@ -30,9 +30,10 @@ export default {
       const meant = nearestName(key, keys.keys);
       throw new InputError(`No file has the key ${key}.${didYouMean(meant)}`);
     }
-    const { linted, unchecked } = lintProject(registry, {
+    const { linted, unread, uncompared } = lintProject(registry, {
       severities: severitiesOf(registry.config),
     });
+    const unchecked = [...unread, ...uncompared];
     const findings = linted.map(({ problem }) => problem).filter((problem) => problem.key === key);
     const reasons = explainKey(registry, key);
 

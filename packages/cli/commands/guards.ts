@@ -21,7 +21,7 @@ export default {
       type: "string",
       value: "REF",
       bare: "HEAD",
-      help: "Only guards whose test file or target changed since REF (default: HEAD)",
+      help: "Only guards that a change since REF can affect (default: HEAD)",
     },
     undeclared: { type: "boolean", help: "List the refusal tests that declare no guard" },
     "allow-none": { type: "boolean", help: "Pass when there is no guard at all" },

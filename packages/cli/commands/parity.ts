@@ -1,7 +1,7 @@
 import { comparisonsOf } from "#checks/parity/compare";
 import { CONFIG_FILES } from "#config/defaults";
-import { severitiesOf } from "#config/rules";
-import { lintProject } from "#lint/lint-project";
+import { PROJECT_WIDE_RULES, severitiesOf } from "#config/rules";
+import { lintProject, onlyRules } from "#lint/lint-project";
 import { applySuppressions, readSuppressions } from "#lint/suppressions";
 import { InputError } from "#support/errors";
 import { counted } from "#support/wording";
@@ -28,7 +28,7 @@ export default {
     const issue = invocation.string("declare")?.trim();
     if (issue === "") throw new InputError("--declare needs the issue that tracks the gaps.");
     // Paths narrow nothing here, but one that does not exist is still a mistake.
-    invocation.pathFilter();
+    invocation.paths();
     let registry = await invocation.registry();
     const { file, parity: groups } = registry.config;
     if (file === undefined || groups.length === 0) {
@@ -49,8 +49,12 @@ export default {
     const severities = severitiesOf(registry.config);
     // Whoever runs this command wants the comparison, even if `check` is told to leave it out.
     if (severities["backend-parity"] === "off") severities["backend-parity"] = "error";
-    const { linted, unchecked } = lintProject(registry, { severities, isWanted: () => false });
-    const found = linted.map(({ problem }) => problem);
+    const { linted, uncompared: unchecked } = lintProject(registry, {
+      severities: onlyRules(severities, PROJECT_WIDE_RULES),
+    });
+    const found = linted
+      .filter(({ finding }) => finding.messageId !== "comment")
+      .map(({ problem }) => problem);
     const findings = applySuppressions(readSuppressions(registry.root), found).problems;
 
     const matrices = (): Matrix[] => comparisonsOf(registry).map(matrixOf);

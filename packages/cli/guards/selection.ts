@@ -1,6 +1,7 @@
 // From the command line to the guards that it asks for.
 import fs from "node:fs";
 import path from "node:path";
+import { affectedBy } from "#guards/affected";
 import { changedFiles } from "#guards/changed";
 import { isSelected } from "#guards/child/protocol";
 import { adHocGuard, declaredGuards, type Guard } from "#guards/guard";
@@ -8,6 +9,7 @@ import type { Registry, Unchecked } from "#registry/types";
 import { InputError } from "#support/errors";
 import { projectPath } from "#support/paths";
 import type { Invocation } from "../command.js";
+import { pathsNotRead } from "../not-read.js";
 
 export interface Chosen {
   guards: Guard[];
@@ -28,20 +30,23 @@ export function chooseGuards(invocation: Invocation, registry: Registry): Chosen
   const name = invocation.string("test");
   const ref = invocation.string("changed");
   const { guards, unchecked } = declaredGuards(registry);
-  const touches = ({ file, subject }: Guard, test: (file: string) => boolean): boolean =>
-    test(file) || ("target" in subject && test(subject.target.tree.file));
   const found = guards
-    .filter((guard) => touches(guard, covers))
+    .filter(
+      ({ file, subject }) =>
+        covers(file) || ("target" in subject && covers(subject.target.tree.file)),
+    )
     .filter(({ test }) => name === undefined || isSelected({ name, exact: false }, test, false));
-  const changed = ref === undefined ? undefined : changedFiles(invocation.root, ref);
   // A hook may pass nothing but a README, which is no reason to fail.
   const ofNoInterest = guards.length > 0 && !registry.filesMarked("script").some(covers);
   return {
-    // A bad declaration has no known target, and so may be what a change has broken.
-    guards: found.filter(
-      (it) => !changed || "problem" in it.subject || touches(it, (file) => changed.has(file)),
-    ),
-    unchecked: unchecked.filter(({ file }) => covers(file)),
+    guards:
+      ref === undefined
+        ? found
+        : found.filter(affectedBy(registry, changedFiles(invocation.root, ref))),
+    unchecked: [
+      ...unchecked.filter(({ file }) => covers(file)),
+      ...(invocation.positionals.length > 0 ? pathsNotRead(invocation, registry) : []),
+    ],
     anyFound: found.length > 0 || ofNoInterest,
     covers,
   };

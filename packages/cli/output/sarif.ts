@@ -1,10 +1,10 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { RECOMMENDED } from "#config/rules";
 import type { Problem, Range } from "#lint/report";
 import type { Unchecked } from "#registry/types";
 import { forTerminal } from "#support/plain-text";
-import { docsUrl, VERSION } from "#support/product";
+import { VERSION } from "#support/product";
+import { helpFor } from "./rule-help.js";
 
 /** A SARIF 2.1.0 log with one run. */
 export function formatSarif(
@@ -16,11 +16,16 @@ export function formatSarif(
     physicalLocation: { artifactLocation: artifact(locate(file)), region: range && region(range) },
   });
   const ruleIds = [...new Set(problems.map(({ rule }) => rule))].sort();
-  const rules = ruleIds.map((id) => ({
-    id,
-    // The findings of `skips` and `guards` have ids too, but no page.
-    helpUri: Object.hasOwn(RECOMMENDED, id) ? docsUrl(id) : undefined,
-  }));
+  const rules = ruleIds.map((id) => {
+    const { summary, description, help } = helpFor(id);
+    return {
+      id,
+      shortDescription: message(summary),
+      fullDescription: message(description),
+      // Braces are placeholders here too.
+      help: { text: message(help).text, markdown: help.replace(/[{}]/g, "$&$&") },
+    };
+  });
   const results = problems.map((problem) => ({
     ruleId: problem.rule,
     ruleIndex: ruleIds.indexOf(problem.rule),

@@ -18,6 +18,8 @@ export const kubernetes = defineFormat({
       KIND.test(text) &&
       documentsIn(text).some(({ holdsKeys }) => holdsKeys)) ||
       PATCH_OPERATIONS.test(text)),
+  resembles: (file, head) =>
+    YAML_FILE.test(file) && (head === "" || (head.includes("apiVersion") && KIND.test(head))),
   collect(out) {
     const text = out.source.value;
     out.deployment = { format: "kubernetes" };

@@ -3,9 +3,19 @@ import {
   declaredPath,
   isModuleLevel,
   loadedSpecifier,
+  moduleExports,
   referenceOf,
 } from "./references.js";
-import { closest, isFunction, keyName, nameOf, requiredBy, unwrap } from "./syntax.js";
+import {
+  closest,
+  dottedName,
+  isFunction,
+  keyName,
+  memberChain,
+  nameOf,
+  requiredBy,
+  unwrap,
+} from "./syntax.js";
 import type { Node, NodeOf, ScriptTree } from "./tree.js";
 import type { Import, Link, ModuleFacts } from "./types.js";
 
@@ -32,7 +42,7 @@ export function readModule(tree: ScriptTree): ModuleFacts {
       else facts.stars.push(from);
     }
   }
-  for (const assignment of tree.nodes("AssignmentExpression")) {
+  for (const assignment of lastingAssignments(tree)) {
     addCommonJsExports(tree, assignment, facts);
   }
   return facts;
@@ -105,6 +115,28 @@ function declaredNames(pattern: Node | null): NodeOf<"Identifier">[] {
 
 function exportOf(tree: ScriptTree, name: string, value: Node): Link {
   return { name, to: referenceOf(tree, value) ?? { path: declaredPath(tree, value) ?? [name] } };
+}
+
+/** `module.exports =` discards what was exported before it, and cuts `exports` off from then on. */
+function lastingAssignments(tree: ScriptTree): readonly NodeOf<"AssignmentExpression">[] {
+  const all = tree.nodes("AssignmentExpression");
+  const isExports = (node: Node): boolean => dottedName(node) === "exports";
+  const last = moduleExports(tree);
+  if (!last || holdsExports(tree, last.right)) return all;
+  const isRebound = all.some(({ left, end }) => isExports(left) && end >= last.end);
+  return all.filter(
+    (each) =>
+      each === last ||
+      (each.start > last.start && (isRebound || !isExports(memberChain(each.left).root))),
+  );
+}
+
+/** As `{ ...exports }` and `Object.assign(main, exports)` do. */
+function holdsExports(tree: ScriptTree, value: Node): boolean {
+  const isExports = (node: Node): boolean => commonJsExport(tree, node)?.length === 0;
+  if (value.type === "CallExpression") return value.arguments.some(isExports);
+  if (value.type !== "ObjectExpression") return isExports(value);
+  return value.properties.some((it) => it.type === "SpreadElement" && isExports(it.argument));
 }
 
 function addCommonJsExports(

@@ -15,6 +15,7 @@ export const systemd = defineFormat({
     file.includes("service") &&
     (UNIT.test(file) || DROP_IN.test(file)) &&
     /^\s*\[(?:Unit|Service)\]/m.test(text),
+  resembles: (file) => UNIT.test(file) || DROP_IN.test(file),
   collect(out, file) {
     const dropIn = DROP_IN.exec(file);
     const unit = (dropIn ?? UNIT.exec(file))?.[1] ?? "";

@@ -10,6 +10,7 @@ export function suggestDeletion(
   file: string,
   finding: Finding,
 ): Suggestion<"delete">[] {
+  if (file !== registry.config.file) return [];
   const edits = removeEntries(registry.text(file) ?? "", [finding]);
   return [{ messageId: "delete", data: finding.data, edits }];
 }

@@ -46,7 +46,8 @@ function useOfConstant(
   const request = { start, end, key, via, constant };
   const plan = planner && (own ? planInOwnModule(planner, request) : planner.plan(request));
   // Where an import is out of reach, the plain name is the only cure that works.
-  if (!planner || !plan || /^(?:hoisted|serialised)$/.test(plan.hazard?.id ?? "")) return undefined;
+  if (!planner || !plan || /^(?:hoisted|serialised|mayBeInlined)$/.test(plan.hazard?.id ?? ""))
+    return undefined;
   return { name: constant.name, edits: carryOut(planner.tree, [plan]) };
 }
 

@@ -14,9 +14,12 @@ import { isTypeScript, needsCompiling } from "./loads.js";
 import { mockAround, mocksIn } from "./mocks.js";
 import { bareName, closureOf, leadsTo, loadingOf } from "./module-graph.js";
 import { declaredType, isClassicScript, type System } from "./module-system.js";
+import { hazardOfRedirect } from "./redirects.js";
+import { hazardOfShipping } from "./shipping.js";
 import { isToolConfig } from "./specifiers.js";
 
 export type HazardId =
+  | "apart"
   | "boundary"
   | "classicScript"
   | "cycle"
@@ -24,13 +27,18 @@ export type HazardId =
   | "hoisted"
   | "importsTypeScript"
   | "loadsPackage"
+  | "mayBeInlined"
   | "mocked"
   | "needsLiteral"
+  | "notOwnSource"
   | "outsideRoot"
   | "pinned"
+  | "redirected"
   | "requiresEsm"
   | "serialised"
-  | "sideEffects";
+  | "sideEffects"
+  | "takenAlone"
+  | "unpublished";
 
 export interface Hazard {
   id: HazardId;
@@ -51,12 +59,15 @@ const SERVER_ONLY = /\.server(?:\.[^/]+$|\/)|(?:^|\/)lib\/server\//;
 
 /** The cheap questions come first. */
 export function hazardOfImport(importing: Importing): Hazard | undefined {
+  const { registry, tree, route, isLoaded } = importing;
   return (
     ownMock(importing) ??
     crossesSides(importing) ??
-    (importing.isLoaded ? undefined : (hazardOfSetUp(importing) ?? hazardOfLoading(importing))) ??
+    (isLoaded ? undefined : (hazardOfSetUp(importing) ?? hazardOfLoading(importing))) ??
     cycle(importing) ??
-    otherMock(importing)
+    otherMock(importing) ??
+    hazardOfRedirect(registry, tree.file, route) ??
+    (isLoaded ? undefined : hazardOfShipping(registry, tree.file, route.module))
   );
 }
 

@@ -3,6 +3,7 @@
 import { isBuiltin } from "node:module";
 import { findRetypedKeys } from "#checks/keys/retyped";
 import type { FileFacts } from "#facts/types";
+import { reachedFrom } from "#registry/imports/graph";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
 import { firstEffect, sideOf } from "./load-effects.js";
@@ -86,23 +87,13 @@ export function leadsTo(
 }
 
 function everLoaded(registry: Registry, from: string): Set<string> {
-  return reachedFrom(registry, from, () => true);
+  return reachedFrom([from], (file) => edgesOf(registry, file).map(({ module }) => module));
 }
 
 function loadedAtOnce(registry: Registry, from: string): Set<string> {
-  return reachedFrom(registry, from, ({ deferred }) => !deferred);
-}
-
-function reachedFrom(
-  registry: Registry,
-  from: string,
-  counts: (edge: Edge) => boolean,
-): Set<string> {
-  const found = new Set([from]);
-  for (const file of found) {
-    for (const { module } of edgesOf(registry, file).filter(counts)) found.add(module);
-  }
-  return found;
+  return reachedFrom([from], (file) =>
+    edgesOf(registry, file).flatMap(({ module, deferred }) => (deferred ? [] : module)),
+  );
 }
 
 interface Edge {

@@ -4,15 +4,18 @@ import { bindingOf, lookUp } from "#facts/script/scope";
 import { closest, isFunction } from "#facts/script/syntax";
 import type { Node, ScriptTree } from "#facts/script/tree";
 import { packageOf } from "#registry/imports/packages";
-import type { Constant } from "#registry/keys";
+import { type Constant, keysOf } from "#registry/keys";
 import type { Registry } from "#registry/types";
 import { remember } from "#support/collections";
+import { lazy } from "#support/lazy";
 import type { Offsets } from "#support/offsets";
 import { blockOf, isShared } from "./blocks.js";
 import { declarationOf } from "./declaration.js";
 import { type Hazard, hazardOfImport } from "./hazards.js";
+import { hazardOfInlining } from "./inlining.js";
 import { isExecuted, isTypeScript, type Load, loadsOf } from "./loads.js";
 import { declaredType, type System, systemOf } from "./module-system.js";
+import { hazardOfOrigin } from "./origin.js";
 import { leadingLoads } from "./placement.js";
 import { specifierFor } from "./specifiers.js";
 import { isReplaceable, nodeAt } from "./spelling.js";
@@ -49,6 +52,7 @@ export class Planner {
   readonly #routes = new Map<Constant, Route[]>();
   readonly #hazards = new Map<string, Hazard | undefined>();
   readonly #executed = new Map<Load, boolean>();
+  readonly #ofOrigin = lazy(() => hazardOfOrigin(this.registry, this.tree));
 
   constructor(
     readonly registry: Registry,
@@ -59,11 +63,12 @@ export class Planner {
   plan(request: Request): Plan | undefined {
     const use = this.useAt(request);
     if (!use) return undefined;
-    const ofUse = hazardOfUse(this.registry, this.tree, use);
+    const ofUse = this.#ofOrigin() ?? hazardOfUse(this.registry, this.tree, use);
     let first: Plan | undefined;
     for (const route of this.#routesTo(use.constant)) {
-      const plan = { ...this.along(route, use), hazard: ofUse ?? this.#hazardOf(route, use) };
-      if (!plan.hazard || ofUse) return plan;
+      const hazard = ofUse ?? this.#hazardOf(route, use) ?? this.#hazardOfBuild(request);
+      const plan = { ...this.along(route, use), hazard };
+      if (!hazard || ofUse) return plan;
       first ??= plan;
     }
     return first;
@@ -153,6 +158,17 @@ export class Planner {
         system: systemOf(registry, tree, route.module),
       }),
     );
+  }
+
+  /** Only a read that is spelt out on the environment itself can be inlined. */
+  #hazardOfBuild({ start, via }: Request): Hazard | undefined {
+    const { registry, tree } = this;
+    const isSpeltRead =
+      /^(?:process|Bun)\.env$/.test(via) &&
+      keysOf(registry)
+        .inFile(tree.file)
+        .some((it) => it.start === start && it.role === "read");
+    return isSpeltRead ? hazardOfInlining(registry, tree.file) : undefined;
   }
 
   /** The loads of a route's module that have run by the time a use does. */

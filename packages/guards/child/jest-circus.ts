@@ -8,7 +8,7 @@ import {
   type Journal,
   NAME_SEPARATOR,
   NO_TIMEOUT,
-  type Selection,
+  type Plan,
 } from "./protocol.js";
 
 interface Block {
@@ -35,7 +35,7 @@ interface Listener {
   onEvent: (event: CircusEvent, state: CircusState) => void;
 }
 
-export function listenToCircus(selection: Selection, journal: Journal): Listener {
+export function listenToCircus({ selection, timed }: Plan, journal: Journal): Listener {
   const declared = new Set<Block | undefined>();
   const selected = new Map<Block, string>();
   const finished = new Set<Block | undefined>();
@@ -43,7 +43,7 @@ export function listenToCircus(selection: Selection, journal: Journal): Listener
 
   function select(block: Block, path: string[]): void {
     const name = path.join(NAME_SEPARATOR);
-    block.timeout = NO_TIMEOUT;
+    if (!timed) block.timeout = NO_TIMEOUT;
     if (block.children) for (const child of block.children) select(child, [...path, child.name]);
     else if (isSelected(selection, name, declared.has(block))) selected.set(block, name);
     else {
@@ -53,7 +53,7 @@ export function listenToCircus(selection: Selection, journal: Journal): Listener
   }
 
   function onEvent(event: CircusEvent, state: CircusState): void {
-    if (event.hook) event.hook.timeout = NO_TIMEOUT;
+    if (event.hook && !timed) event.hook.timeout = NO_TIMEOUT;
     if (event.name === "add_test" && role)
       declared.add(state.currentDescribeBlock.children?.at(-1));
     if (event.name === "run_start") select(state.rootDescribeBlock, []);

@@ -4,7 +4,7 @@ import { createRequire, Module } from "node:module";
 import path from "node:path";
 import { type CircusEvent, type CircusState, listenToCircus } from "./jest-circus.js";
 import { type TransformEntry, withoutTypeErrors, wrapTransformers } from "./jest-transformer.js";
-import { createProbe, recordChildren } from "./probe.js";
+import { createProbe, recordChildren, valueRecorder } from "./probe.js";
 import { failureOf, openJournal, PROBE, readPlan } from "./protocol.js";
 
 interface ProjectConfig {
@@ -15,6 +15,7 @@ interface ProjectConfig {
 }
 
 interface Environment {
+  global: { process: NodeJS.Process };
   handleTestEvent?: (event: CircusEvent, state: CircusState) => unknown;
 }
 
@@ -28,14 +29,20 @@ interface Results {
 }
 
 type RunTests = (this: unknown, tests: Test[], ...rest: unknown[]) => Promise<void>;
-type RunFile = (global: unknown, config: unknown, env: Environment, ...rest: unknown[]) => unknown;
+type RunFile = (
+  global: unknown,
+  config: unknown,
+  env: Environment,
+  ...rest: unknown[]
+) => Promise<unknown>;
 type RunCli = (argv: object, projects: string[]) => Promise<{ results: Results }>;
 
 const [planFile = "", entry = "", flags = "{}"] = process.argv.slice(2);
 const plan = readPlan(planFile);
 const journal = openJournal(plan.journal);
-const circus = listenToCircus(plan.selection, journal);
-const probe = createProbe(journal, circus.setRole);
+const circus = listenToCircus(plan, journal);
+const probe = createProbe(plan, journal, circus.setRole);
+const recordValues = valueRecorder(journal);
 const require = createRequire(entry);
 
 /** Jest takes its extensions as paths. This gives an object that is already here a path. */
@@ -64,15 +71,25 @@ async function adapt(config: ProjectConfig, index: number): Promise<ProjectConfi
   const runFile: RunFile = (global, projectConfig, environment, ...rest) => {
     const handle = environment.handleTestEvent?.bind(environment);
     environment.handleTestEvent = (event, state) => {
+      // The sandbox has an environment of its own.
+      if (/^(?:setup|run_start|\w+_failure)$/.test(event.name))
+        recordValues(environment.global.process.env);
       circus.onEvent(event, state);
       return handle?.(event, state);
     };
-    return (defaultOf(config.testRunner) as RunFile)(global, projectConfig, environment, ...rest);
+    const runTestFile = defaultOf(config.testRunner) as RunFile;
+    return runTestFile(global, projectConfig, environment, ...rest).finally(() => {
+      recordValues(environment.global.process.env);
+    });
   };
+  // Packages stay where they are installed, and `<rootDir>/node_modules` must still name them.
+  const ignored = config.transformIgnorePatterns.flatMap((pattern) => [
+    ...new Set([pattern, pattern.replaceAll(plan.copy.to, plan.copy.from)]),
+  ]);
   return {
     ...config,
     transform: [[`^${ours}`, asModule(`transformer-${index}`, transformer), {}], ...transform],
-    transformIgnorePatterns: config.transformIgnorePatterns.map((it) => `^(?!${ours}).*(?:${it})`),
+    transformIgnorePatterns: ignored.map((it) => `^(?!${ours}).*(?:${it})`),
     testRunner: asModule(`runner-${index}`, runFile),
     globals: { ...config.globals, [PROBE]: probe },
   };

@@ -16,8 +16,8 @@ if (planFile !== undefined && isMainThread) {
   const journal = openJournal(plan.journal);
   const modules = Module as unknown as { _load: (name: string, ...rest: unknown[]) => unknown };
   const load = modules._load.bind(Module);
-  const selector = selectTests(load("node:test") as NodeTest, plan.selection, journal);
-  const probe = createProbe(journal, selector.setRole);
+  const selector = selectTests(load("node:test") as NodeTest, plan, journal);
+  const probe = createProbe(plan, journal, selector.setRole);
   Object.defineProperty(globalThis, PROBE, { value: probe });
   process.on("exit", probe.flush);
   // Until a test is registered, node:test is not there to report a file that fails to load.

@@ -2,7 +2,7 @@
 // declared. So its functions are wrapped, and a test that is not selected is never registered.
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { Role } from "./probe.js";
-import { isSelected, type Journal, NAME_SEPARATOR, type Selection } from "./protocol.js";
+import { isSelected, type Journal, NAME_SEPARATOR, type Plan } from "./protocol.js";
 
 type Callable = (this: unknown, ...args: unknown[]) => unknown;
 export type NodeTest = Callable & Record<string, Callable | undefined>;
@@ -24,7 +24,9 @@ interface Selector {
   selected: ReadonlySet<string>;
 }
 
-export function selectTests(module: NodeTest, selection: Selection, journal: Journal): Selector {
+export function selectTests(module: NodeTest, plan: Plan, journal: Journal): Selector {
+  const { selection } = plan;
+  const lifted = plan.timed ? {} : { timeout: Infinity };
   const scopes = new AsyncLocalStorage<Scope>();
   const selected = new Set<string>();
   let role: Role | undefined;
@@ -60,8 +62,7 @@ export function selectTests(module: NodeTest, selection: Selection, journal: Jou
       const path = [...(parent?.path ?? []), name];
       const scope = { path, parent, selected: parent?.selected ?? false, needed: false };
       if (kind === "test" && !admit(scope)) return Promise.resolve();
-      const untimed = { ...options, timeout: Infinity };
-      return register(name, untimed, body && inScope(body, scope, kind));
+      return register(name, { ...options, ...lifted }, body && inScope(body, scope, kind));
     };
     for (const modifier of ["skip", "todo", "only"]) {
       const variant = (register as NodeTest)[modifier];
@@ -89,7 +90,7 @@ export function selectTests(module: NodeTest, selection: Selection, journal: Jou
           : (args[1] as Callable | undefined)?.();
       });
       // Node starts a suite's `before` hook only once the suite's body has run.
-      return register(run, { ...(options as object), timeout: Infinity });
+      return register(run, { ...(options as object), ...lifted });
     };
   }
 

@@ -1,5 +1,5 @@
 import { ChildProcess } from "node:child_process";
-import { type Journal, NO_TIMEOUT } from "./protocol.js";
+import { type Journal, NO_TIMEOUT, type Plan } from "./protocol.js";
 
 /** `declared` is the guard's own test, and `above` a test that has it as a subtest. */
 export type Role = "declared" | "above";
@@ -14,24 +14,32 @@ export interface Probe {
   end: <T>(begun: undefined, result: T) => T;
   /** Lifts the time-out from an argument of a test or suite. */
   untimed: (argument: unknown) => unknown;
-  /** Records the calls that are not yet in the journal. */
+  /** Records the calls and the values that are not yet in the journal. */
   flush: () => void;
 }
 
 /** A write for each call of a hot function would slow it a thousandfold. */
 const CALLS_WRITTEN_AT_ONCE = 100;
 
-export function createProbe(journal: Journal, onRole: (role: Role | undefined) => void): Probe {
+export function createProbe(
+  { timed }: Plan,
+  journal: Journal,
+  onRole: (role: Role | undefined) => void,
+): Probe {
+  const recordValues = valueRecorder(journal);
+  recordValues();
   const reached = new Set<string>();
   let token = "";
   let calls = 0;
   let written = 0;
   const flush = (): void => {
+    recordValues();
     if (calls > written) journal({ type: "calls", token, count: calls - written });
     written = calls;
   };
   return {
     loaded(token) {
+      recordValues();
       journal({ type: "loaded", token });
     },
     called(from) {
@@ -49,11 +57,23 @@ export function createProbe(journal: Journal, onRole: (role: Role | undefined) =
       return result;
     },
     untimed(argument) {
+      if (timed) return argument;
       if (typeof argument === "number") return NO_TIMEOUT;
-      const timed = typeof argument === "object" && argument !== null && "timeout" in argument;
-      return timed ? { ...argument, timeout: NO_TIMEOUT } : argument;
+      const isLimit = typeof argument === "object" && argument !== null && "timeout" in argument;
+      return isLimit ? { ...argument, timeout: NO_TIMEOUT } : argument;
     },
     flush,
+  };
+}
+
+/** `--env-file`, a runner's configuration and `dotenv` all add to what a process started with. */
+export function valueRecorder(journal: Journal): (env?: NodeJS.ProcessEnv) => void {
+  const recorded = new Set<string>();
+  return (env = process.env) => {
+    const values = Object.values(env)
+      .map(String)
+      .filter((value) => !recorded.has(value) && recorded.add(value));
+    if (values.length > 0) journal({ type: "given", values });
   };
 }
 

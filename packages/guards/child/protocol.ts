@@ -12,6 +12,9 @@ export const PLAN_VARIABLE = "LIVEGATE_GUARD_PLAN";
 /** The longest delay that a timer takes. Runners disagree on what 0 and `Infinity` mean. */
 export const NO_TIMEOUT = 2 ** 31 - 1;
 
+/** The same, in Vitest's settings. */
+export const LIFTED = { testTimeout: NO_TIMEOUT, hookTimeout: NO_TIMEOUT };
+
 export const NAME_SEPARATOR = " > ";
 
 /** A test by its full name or, unless `exact`, the end of it; else the ones marked as declared. */
@@ -24,6 +27,10 @@ export interface Plan {
   /** The text to load in place of each of those files. */
   sources: Record<string, string>;
   selection: Selection;
+  /** The project's own time-outs hold. Otherwise they are lifted. */
+  timed: boolean;
+  /** The folder that was copied, and its copy, in which the run is made. */
+  copy: { from: string; to: string };
   journal: string;
   /** A private folder that lasts as long as the command. */
   scratch: string;
@@ -58,6 +65,8 @@ export type Entry =
   | { type: "broken"; message: string }
   /** This configuration does not take the file for a test. */
   | { type: "not-included" }
+  /** The values of environment variables that a process came to hold, which no report may show. */
+  | { type: "given"; values: string[] }
   | { type: "spawned" | "exited"; pid: number }
   | { type: "end" };
 

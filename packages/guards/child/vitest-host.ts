@@ -5,23 +5,19 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type * as VitestNode from "vitest/node";
-import { recordChildren } from "./probe.js";
-import {
-  failureOf,
-  type Journal,
-  NO_TIMEOUT,
-  openJournal,
-  type Plan,
-  readPlan,
-} from "./protocol.js";
-import type { Task } from "./vitest-worker.js";
+import { recordChildren, valueRecorder } from "./probe.js";
+import { failureOf, type Journal, LIFTED, openJournal, type Plan, readPlan } from "./protocol.js";
 
 type Vitest = VitestNode.Vitest;
+type Task = VitestNode.TestModule | VitestNode.TestSuite | VitestNode.TestCase;
 
 const [planFile = "", entry = "", options = "{}", ownJournal = ""] = process.argv.slice(2);
 const setupFile = slash(path.join(path.dirname(planFile), "setup.mjs"));
 let sources = new Map<string, string>();
 let vitest: Vitest | undefined;
+const ownTimeouts = new Map<VitestNode.TestProject, typeof LIFTED>();
+/** Vitest keeps a file's last result, which a run that breaks off early must not be given. */
+const recorded = new WeakSet<Task>();
 
 recordChildren(openJournal(ownJournal));
 process.on("message", (message) => {
@@ -42,13 +38,14 @@ async function runPlan(): Promise<void> {
   const plan = readPlan(planFile);
   const journal = openJournal(plan.journal);
   try {
-    vitest ??= await withTemporaryFolder(path.dirname(planFile), start);
+    vitest ??= await withTemporaryFolder(path.dirname(planFile), () => start(plan));
     process.send?.("ready");
     await run(vitest, plan, journal);
   } catch (error) {
     console.error(error);
     journal({ type: "broken", message: failureOf(error).message });
   }
+  valueRecorder(journal)();
   // Failing tests are in the journal; the exit status is left to say whether closing went well.
   process.exitCode = 0;
   journal({ type: "end" });
@@ -68,7 +65,7 @@ async function withTemporaryFolder<T>(folder: string, action: () => Promise<T>):
   }
 }
 
-async function start(): Promise<Vitest> {
+async function start({ copy }: Plan): Promise<Vitest> {
   Object.assign(process.env, { TEST: "true", VITEST: "true" });
   process.env.NODE_ENV ??= "test";
   const { createVitest } = (await import(pathToFileURL(entry).href)) as typeof VitestNode;
@@ -76,6 +73,8 @@ async function start(): Promise<Vitest> {
     ...(JSON.parse(options) as object),
     ...{ watch: false, ui: false, api: false, open: false, cache: false, changed: false },
     coverage: { enabled: false },
+    // It is keyed by the text on disk, so it would serve one variant in place of the next.
+    ...({ fsModuleCache: false } as object),
     // The default one lists every test that was passed over, which would fill the log's tail.
     reporters: ["dot"],
   });
@@ -86,18 +85,16 @@ async function start(): Promise<Vitest> {
     poolOptions[pool] = { ...poolOptions[pool], ...shared, isolate: true };
   }
   started.config.snapshotOptions.updateSnapshot = "none";
-  // Its cache on disk is keyed by the text on disk, so a variant would be served to ordinary runs.
-  const cache = Reflect.get(started, "_fsCache") as
-    { defineCacheKeyGenerator: (generate: () => false) => void } | undefined;
-  cache?.defineCacheKeyGenerator(() => false);
-  for (const { config, vite } of started.projects) {
-    Object.assign(config, { testTimeout: NO_TIMEOUT, hookTimeout: NO_TIMEOUT });
+  for (const project of started.projects) {
+    const { config, vite } = project;
+    ownTimeouts.set(project, { testTimeout: config.testTimeout, hookTimeout: config.hookTimeout });
     Object.assign(config, { isolate: true, allowOnly: true, bail: 0 });
     config.setupFiles = [setupFile, ...config.setupFiles];
     config.sequence.setupFiles = "list";
     // For an environment such as jsdom, Vite serves no file outside the project unless told.
     vite.config.server.fs.allow.push(
       setupFile,
+      slash(copy.from),
       slash(fileURLToPath(new URL(".", import.meta.url))),
     );
     substitute(vite);
@@ -144,20 +141,23 @@ async function run(vitest: Vitest, plan: Plan, journal: Journal): Promise<void> 
   for (const file of new Set([...previous.keys(), ...sources.keys()])) {
     if (previous.get(file) !== sources.get(file)) invalidate(vitest, file);
   }
-  const native = specifications.some(({ project }) => {
-    const { experimental } = project.config as { experimental?: { viteModuleRunner?: boolean } };
-    return experimental?.viteModuleRunner === false;
-  });
+  const native = specifications.some(
+    ({ project }) => experimentsOf(project.config).viteModuleRunner === false,
+  );
   fs.writeFileSync(setupFile, setupText(vitest, native || /\.m?js$/.test(plan.targetFile)));
   invalidate(vitest, setupFile);
 
-  vitest.state.filesMap.clear();
+  for (const [{ config }, own] of ownTimeouts) Object.assign(config, plan.timed ? own : LIFTED);
+  emptyModuleCache(vitest);
+
   const { unhandledErrors } = await vitest.runTestSpecifications(specifications);
-  for (const file of vitest.state.getFiles([testFile]) as Task[]) {
-    record(file, journal);
+  for (const { testModule } of specifications) {
+    if (!testModule || recorded.has(testModule)) continue;
+    recorded.add(testModule);
+    record(testModule, journal);
     // No hook runs in a file whose tests are all skipped, so none of them is marked.
-    const allSkipped = file.mode !== "run" && file.result?.state !== "fail";
-    if (allSkipped) journal({ type: "test", name: file.name, state: "skipped" });
+    if (testModule.state() === "skipped")
+      journal({ type: "test", name: testModule.moduleId, state: "skipped" });
   }
   for (const error of unhandledErrors) {
     const { message } = failureOf(error);
@@ -172,32 +172,55 @@ function invalidate(vitest: Vitest, file: string): void {
   (vitest as Partial<Vitest>).invalidateFile?.call(vitest, file);
 }
 
-function record(task: Task, journal: Journal): void {
-  const error = task.result?.errors?.[0];
-  const failure = error === undefined ? undefined : failureOf(error);
-  const name = task.meta.livegate;
-  if (task.tasks) {
-    if (failure) journal({ type: "setup-failed", failure });
-    for (const child of task.tasks) record(child, journal);
-  } else if (name !== undefined) {
-    const result = task.result?.state;
-    const state = result === "pass" ? "passed" : result === "fail" ? "failed" : "skipped";
-    journal({ type: "test", name, state, failure });
+/** Vitest 4 lets no option overrule a project that asks for the cache, so it gets an empty one. */
+function emptyModuleCache({ projects }: Vitest): void {
+  const folder = path.join(path.dirname(planFile), "modules");
+  fs.rmSync(folder, { recursive: true, force: true });
+  fs.mkdirSync(folder);
+  for (const { config, vite } of projects) {
+    const experiments = experimentsOf(config);
+    if (!experiments.fsModuleCache) continue;
+    experiments.fsModuleCachePath = folder;
+    vite.moduleGraph.invalidateAll();
   }
+}
+
+interface Experiments {
+  fsModuleCache?: boolean;
+  fsModuleCachePath?: string;
+  viteModuleRunner?: boolean;
+}
+
+function experimentsOf(config: object): Experiments {
+  return (config as { experimental?: Experiments }).experimental ?? {};
+}
+
+function record(task: Task, journal: Journal): void {
+  const [error] = (task.type === "test" ? task.result().errors : task.errors()) ?? [];
+  const failure = error === undefined ? undefined : failureOf(error);
+  if (task.type !== "test") {
+    if (failure) journal({ type: "setup-failed", failure });
+    for (const child of task.children) record(child, journal);
+    return;
+  }
+  const { livegate: name } = task.meta() as { livegate?: string };
+  const { state } = task.result();
+  if (name !== undefined)
+    journal({ type: "test", name, state: state === "pending" ? "skipped" : state, failure });
 }
 
 function setupText(vitest: Vitest, hooked: boolean): string {
   const [major = 0, minor = 0] = vitest.version.split(".").map(Number);
   const hooks = new URL(`load-hooks.js?plan=${encodeURIComponent(planFile)}`, import.meta.url);
   const given = [planFile, hooked ? hooks.href : undefined].map((it) => JSON.stringify(it));
-  return `import { afterAll, beforeAll } from "vitest";
+  return `import { afterAll, beforeAll, vi } from "vitest";
 import { install } from ${JSON.stringify(new URL("vitest-worker.js", import.meta.url))};
 ${
   major > 4 || (major === 4 && minor > 0)
     ? 'import { TestRunner } from "vitest"; const { getCurrentSuite } = TestRunner;'
     : 'import { getCurrentSuite } from "vitest/suite";'
 }
-install(${given.map(String).join(", ")}, { afterAll, beforeAll, getCurrentSuite });
+install(${given.map(String).join(", ")}, { afterAll, beforeAll, getCurrentSuite, vi });
 `;
 }
 

@@ -2,29 +2,22 @@
 import { register } from "node:module";
 import { substituteRequired } from "./commonjs.js";
 import { createProbe, recordChildren } from "./probe.js";
-import {
-  isSelected,
-  NAME_SEPARATOR,
-  NO_TIMEOUT,
-  openJournal,
-  PROBE,
-  readPlan,
-} from "./protocol.js";
+import { isSelected, LIFTED, NAME_SEPARATOR, openJournal, PROBE, readPlan } from "./protocol.js";
 
 /** The part of Vitest's tasks that has been the same in every version. */
-export interface Task {
+interface Task {
   type: string;
   name: string;
   mode: string;
   meta: { livegate?: string };
   tasks?: Task[];
-  result?: { state: string; errors?: unknown[] };
 }
 
 interface Api {
   beforeAll: (hook: (...args: unknown[]) => void) => void;
   afterAll: (hook: () => void) => void;
   getCurrentSuite: () => { tasks: Task[] };
+  vi: { setConfig: (config: object) => void };
 }
 
 export function install(planFile: string, hooks: string | undefined, api: Api): void {
@@ -32,14 +25,14 @@ export function install(planFile: string, hooks: string | undefined, api: Api): 
   const journal = openJournal(plan.journal);
   const declared = new Set<Task>();
   let first = 0;
-  const probe = createProbe(journal, (role) => {
+  const probe = createProbe(plan, journal, (role) => {
     const { tasks } = api.getCurrentSuite();
     if (role) first = tasks.length;
     else for (const task of tasks.slice(first)) declared.add(task);
   });
   Object.defineProperty(globalThis, PROBE, { value: probe });
   recordChildren(journal);
-  holdTimeouts();
+  if (!plan.timed) holdTimeouts(api);
   // For a target that Vitest leaves to Node: one that is required, or externalised.
   substituteRequired(plan);
   if (hooks !== undefined) register(hooks);
@@ -66,9 +59,9 @@ export function install(planFile: string, hooks: string | undefined, api: Api): 
 }
 
 /** Keeps `vi.setConfig` from bringing a time-out back. */
-function holdTimeouts(): void {
-  const worker = Reflect.get(globalThis, "__vitest_worker__") as { config?: object } | undefined;
-  for (const key of ["testTimeout", "hookTimeout"]) {
-    Reflect.defineProperty(worker?.config ?? {}, key, { get: () => NO_TIMEOUT, set: () => true });
-  }
+function holdTimeouts({ vi }: Api): void {
+  const { setConfig } = vi;
+  vi.setConfig = (config) => {
+    setConfig({ ...config, ...LIFTED });
+  };
 }

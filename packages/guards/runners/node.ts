@@ -21,7 +21,7 @@ function loadingFlags(args: readonly string[]): string[] {
 export const node: Adapter = ({ folder, env, args }, supervisor) =>
   coldSession(supervisor, ({ testFile, targetFile }, planFile) => {
     const flags = loadingFlags(args);
-    const inherited = env.NODE_OPTIONS ?? process.env.NODE_OPTIONS ?? "";
+    const inherited = env.NODE_OPTIONS ?? "";
     const given = `${inherited} ${flags.join(" ")}`;
     const typed = [testFile, targetFile].some((file) => /\.(?:[cm]?ts|[jt]sx)$/.test(file));
     const compiled = /(?:^| )(?:-r|--require|--import)\b|loader|-types\b/.test(given);

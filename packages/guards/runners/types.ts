@@ -7,8 +7,9 @@ export interface Setup {
   runner: GuardRunner;
   /** The working folder; absolute. */
   folder: string;
-  /** What its package script sets before the command, and the words after it. */
+  /** What its package script sets before the command; for an adapter, the whole environment. */
   env: Record<string, string>;
+  /** The words after the command. */
   args: string[];
 }
 

@@ -1,6 +1,7 @@
+import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import path from "node:path";
-import { FORMATS } from "#facts/formats";
+import { isOfKnownFormat } from "#facts/formats";
 import { isScript } from "#facts/script/parse";
 import { codeOf } from "#support/errors";
 import { projectPath } from "#support/paths";
@@ -8,6 +9,7 @@ import { emptyEntry, type Entry, hashOf, outlineEntry, withFacts } from "../entr
 import { decode } from "./text-file.js";
 
 export const MAX_FILE_MEGABYTES = 10;
+const MAX_FILE_BYTES = MAX_FILE_MEGABYTES * 2 ** 20;
 /** A file this young can change again without its times showing it. */
 const SETTLING_MS = 2000;
 const NOT_TEXT =
@@ -49,11 +51,12 @@ export function readEntry(
     const stats = statOf(root, file);
     if (!stats) return undefined;
     const stamp = Date.now() - stats.ctimeMs < SETTLING_MS ? "" : toStamp(stats);
-    if (stats.size > MAX_FILE_MEGABYTES * 2 ** 20) {
-      return failed(file, `it is larger than ${MAX_FILE_MEGABYTES} MB`);
+    if (stats.size > MAX_FILE_BYTES) {
+      const reason = `it is larger than ${MAX_FILE_MEGABYTES} MB`;
+      return { ...failed(file, reason, decode(headOf(root, file)).text), stamp };
     }
     const text = readText(root, file);
-    if (text === undefined) return emptyEntry(stamp);
+    if (text === undefined) return { ...binaryEntry(root, file), stamp };
     const hash = hashOf(text);
     if (hash === knownHash) return stamp;
     const outline = outlined?.hash === hash ? outlined : outlineEntry(file, text, hash);
@@ -94,8 +97,24 @@ function toStamp({ size, mtimeMs, ctimeMs }: fs.Stats): string {
   return `${size} ${Math.trunc(mtimeMs)} ${Math.trunc(ctimeMs)}`;
 }
 
-/** With no text to go by, a file matters if its name is that of a format that we read. */
-function failed(file: string, failure: string): Entry {
-  const matters = isScript(file, "") || FORMATS.some((format) => format.claims(file, ""));
-  return { ...emptyEntry(""), ...(matters && { failure }) };
+/** As much of a file as the limit allows. */
+function headOf(root: string, file: string): Buffer {
+  const head = Buffer.allocUnsafe(MAX_FILE_BYTES);
+  const descriptor = fs.openSync(path.join(root, file), "r");
+  try {
+    return head.subarray(0, fs.readSync(descriptor, head));
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** Encrypted files share names with our formats, but are never valid UTF-8. `.ts` is video too. */
+function binaryEntry(root: string, file: string): Entry {
+  const isFormat = isOfKnownFormat(file) && !isScript(file, "");
+  const isText = isFormat && isUtf8(fs.readFileSync(path.join(root, file)));
+  return isText ? failed(file, "it holds NUL bytes; save it as UTF-8") : emptyEntry("");
+}
+
+function failed(file: string, failure: string, head = ""): Entry {
+  return { ...emptyEntry(""), ...(isOfKnownFormat(file, head) && { failure }) };
 }

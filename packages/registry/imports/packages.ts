@@ -45,6 +45,10 @@ export function dependsOn({ manifest }: Package, { name }: Package): boolean {
   });
 }
 
+export function dependenciesOf({ manifest }: Package): string[] {
+  return DEPENDENCY_TABLES.flatMap((table) => Object.keys(manifest[table] ?? {}));
+}
+
 /** Every file that an `exports` or `imports` map gives for a subpath, under any condition. */
 export function targetsOf(map: unknown, subpath: string): string[] {
   const hasSubpaths = isRecord(map) && Object.keys(map).some((key) => /^[.#]/.test(key));

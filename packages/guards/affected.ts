@@ -1,0 +1,64 @@
+// Which guards a change can affect. In doubt a guard is run, since leaving it out is a pass.
+import { isScript } from "#facts/script/parse";
+import { isTestPath } from "#facts/test-paths";
+import { importsOf, reachedFrom } from "#registry/imports/graph";
+import { packageOf } from "#registry/imports/packages";
+import type { Registry } from "#registry/types";
+import { groupBy } from "#support/collections";
+import { baseName, folderOf, foldersUpFrom, isWithin } from "#support/paths";
+import type { Guard } from "./guard.js";
+
+/** What a runner or its compiler reads, in a test's folder or above it. */
+const SETTINGS =
+  /^(?:package\.json|[jt]sconfig\b.*|(?:vite|vitest|jest|babel)[.-].*|\.(?:babelrc|swcrc|env).*)$/;
+const LOCK_FILE = /^(?:package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
+const PATH_IN_TEXT = /[\w@.-][\w@./-]*/g;
+
+export function affectedBy(
+  registry: Registry,
+  changed: ReadonlySet<string>,
+): (guard: Guard) => boolean {
+  // No import leads to these as far as we can see: data, snapshots, deleted and excluded files.
+  const untraced = [...changed].filter((file) =>
+    isScript(file, "")
+      ? !registry.has(file) || file.includes("__mocks__/")
+      : isTestPath(file) && !registry.hasMark(file, "prose"),
+  );
+  return ({ file, subject }) => {
+    // A bad declaration has no known target, and so may be what the change has broken.
+    if ("problem" in subject) return true;
+    const settings = foldersUpFrom(folderOf(file)).flatMap((it) => registry.memo(settingsIn, it));
+    const loaded = reachedFrom([file, subject.target.tree.file, ...settings], (each) =>
+      importsOf(registry, each),
+    );
+    const home = packageOf(registry, file)?.folder ?? "";
+    return (
+      [...changed].some((each) => loaded.has(each)) || untraced.some((each) => isWithin(home, each))
+    );
+  };
+}
+
+/** A folder's settings files, and the scripts that they name, as they do set-up files. */
+function settingsIn(registry: Registry, folder: string): string[] {
+  const files = registry.memo(filesByFolder).get(folder) ?? [];
+  const settings = files.filter((file) => SETTINGS.test(baseName(file)));
+  const named = settings.flatMap((file) => {
+    const words = settingsText(registry, file).replaceAll("<rootDir>", ".").match(PATH_IN_TEXT);
+    return [...new Set(words)]
+      .filter((word) => /[./]/.test(word))
+      .flatMap((word) => registry.resolve(file, `./${word}`) ?? []);
+  });
+  return [...settings, ...named, ...files.filter((file) => LOCK_FILE.test(baseName(file)))];
+}
+
+/** Of a manifest, only what starts tests: its entry points would bring in the whole package. */
+function settingsText(registry: Registry, file: string): string {
+  if (baseName(file) !== "package.json") return registry.text(file) ?? "";
+  const { jest, scripts } = packageOf(registry, file)?.manifest ?? {};
+  const commands = Object.values(scripts ?? {}).filter((it) => /test|jest/.test(String(it)));
+  return JSON.stringify([jest, commands]);
+}
+
+function filesByFolder({ files }: Registry): Map<string, string[]> {
+  return groupBy(files, folderOf);
+}

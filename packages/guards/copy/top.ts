@@ -1,0 +1,29 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { gitCall } from "#registry/disk/git";
+
+/** The folder to copy. Tests reach beyond the root: to a shared `tsconfig`, a sibling's fixtures. */
+export function topOf(root: string): string {
+  const folders = [root, ...foldersAbove(root)];
+  const repository = folders.find((folder) => fs.existsSync(path.join(folder, ".git")));
+  if (repository === root) return root;
+  // A repository of dotfiles in the home folder has nothing to do with what it ignores.
+  const isIgnored = (): boolean => spawnSync(...gitCall(root, "check-ignore", ".")).status === 0;
+  if (repository !== undefined && !isIgnored()) return repository;
+  return folders.find(isWorkspace) ?? root;
+}
+
+/** Nearest first. */
+export function foldersAbove(place: string): string[] {
+  const parent = path.dirname(place);
+  return parent === place ? [] : [parent, ...foldersAbove(parent)];
+}
+
+function isWorkspace(folder: string): boolean {
+  const manifest = path.join(folder, "package.json");
+  return (
+    fs.existsSync(path.join(folder, "pnpm-workspace.yaml")) ||
+    (fs.existsSync(manifest) && fs.readFileSync(manifest, "utf8").includes('"workspaces"'))
+  );
+}

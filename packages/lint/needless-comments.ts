@@ -1,0 +1,25 @@
+// ESLint reports an unused disable comment by itself. The command and the server must too, since
+// one that silences nothing today hides the next finding on its line.
+import { CHECKS } from "#checks/all";
+import type { Finding } from "#checks/types";
+import { RULE_NAMES } from "#config/rules";
+import type { Registry } from "#registry/types";
+import { uncheckedFiles } from "#registry/unchecked";
+import { unusedDirectives } from "./run-rules.js";
+
+export function needlessComments(registry: Registry, file: string): Finding<"comment">[] {
+  const text = registry.hasMark(file, "disables") ? registry.text(file) : undefined;
+  // The finding that a comment is for may rest on a file that could not be read.
+  if (text === undefined || registry.memo(uncheckedFiles).length > 0) return [];
+  // A rule that is off here may be on in ESLint, which obeys the same comment.
+  const found = RULE_NAMES.filter((rule) => text.includes(`livegate/${rule}`)).map((rule) => ({
+    rule,
+    severity: "error" as const,
+    findings: CHECKS[rule](registry, file),
+  }));
+  return unusedDirectives({ registry, file }, text, found).map(({ rules, ...place }) => ({
+    ...place,
+    messageId: "comment",
+    data: { rules: rules.join(", ") },
+  }));
+}
