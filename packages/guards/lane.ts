@@ -4,6 +4,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import type { GuardRunner } from "#checks/guards/tests";
 import type { Variant } from "#checks/guards/variants";
+import { realPath } from "#registry/find-root";
 import type { Registry } from "#registry/types";
 import { InputError } from "#support/errors";
 import { lazy } from "#support/lazy";
@@ -97,7 +98,7 @@ export class Lane {
     const { root } = this.settings.registry;
     const folders = foldersUpFrom(folderOf(subject.tree.file)).map((it) => path.join(root, it));
     for (const value of valuesInEnvFiles(folders)) this.#given.add(value);
-    const session = await this.#sessionFor(setup);
+    const session = await this.#sessionFor(setup, path.join(root, subject.tree.file));
     const baseline = await this.#run(session, subject, undefined, UNLIMITED);
     if (baseline.outcome.kind === "not-included" && others.length > 0) {
       return this.#baseline(subject, others);
@@ -120,13 +121,17 @@ export class Lane {
     return known ? [known] : setupsFor(this.settings.registry, tree, this.settings.runner);
   }
 
-  async #sessionFor(setup: Setup): Promise<Session> {
+  async #sessionFor(setup: Setup, testFile: string): Promise<Session> {
     const key = JSON.stringify(setup);
     if (this.#open?.key !== key) {
       await this.close();
-      const session = ADAPTERS[setup.runner](this.#inCopy(setup), this.settings.supervisor);
+      const moved = this.#inCopy(setup);
+      const session = ADAPTERS[setup.runner](moved, this.settings.supervisor);
+      fs.mkdirSync(moved.folder, { recursive: true });
+      session.warmUp?.(setup.folder, testFile);
       this.#open = { key, session, judged: [] };
     }
+    this.#copy().fill();
     return this.#open.session;
   }
 
@@ -136,7 +141,7 @@ export class Lane {
     for (const [, value] of variables) this.#given.add(value);
     return {
       runner,
-      folder: copy.pathOf(folder),
+      folder: copy.pathOf(realPath(folder)),
       env: Object.fromEntries(variables.map(([name, value]) => [name, copy.redirect(value)])),
       args: args.map((word) => copy.redirect(word)),
     };
@@ -145,12 +150,12 @@ export class Lane {
   /** For what a runner printed. Paths in the project are given from its root, as in all reports. */
   #masker(): (text: string) => string {
     const { root } = this.settings.registry;
-    const mask = maskerOf(this.#given);
+    const mask = lazy(() => maskerOf(this.#given));
     const folders = [this.#copy().pathOf(root), root].flatMap((folder) => [
       `${pathToFileURL(folder).href}/`,
       folder + path.sep,
     ]);
-    return (text) => mask(folders.reduce((rest, folder) => rest.replaceAll(folder, ""), text));
+    return (text) => mask()(folders.reduce((rest, folder) => rest.replaceAll(folder, ""), text));
   }
 
   async #run(

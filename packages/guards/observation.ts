@@ -40,7 +40,10 @@ export function observe(
     selected: ofType(entries, "test").map(({ name }) => name),
     others: ofType(entries, "other").map(({ name }) => mask(name)),
     milliseconds: ending.milliseconds,
-    log: mask(ending.log),
+    // Few logs are ever shown.
+    get log() {
+      return mask(ending.log);
+    },
   };
 }
 

@@ -8,7 +8,7 @@ const MASK = "***";
 /** Any stretch of a value that is this long is masked: runners shorten, escape and wrap values. */
 const STRETCH = 8;
 /** These tell nothing, and a log is full of them for other reasons. */
-const SWITCH = /^(?:.{0,2}|\d{3}|true|false|yes|off|null|none|test|development|production)$/i;
+const SWITCH = /^(?:.{0,2}|\d{3}|[a-z]{3}|true|false|null|none|test|development|production)$/i;
 
 /** Masks the values of environment variables in what a runner printed. */
 export function maskerOf(values: Iterable<string>): (text: string) => string {

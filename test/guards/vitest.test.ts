@@ -71,7 +71,7 @@ describe("under Vitest", () => {
     vi.mock("../src/kinds.js");
     test("mocked", guards(limit, ${OPEN}, () => expect(limit()).toBeFalsy()));
     -- client/environment.js --
-    export default { name: "like-jsdom", viteEnvironment: "client", setup: () => ({ teardown() {} }) };
+    export default { name: "like-jsdom", viteEnvironment: "client", transformMode: "web", setup: () => ({ teardown() {} }) };
     -- client/auth.test.ts --
     ${HEAD}
     ${REFUSES.replace("refuses", "client environment")}

@@ -19,4 +19,5 @@ for (const pid of groups) killTree(pid);
 for (const name of fs.readdirSync(scratch)) {
   if (name.endsWith(".journal")) killLeftovers(readJournal(path.join(scratch, name)));
 }
-fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+// This form removes several files at a time.
+await fs.promises.rm(scratch, { recursive: true, force: true, maxRetries: 5 });

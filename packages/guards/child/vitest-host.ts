@@ -20,6 +20,12 @@ const ownTimeouts = new Map<VitestNode.TestProject, typeof LIFTED>();
 const recorded = new WeakSet<Task>();
 
 recordChildren(openJournal(ownJournal));
+Object.assign(process.env, { TEST: "true", VITEST: "true" });
+process.env.NODE_ENV ??= "test";
+const { createVitest } = await withTemporaryFolder(
+  path.dirname(planFile),
+  () => import(pathToFileURL(entry).href) as Promise<typeof VitestNode>,
+);
 process.on("message", (message) => {
   void (message === "run" ? runPlan() : close());
 });
@@ -36,7 +42,13 @@ async function close(): Promise<never> {
 
 async function runPlan(): Promise<void> {
   const plan = readPlan(planFile);
-  const journal = openJournal(plan.journal);
+  const write = openJournal(plan.journal);
+  let finish = (): unknown => process.send?.("done");
+  const journal: Journal = (entry) => {
+    // Vitest 3 does not outlive a worker's death for long, which would spoil the next run.
+    if (entry.type === "broken") finish = () => process.exit();
+    write(entry);
+  };
   try {
     vitest ??= await withTemporaryFolder(path.dirname(planFile), () => start(plan));
     process.send?.("ready");
@@ -49,7 +61,7 @@ async function runPlan(): Promise<void> {
   // Failing tests are in the journal; the exit status is left to say whether closing went well.
   process.exitCode = 0;
   journal({ type: "end" });
-  process.stdout.write("", () => process.stderr.write("", () => process.send?.("done")));
+  process.stdout.write("", () => process.stderr.write("", finish));
 }
 
 /** Vitest picks its folder for compiled modules as it starts, and leaves it behind if killed. */
@@ -66,9 +78,6 @@ async function withTemporaryFolder<T>(folder: string, action: () => Promise<T>):
 }
 
 async function start({ copy }: Plan): Promise<Vitest> {
-  Object.assign(process.env, { TEST: "true", VITEST: "true" });
-  process.env.NODE_ENV ??= "test";
-  const { createVitest } = (await import(pathToFileURL(entry).href)) as typeof VitestNode;
   const started = await createVitest("test", {
     ...(JSON.parse(options) as object),
     ...{ watch: false, ui: false, api: false, open: false, cache: false, changed: false },
@@ -84,6 +93,9 @@ async function start({ copy }: Plan): Promise<Vitest> {
     const shared = { singleFork: false, singleThread: false };
     poolOptions[pool] = { ...poolOptions[pool], ...shared, isolate: true };
   }
+  // A VM pool replaces a worker only once it is over this limit.
+  for (const pool of ["vmForks", "vmThreads"])
+    poolOptions[pool] = { ...poolOptions[pool], memoryLimit: "1KB" };
   started.config.snapshotOptions.updateSnapshot = "none";
   for (const project of started.projects) {
     const { config, vite } = project;

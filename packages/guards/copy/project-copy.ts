@@ -24,7 +24,11 @@ export class ProjectCopy {
     this.top = top;
     this.#topInText = new RegExp(`(?<![\\w.-])${escapeRegExp(top)}(?![\\w.-])`, "g");
     this.#items = new Map(items.map((item) => [this.pathOf(item.path), item]));
-    for (const [place, item] of this.#items) this.#make(place, item);
+  }
+
+  /** Does the copying, once. Until then the copy has only its paths. */
+  fill(): void {
+    for (const [place, item] of this.#items) if (!this.#copied.has(place)) this.#make(place, item);
   }
 
   /** The whole path is kept, so that no number of `..` that works in the original leaves the copy. */

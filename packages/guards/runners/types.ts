@@ -31,6 +31,8 @@ export interface Limits {
 
 /** Makes one run at a time. */
 export interface Session {
+  /** Loads the runner while the copy is still being filled. The paths are in the original. */
+  warmUp?(folder: string, testFile: string): void;
   run(plan: Plan, limits: Limits): Promise<Ending>;
   /** Says what went wrong, if a runner that stayed warm did not end well. */
   close(deadline: number): Promise<{ fault: string; log: string } | undefined>;

@@ -22,8 +22,8 @@ export const vitest: Adapter = ({ folder, env, args }, supervisor) => {
   const journal = supervisor.journal();
   let host: Supervised | undefined;
 
-  function start(testFile: string): Supervised {
-    const manifest = runnerEntry("vitest/package.json", folder, testFile);
+  function start(from: string, testFile: string): Supervised {
+    const manifest = runnerEntry("vitest/package.json", from, testFile);
     const entry = path.join(path.dirname(manifest), "dist", "node.js");
     const options = JSON.stringify(knownOptions(args, OPTIONS));
     const hostArgs = [childModule("vitest-host"), planFile, entry, options, journal];
@@ -37,9 +37,15 @@ export const vitest: Adapter = ({ folder, env, args }, supervisor) => {
   }
 
   return {
+    warmUp(from, testFile) {
+      // A preload may be one of the project's files, which are not there yet.
+      if (!/(?:^|\s)(?:-r|--require|--import|\S*-loader)\b/.test(env.NODE_OPTIONS ?? ""))
+        host ??= start(from, testFile);
+    },
+
     async run(plan, { milliseconds, deadline }) {
       fs.writeFileSync(planFile, JSON.stringify(plan));
-      const current = (host ??= start(plan.testFile));
+      const current = (host ??= start(folder, plan.testFile));
       const [ready, done] = [reply(current, "ready"), reply(current, "done")];
       send(current, "run");
       await within(deadline - performance.now(), Promise.race([ready, done]));
