@@ -7,6 +7,7 @@ import { realPath } from "#registry/find-root";
 import { selectionOf } from "#registry/selection";
 import type { Registry, Unchecked } from "#registry/types";
 import { firstOf } from "#support/collections";
+import { unlessOutOfReach } from "#support/disk";
 import { fileIn, foldersUpFrom, projectPath } from "#support/paths";
 import { forTerminal } from "#support/plain-text";
 import type { Invocation } from "./command.js";
@@ -30,7 +31,7 @@ export function pathsNotRead(invocation: Invocation, registry: Registry): Unchec
     const missed = firstMissed(registry, place);
     if (missed === undefined && place !== "") return [];
     // A commit hook passes every staged file, excluded or not.
-    if (missed === place && isExcluded(registry, place)) {
+    if (missed === place && (isExcluded(registry, place) || isNeverListed(place))) {
       invocation.warn(forTerminal(`${place} is excluded, so it was not checked.`));
       return [];
     }
@@ -50,7 +51,9 @@ function firstMissed(registry: Registry, place: string): string | undefined {
     return stats && !registry.has(place) && isOfKnownFormat(place) ? place : undefined;
   if (leavesRoot(registry, place)) return place;
   if (fs.lstatSync(absolute).isSymbolicLink()) return undefined;
-  const names = fs.readdirSync(absolute).filter((name) => !isNeverListed(name));
+  const names = (unlessOutOfReach(() => fs.readdirSync(absolute)) ?? []).filter(
+    (name) => !isNeverListed(name),
+  );
   return firstOf(names.sort(), (name) => firstMissed(registry, fileIn(place, name)));
 }
 

@@ -6,12 +6,18 @@ import { mentionScalars } from "./yaml/mentions.js";
 import { entriesOf, get } from "./yaml/nodes.js";
 
 const MAY_TOUCH_ENV = /(?<![\w-])[A-Za-z_]\w*=|\$\{?[A-Za-z_]|-e [A-Z]/;
+const STRING = /"(?:[^"\\\n]|\\.)*"/g;
+/** Outside a string, it shows a generator's template, which is no manifest yet. */
+const TEMPLATE_ACTION = /<%|\{%|\{\{[^{}\n]*\}\}/;
 
 export const packageScripts = defineFormat({
   name: "package-script",
-  claims: (file, text) =>
-    baseName(file) === "package.json" &&
-    ((text.includes('"scripts"') && MAY_TOUCH_ENV.test(text)) || !isJson(text)),
+  claims(file, text) {
+    if (baseName(file) !== "package.json") return false;
+    // A manifest with no key in it still says which tests run, so a broken one must be known.
+    if (!isJson(text) && !TEMPLATE_ACTION.test(text.replace(STRING, '""'))) return true;
+    return text.includes('"scripts"') && MAY_TOUCH_ENV.test(text);
+  },
   resembles: (file) => baseName(file) === "package.json",
   collect(out) {
     const root = parseJson(out);
@@ -26,7 +32,6 @@ export const packageScripts = defineFormat({
   },
 });
 
-/** A manifest with no key in it still says which tests run, so a broken one must be known. */
 function isJson(text: string): boolean {
   try {
     JSON.parse(text);

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { parseEnv, stripVTControlCharacters } from "node:util";
+import { unlessOutOfReach } from "#support/disk";
 import { escapeRegExp } from "#support/globs";
 
 const MASK = "***";
@@ -40,21 +41,19 @@ export function maskerOf(values: Iterable<string>): (text: string) => string {
 
 /** Code may read these for itself, and leave `process.env` as it is. */
 export function valuesInEnvFiles(folders: readonly string[]): string[] {
-  return folders.flatMap((folder) =>
-    fs
-      .readdirSync(folder)
-      .filter((name) => /^\.env(?:\.|$)|\.env$/.test(name))
-      .flatMap((name) => valuesIn(path.join(folder, name))),
-  );
+  return folders
+    .flatMap((folder) =>
+      (unlessOutOfReach(() => fs.readdirSync(folder)) ?? [])
+        .filter((name) => /^\.env(?:\.|$)|\.env$/.test(name))
+        .map((name) => path.join(folder, name)),
+    )
+    .flatMap((file) => unlessOutOfReach(() => valuesIn(file)) ?? []);
 }
 
 function valuesIn(file: string): string[] {
-  try {
-    return Object.values(parseEnv(fs.readFileSync(file, "utf8")) as Record<string, string>);
-  } catch {
-    // Then a test cannot read it either.
-    return [];
-  }
+  // Reading a pipe could wait for ever.
+  const text = fs.statSync(file).isFile() ? fs.readFileSync(file, "utf8") : "";
+  return Object.values(parseEnv(text) as Record<string, string>);
 }
 
 function stretchesOf(text: string): string[] {

@@ -1,6 +1,17 @@
 import fs from "node:fs";
 import path from "node:path";
 import { threadId } from "node:worker_threads";
+import { codeOf } from "./errors.js";
+
+/** What an action on the disk gives, or nothing if its file is gone or is not ours to read. */
+export function unlessOutOfReach<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (/^(?:ENOENT|ENOTDIR|EACCES|EPERM|ELOOP)$/.test(codeOf(error) ?? "")) return undefined;
+    throw error;
+  }
+}
 
 /** Replaces a file whole or not at all, keeping its owner, its mode and any link that points at it. */
 export function writeAtomically(file: string, content: string | Uint8Array): void {

@@ -37,7 +37,12 @@ describe("a file of a known format that cannot be read, with no known key in it"
     expect(await checkFiles({ ...SOURCE, [file]: text })).toMatchObject(refused(`^${file}: `));
   });
 
-  test("so is one past the size limit, by its name or its start; other data is not", async () => {
+  test("a generator's template is no manifest yet", async () => {
+    const template = '{ "name": "a"<% if (typed) { %>, "types": "a.d.ts"<% } %> }';
+    expect(await checkFiles({ ...SOURCE, "files/package.json": template })).toEqual(CLEAN);
+  });
+
+  test("one past the size limit is known by its name or its start", async () => {
     const padding = "# padding\n".repeat(1_200_000);
     const { unchecked } = await checkFiles({
       ...SOURCE,

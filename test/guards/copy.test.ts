@@ -1,7 +1,8 @@
 // A variant really does what the code refused to do, and the user's files must not notice.
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import fs from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { ProjectCopy } from "#guards/copy/project-copy";
 import { BIN, livegate, run } from "../support/cli.js";
 import { createProject } from "../support/project.js";
 import { checkGuards, IMPORT_GUARDS, projectWith, RUNNERS } from "./support.js";
@@ -150,5 +151,21 @@ test("a project past the limit is refused with the cure, which works", async () 
   const { status, stderr } = await livegate(project.root, "guards");
   expect([status, stderr]).toEqual([2, expect.stringMatching(/2 GB.*media.raw.*guards\.exclude/)]);
   project.write({ "livegate.config.json": '{ "guards": { "exclude": ["media"] } }' });
+  expect((await checkGuards(project)).guard("refuses")).toMatchObject(KILLED);
+});
+
+test.each([
+  ["/app", "/copy/app"],
+  ["/bin:/app/bin", "/bin:/copy/app/bin"],
+  ["sqlite:///app/a.db", "sqlite:///copy/app/a.db"],
+  ["postgres://app:pw@db.invalid/app", "postgres://app:pw@db.invalid/app"],
+  ["/application", "/application"],
+])("with the project at /app, the value %s becomes %s", (value, expected) => {
+  expect(new ProjectCopy({ top: "/app", items: [] }, "/copy").redirect(value)).toBe(expected);
+});
+
+test("a .env that is a pipe is neither waited for nor lost", async () => {
+  const project = acting("", 'assert.ok(fs.statSync(".env").isFIFO());');
+  execFileSync("mkfifo", [project.path(".env")]);
   expect((await checkGuards(project)).guard("refuses")).toMatchObject(KILLED);
 });

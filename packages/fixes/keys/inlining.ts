@@ -2,6 +2,7 @@
 // keys it replaces is often computed, so any build that could is taken to.
 import { parseShell } from "#facts/shell/commands";
 import { launchOf, programOf } from "#facts/shell/launch";
+import { isNamedAsTest } from "#facts/test-paths";
 import { reachedFrom } from "#registry/imports/graph";
 import {
   allPackages,
@@ -39,9 +40,10 @@ export function hazardOfInlining(registry: Registry, file: string): Hazard | und
   const folders = saved.memo(foldersThatBuild, packageOf(registry, file)?.folder ?? "");
   const bundler = (): string | undefined =>
     firstOf(folders, (folder) => saved.memo(bundlerIn, folder));
+  const isUnbundled = isNamedAsTest(file) || isBundlersConfig(baseName(file));
   const place =
     firstOf(folders, (folder) => saved.memo(rewriterIn, folder)) ??
-    (registry.hasMark(file, "test") ? undefined : bundler());
+    (isUnbundled ? undefined : bundler());
   return place === undefined ? undefined : { id: "mayBeInlined", data: { place } };
 }
 
@@ -80,7 +82,7 @@ function bundlerIn(registry: Registry, folder: string): string | undefined {
   const commands = JSON.stringify(own?.manifest.scripts ?? {});
   return registry.memo(filesOf, folder).find((file) => {
     const name = baseName(file);
-    if (/\.conf(?:ig)?\.|^\.\w+rc$|^wrangler\./.test(name) && namesBundler(name)) return true;
+    if (isBundlersConfig(name)) return true;
     const text = (): string => registry.text(file) ?? "";
     if (!registry.hasMark(file, "script")) {
       const isCommands =
@@ -117,6 +119,10 @@ function keepsSpelling(script: string): boolean {
       .find((word) => !/^(?:npx$|-)/.test(word));
     return program === undefined || KEEPS_SPELLING.test(program);
   });
+}
+
+function isBundlersConfig(name: string): boolean {
+  return /\.conf(?:ig)?\.|^\.\w+rc$|^wrangler\./.test(name) && namesBundler(name);
 }
 
 function namesBundler(name: string): boolean {

@@ -1,5 +1,6 @@
 // A new import is safe only if the module is sure to be wherever the file is taken.
 import { isNamedDockerfile } from "#facts/dockerfile";
+import { isNamedAsTest } from "#facts/test-paths";
 import { importsOf } from "#registry/imports/graph";
 import { type Package, packageOf } from "#registry/imports/packages";
 import { textOf } from "#registry/texts";
@@ -28,22 +29,22 @@ export function hazardOfShipping(
   const apart: Hazard = { id: "apart", data: { module } };
   const own = packageOf(registry, file);
   if (kindByPath(registry, module) !== undefined) return apart;
-  if (registry.hasMark(file, "test")) return undefined;
+  if (isNamedAsTest(file)) return undefined;
   const isLocal = own === packageOf(registry, module);
-  const modules = isLocal ? [...closureOf(registry, module).modules] : [module];
-  // The file, and the folders of its package that hold it but not all that it would need.
-  const alone = foldersUpFrom(file).filter(
-    (place) =>
-      !isWithin(place, fileIn(own?.folder ?? "", "-")) &&
-      !modules.every((it) => isWithin(place, it)),
-  );
+  const modules = isLocal ? [...closureOf(registry, module).modules] : [];
+  // The file, and the folders that hold it but not all that it would need of its package.
+  const folders = foldersUpFrom(folderOf(file));
+  const alone = [file, ...folders.filter((folder) => !modules.every((it) => isWithin(folder, it)))];
   const place = alone.map((each) => whereTaken(registry, each)).find(Boolean);
   if (place !== undefined) return { id: "takenAlone", data: { place } };
   if (!isLocal) return undefined;
   const isPublished = own && registry.memo(publishedBy, own);
   if (isPublished?.(file) && !modules.every(isPublished))
     return { id: "unpublished", data: { module } };
-  return isToolConfig(file) || isInOneTree(registry, file, module) ? undefined : apart;
+  const isTooling =
+    registry.hasMark(file, "test") ||
+    (isToolConfig(file) && folderOf(file) === (own?.folder ?? ""));
+  return isTooling || isInOneTree(registry, file, module) ? undefined : apart;
 }
 
 /** Both lie under one top folder of their package, or the file already loads from the other's. */
@@ -74,6 +75,8 @@ function publishedBy(registry: Registry, { folder, manifest }: Package): (file: 
 }
 
 interface Naming {
+  /** The folder that it can speak of. */
+  scope: string;
   path: string;
   place: string;
 }
@@ -82,7 +85,8 @@ interface Naming {
 function whereTaken(registry: Registry, place: string): string | undefined {
   const { units, namings } = registry.saved.memo(indexDeployments);
   const wanted = asSource(place);
-  const isMeant = ({ path }: Naming): boolean =>
+  const isMeant = ({ scope, path }: Naming): boolean =>
+    isWithin(scope, place) &&
     sharedEnding(path, wanted) >= Math.min(path.split("/").length, wanted.split("/").length, 2);
   return units.get(place) ?? namings.get(baseName(wanted))?.find(isMeant)?.place;
 }
@@ -101,8 +105,10 @@ function indexDeployments(registry: Registry): {
       for (const word of line.match(PATH) ?? []) {
         if (!copies && !word.includes("/") && !EXTENSION.test(word)) continue;
         const path = asSource(word.replace(/^[./~]*\/|\/[^/]*\*.*|\/\.?$/g, ""));
-        const place = baseName(file) === "package.json" ? file : `${file}:${index + 1}`;
-        append(namings, baseName(path), { path, place });
+        const isManifest = baseName(file) === "package.json";
+        const scope = isManifest && !word.startsWith("..") ? folderOf(file) : "";
+        const place = isManifest ? file : `${file}:${index + 1}`;
+        append(namings, baseName(path), { scope, path, place });
       }
     });
   }

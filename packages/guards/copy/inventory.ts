@@ -3,7 +3,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Registry } from "#registry/types";
-import { codeOf, InputError } from "#support/errors";
+import { unlessOutOfReach } from "#support/disk";
+import { InputError } from "#support/errors";
 import { pathMatcher } from "#support/globs";
 import { projectPath } from "#support/paths";
 import { gitFolder } from "./git-folder.js";
@@ -15,8 +16,6 @@ const LIMIT = { gigabytes: 2, files: 200_000 };
 const MADE_BY_A_TOOL = /^(?:CACHEDIR\.TAG|pyvenv\.cfg)$/;
 /** In `node_modules`. They are left out, so that what a run compiles lands in the copy. */
 const CACHE = /^\..*(?:cache|vite|te?mp)/i;
-/** What a test could not read in the original either. */
-const OUT_OF_REACH = /^(?:ENOENT|ENOTDIR|EACCES|EPERM|ELOOP)$/;
 
 export interface Inventory {
   top: string;
@@ -32,15 +31,6 @@ export function takeInventory({ root, config }: Registry, scratch: string): Inve
     return place === scratch || (typeof file === "string" && isExcluded(file));
   });
   return { top, items: walk.all() };
-}
-
-export function unlessOutOfReach<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch (error) {
-    if (OUT_OF_REACH.test(codeOf(error) ?? "")) return undefined;
-    throw error;
-  }
 }
 
 class Walk {
@@ -84,6 +74,8 @@ class Walk {
       else if (stats.isDirectory()) this.#folder(place, from);
       else if (stats.isFile())
         this.#add({ kind: "file", path: place, from, size: stats.size, modified: stats.mtime });
+      // A socket, or the pipe through which a password manager serves `.env`.
+      else this.#add({ kind: "link", path: place, to: from, shared: true });
     });
   }
 

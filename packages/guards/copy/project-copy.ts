@@ -1,9 +1,10 @@
 // A variant is code with its refusal removed, so it runs in a copy that can be thrown away.
 import fs from "node:fs";
 import path from "node:path";
+import { unlessOutOfReach } from "#support/disk";
 import { causeOf, InputError } from "#support/errors";
 import { escapeRegExp } from "#support/globs";
-import { type Inventory, unlessOutOfReach } from "./inventory.js";
+import type { Inventory } from "./inventory.js";
 import type { Item } from "./items.js";
 
 /** By path in the copy. A stamp changes with whatever is done to the entry. */
@@ -22,7 +23,9 @@ export class ProjectCopy {
     private readonly folder: string,
   ) {
     this.top = top;
-    this.#topInText = new RegExp(`(?<![\\w.-])${escapeRegExp(top)}(?![\\w.-])`, "g");
+    // With a project at `/app`, `postgres://app:pw@host` holds no path.
+    const [before, after] = [`(?<=^|[\\s=:;,"']|://)`, `(?=$|[\\s/\\\\:;,"'])`];
+    this.#topInText = new RegExp(before + escapeRegExp(top) + after, "g");
     this.#items = new Map(items.map((item) => [this.pathOf(item.path), item]));
   }
 

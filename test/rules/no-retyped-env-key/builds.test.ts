@@ -14,11 +14,10 @@ import {
   lines,
   READ,
   reports,
+  risky,
   suggests,
 } from "./cases.js";
 
-const risky = (messageId, name, options, statement = IMPORT) =>
-  suggests(messageId, name, READ, lines(statement, "", FIXED), options);
 const beside = (files, file = "src/use.js") => ({ file, beside: files });
 const manifest = (fields, more = {}, file?) =>
   beside({ "package.json": json(fields), ...more }, file);
@@ -78,6 +77,11 @@ const shipping = [
     beside({ "compose.yaml": "services:\n  a:\n    volumes: [./src/use.js:/use.js]" }),
   ),
   imports("an image with both", UP, copying('COPY src src\nCMD ["node", "src/worker/use.js"]')),
+  imports(
+    "another package's script",
+    IMPORT,
+    beside({ "b/package.json": json({ scripts: { a: "cp src/use.js out" } }) }),
+  ),
   imports("another file of that name", UP, copying("COPY src/other/use.js /app/")),
 ];
 

@@ -58,6 +58,10 @@ export const spelling = (name, before, after, options) =>
 export const imports = (name, statement, options) =>
   fixes(name, READ, lines(statement, "", FIXED), options);
 
+/** The same, where the import is only suggested. */
+export const risky = (messageId, name, options, statement = IMPORT) =>
+  suggests(messageId, name, READ, lines(statement, "", FIXED), options);
+
 export const declaredAs = (code, file = "src/keys.js") => ({ beside: { [file]: code } });
 export const usedAs = (declaration, use, file) =>
   declaredAs(lines(declaration, `export const read = () => process.env[${use}];`), file);

@@ -14,14 +14,13 @@ import {
   lines,
   READ,
   REQUIRE,
+  risky,
   spelling,
   suggests,
   TS,
   workspace,
 } from "./cases.js";
 
-const risky = (messageId, name, options, statement = IMPORT) =>
-  suggests(messageId, name, READ, lines(statement, "", FIXED), options);
 const keysWith = (code, more = {}) => ({ beside: { "src/keys.js": lines(code, KEYS), ...more } });
 const TEST = { file: "src/use.test.js" };
 const inCode = (messageId, name, before, options) =>
