@@ -5,7 +5,7 @@ import { mayTouchEnvironment } from "./script/env-prefilter.js";
 import { mayHoldGate } from "./script/gates/prefilter.js";
 import { isScript } from "./script/parse.js";
 import { isTestPath } from "./test-paths.js";
-import { keyWordsIn, keyWordsOutsideValues } from "./words.js";
+import { digestOf, keyWordsOutsideValues, wordsInCode } from "./words.js";
 
 /**
  * - `script`: JavaScript or TypeScript, or a component with a script block.
@@ -21,8 +21,10 @@ export type Mark = "script" | "format" | "prose" | "test" | "env" | "gate" | "gu
 
 export interface Outline {
   marks: Mark[];
-  /** Its key-shaped words. */
+  /** The key-shaped words of a script that may be a name in code or a whole string. */
   words: string[];
+  /** Of its other key-shaped words, which may be values. */
+  digests: string[];
   /**
    * What a script imports, calls with something like a key, or looks up in an `env`, each between
    * spaces. As lists, they would be most of the strings that a warm run has to load.
@@ -47,7 +49,6 @@ const OWN_METHOD_WITH_KEY = /\((?:key|name)[,)](?<=\b(?:this|super)\.([\w$]+)\(\
 const LOOKUP = /nv(?:ironment)?[!?]?\s*(?:\.|\.?\[["'`])(_*[A-Z][A-Z\d_]+)/g;
 const QUOTED_KEY = /[=:]\s*["'`]_*[A-Z][A-Z\d_]+["'`]/g;
 
-const ASSIGNED_IN_COMMAND = /=(?<=[A-Z\d]=)[A-Z]\w*/g;
 const LONG_LINE = 500;
 
 const TYPE_IMPORT = /\btype\s+[\w$]+/g;
@@ -59,7 +60,8 @@ export function outlineOf(file: string, text: string): Outline {
     const isFormat = FORMATS.some((format) => format.claims(file, text));
     if (isFormat || PROSE.test(file)) marks.push(isFormat ? "format" : "prose");
     if (isFormat && mayDisable(text)) marks.push("disables");
-    return { marks, words: isFormat ? [] : keyWordsOutsideValues(text), names: "", holders: [] };
+    const digests = isFormat ? [] : keyWordsOutsideValues(text).map(digestOf);
+    return { marks, words: [], digests, names: "", holders: [] };
   }
   if (marks.length === 0 && TEST_RUNNER.test(text)) marks.push("test");
   marks.push("script");
@@ -68,9 +70,8 @@ export function outlineOf(file: string, text: string): Outline {
   if (GUARDS.test(text) || text.includes("livegate/test")) marks.push("guards");
   if (mayDisable(text)) marks.push("disables");
   // A file that touches the environment is parsed, and its facts tell keys from values.
-  if (marks.includes("env")) return { marks, words: [], names: "", holders: [] };
-  const words = keyWordsIn(text.replace(ASSIGNED_IN_COMMAND, ""));
-  return { marks, words, names: namesIn(text), holders: holdersIn(text) };
+  if (marks.includes("env")) return { marks, words: [], digests: [], names: "", holders: [] };
+  return { marks, ...wordsInCode(text), names: namesIn(text), holders: holdersIn(text) };
 }
 
 function mayDisable(text: string): boolean {

@@ -32,8 +32,8 @@ function unreadable(text: string, problem: string): FileFacts {
   return { ...NO_FACTS, mentions: keyWordsOutsideValues(text), problem };
 }
 
-/** Every name in a file's facts that is, or may be, a key. */
-export function wordsOf({ sites, mentions, script }: FileFacts): string[] {
+/** Every name in a file's facts that is, or may be, a key with a place. */
+export function wordsOf({ sites, script }: FileFacts): string[] {
   const named = script ? [...sites, ...script.strings, ...script.literals] : sites;
-  return [...new Set([...named.map(({ key }) => key), ...mentions])];
+  return [...new Set(named.map(({ key }) => key))];
 }

@@ -34,7 +34,7 @@ export interface KeySite extends Span {
 
 export interface FileFacts {
   sites: KeySite[];
-  /** Names that something here may use, with no exact place. A mention keeps a key alive. */
+  /** Names that may be used here, with no exact place, and so stay alive. A registry has digests. */
   mentions: string[];
   /** Computed keys that are read, with `*` for the unknown parts: `STORE_*_REGION`. */
   families: string[];

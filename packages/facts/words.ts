@@ -36,3 +36,17 @@ export function keyWordsOutsideValues(text: string): string[] {
 export function digestOf(word: string): string {
   return hash("sha1", word, "base64").slice(0, 11);
 }
+
+/** A word that runs on from another, as in `--token A_B` or `KEY=A_B`, is given as its digest. */
+export function wordsInCode(text: string): { words: string[]; digests: string[] } {
+  const [words, others] = [new Set<string>(), new Set<string>()];
+  for (const { 0: word, index } of text.matchAll(WORD)) {
+    if (word.length > MAX_KEY_LENGTH) continue;
+    const runsOn =
+      /^\w[ =]$/.test(text.slice(index - 2, index)) &&
+      !/[?:]/.test(text.charAt(index + word.length));
+    (runsOn ? others : words).add(word);
+  }
+  const digests = [...others].filter((word) => !words.has(word)).map(digestOf);
+  return { words: [...words], digests };
+}

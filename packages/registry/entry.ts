@@ -23,7 +23,7 @@ export function hashOf(text: string): string {
 }
 
 export function emptyEntry(stamp: string): Entry {
-  return { stamp, hash: "", marks: [], words: [], names: "", holders: [] };
+  return { stamp, hash: "", marks: [], words: [], digests: [], names: "", holders: [] };
 }
 
 export function entryOf(file: string, text: string, textHash: string, parse?: () => Parsed): Entry {
@@ -33,7 +33,7 @@ export function entryOf(file: string, text: string, textHash: string, parse?: ()
 export function outlineEntry(file: string, text: string, textHash: string): Entry {
   // A key in one of its tables is not a use of that key.
   if (isConfigFile(file)) return { ...emptyEntry(""), hash: textHash };
-  return concealed({ stamp: "", hash: textHash, ...outlineOf(file, text) });
+  return { stamp: "", hash: textHash, ...outlineOf(file, text) };
 }
 
 /** Every run asks for the facts of some files, so those are read at once. */
@@ -43,17 +43,12 @@ export function lacksFacts({ marks, facts }: Entry): boolean {
 
 export function withFacts(entry: Entry, file: string, text: string, parse?: () => Parsed): Entry {
   if (!lacksFacts(entry)) return entry;
-  const facts = readFacts(file, text, parse);
-  return concealed({ ...entry, facts, words: wordsOf(facts) });
+  const facts = factsToKeep(file, text, parse);
+  return { ...entry, facts, words: wordsOf(facts), digests: facts.mentions };
 }
 
-/** Outside a script nothing tells a key from a value of the same shape, so only digests are kept. */
-function concealed(entry: Entry): Entry {
-  if (entry.marks.includes("script")) return entry;
-  const { words, facts } = entry;
-  return {
-    ...entry,
-    words: words.map(digestOf),
-    ...(facts && { facts: { ...facts, mentions: facts.mentions.map(digestOf) } }),
-  };
+/** Nothing tells a mention from a value of the same shape, so only its digest is kept. */
+export function factsToKeep(file: string, text: string, parse?: () => Parsed): FileFacts {
+  const facts = readFacts(file, text, parse);
+  return { ...facts, mentions: facts.mentions.map(digestOf) };
 }

@@ -1,12 +1,12 @@
 import type { Config } from "#config/types";
-import { NO_FACTS, readFacts } from "#facts/read";
+import { NO_FACTS } from "#facts/read";
 import type { Parsed } from "#facts/script/parse";
 import type { ScriptTree } from "#facts/script/tree";
 import type { FileFacts } from "#facts/types";
 import { digestOf } from "#facts/words";
 import { append, remember } from "#support/collections";
 import { Memos } from "#support/memos";
-import type { Entry } from "./entry.js";
+import { type Entry, factsToKeep } from "./entry.js";
 import { resolverOf } from "./imports/resolver.js";
 import type { Mark, Registry, Unchecked } from "./types.js";
 
@@ -32,7 +32,7 @@ interface Layers {
   saved?: Snapshot;
 }
 
-type Listed = "marks" | "words" | "holders";
+type Listed = "marks" | "words" | "digests" | "holders";
 
 export class Snapshot implements Registry {
   readonly root: string;
@@ -81,7 +81,7 @@ export class Snapshot implements Registry {
   }
 
   words(file: string): readonly string[] {
-    return (this.hasMark(file, "script") ? this.#entry(file)?.words : undefined) ?? [];
+    return this.#entry(file)?.words ?? [];
   }
 
   filesMarked(mark: Mark): readonly string[] {
@@ -89,13 +89,13 @@ export class Snapshot implements Registry {
   }
 
   filesWithWord(word: string): readonly string[] {
-    const scripts = this.#filesListing("words", word);
-    const others = this.#filesListing("words", digestOf(word));
-    return others.length === 0 ? scripts : [...scripts, ...others].sort();
+    const named = this.#filesListing("words", word);
+    const others = this.#filesListing("digests", digestOf(word));
+    return others.length === 0 ? named : [...new Set([...named, ...others])].sort();
   }
 
   mentions(file: string, word: string): boolean {
-    return this.facts(file).mentions.includes(this.hasMark(file, "script") ? word : digestOf(word));
+    return this.facts(file).mentions.includes(digestOf(word));
   }
 
   filesNaming(name: string): readonly string[] {
@@ -120,7 +120,7 @@ export class Snapshot implements Registry {
     if (entry?.facts) return entry.facts;
     const text = entry?.marks.includes("script") ? this.text(file) : undefined;
     if (!entry || text === undefined) return NO_FACTS;
-    entry.facts = readFacts(file, text, () => this.#source.parse(file, text));
+    entry.facts = factsToKeep(file, text, () => this.#source.parse(file, text));
     this.#source.onFacts(entry, text);
     return entry.facts;
   }

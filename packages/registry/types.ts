@@ -44,7 +44,7 @@ export interface Registry {
   filesWithWord(word: string): readonly string[];
   /** Whether a file may use this word in a way that has no exact place. */
   mentions(file: string, word: string): boolean;
-  /** The key-shaped words of a script, known without parsing it. */
+  /** The words of a file that are or may be keys with a place, known without parsing it. */
   words(file: string): readonly string[];
   /** The scripts, of those not marked `env`, that may import this name, call it with a key or look it up. */
   filesNaming(name: string): readonly string[];

@@ -1,6 +1,8 @@
+import type ignoreModule from "ignore";
 import type picomatchModule from "picomatch";
 import { lazyModule } from "./lazy.js";
 
+const ignore = lazyModule<typeof ignoreModule>("ignore");
 const picomatch = lazyModule<typeof picomatchModule>("picomatch");
 
 /**
@@ -29,6 +31,11 @@ function anyOf(patterns: readonly string[]): (file: string) => boolean {
   );
   // `app/[id]` is more likely a folder's name than a character class.
   return (file) => matches(file) || bare.some((name) => `${file}/`.startsWith(`${name}/`));
+}
+
+/** The rules of a `.gitignore` or its kin. */
+export function ignoreRules(text: string): ReturnType<typeof ignoreModule> {
+  return ignore()({ ignorecase: false, allowRelativePaths: true }).add(text);
 }
 
 /** Matches names such as env keys, where `*` stands for any text. */

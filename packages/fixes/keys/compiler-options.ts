@@ -14,6 +14,7 @@ export interface CompilerOptions {
   allowJs: boolean;
   /** The folder that its output mirrors, if it says. */
   rootDir?: string;
+  outDir?: string;
 }
 
 export function compilerOptionsFor(
@@ -38,6 +39,7 @@ export function compilerOptionsFor(
       .toLowerCase(),
     allowJs: allowJs === true,
     rootDir: typeof rootDir === "string" ? rootDir : implied,
+    outDir: typeof outDir === "string" ? outDir : undefined,
   };
 }
 
@@ -49,6 +51,10 @@ function read(registry: Registry, file: string, seen: readonly string[]): Record
     if (found !== undefined) Object.assign(options, read(registry, found, [...seen, file]));
   }
   const own = isRecord(json?.compilerOptions) ? json.compilerOptions : {};
-  const rootDir = typeof own.rootDir === "string" && path.posix.join(folderOf(file), own.rootDir);
-  return { ...options, ...own, ...(rootDir && { rootDir }) };
+  const folders = ["rootDir", "outDir"].flatMap((name) =>
+    typeof own[name] === "string"
+      ? [[name, path.posix.join(folderOf(file), own[name])] as const]
+      : [],
+  );
+  return { ...options, ...own, ...Object.fromEntries(folders) };
 }

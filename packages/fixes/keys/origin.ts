@@ -5,7 +5,9 @@ import { textOf } from "#registry/texts";
 import type { Registry } from "#registry/types";
 import { pathMatcher } from "#support/globs";
 import { fileIn, folderOf, foldersUpFrom } from "#support/paths";
+import { compilerOptionsFor } from "./compiler-options.js";
 import type { Hazard } from "./hazards.js";
+import { isTypeScript } from "./loads.js";
 
 const KINDS_BY_PATH = Object.entries({
   generated: /(?:^|\/)_*(?:generated|gen|codegen)_*\/|[._-](?:generated|gen|pb)\.[^/]+$/,
@@ -25,6 +27,9 @@ export function hazardOfOrigin(registry: Registry, tree: ScriptTree): Hazard | u
 }
 
 export function kindByPath(registry: Registry, file: string): string | undefined {
+  const output = compilerOptionsFor(registry, file)?.outDir?.replace(/\/?$/, "/");
+  if (output !== undefined && file.startsWith(output) && !isTypeScript(file))
+    return "built from another";
   // A package of the workspace may have any name, but one within a template is part of it.
   const own = packageOf(registry, file)?.folder ?? "";
   const judged = own === "" ? file : fileIn(folderOf(own), file.slice(own.length + 1));

@@ -2,13 +2,10 @@ import { execFile, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
-import type ignoreModule from "ignore";
 import { causeOf, codeOf } from "#support/errors";
-import { lazyModule } from "#support/lazy";
+import { ignoreRules } from "#support/globs";
 import type { Unchecked } from "../types.js";
 import { gitCall } from "./git.js";
-
-const ignore = lazyModule<typeof ignoreModule>("ignore");
 
 const NEVER_LISTED = /(?:^|\/)(?:node_modules|\.git)(?:\/|$)|\.livegate-tmp$/;
 
@@ -58,7 +55,7 @@ function fromGit(stdout: string, stderr: string): Listing | undefined {
 
 interface IgnoreFile {
   folder: string;
-  rules: ReturnType<typeof ignoreModule>;
+  rules: ReturnType<typeof ignoreRules>;
 }
 
 function listByWalking(root: string): Listing {
@@ -71,8 +68,7 @@ function listByWalking(root: string): Listing {
       entries = fs.readdirSync(path.join(root, folder), { withFileTypes: true });
       if (entries.some((entry) => entry.name === ".gitignore" && entry.isFile())) {
         const text = fs.readFileSync(path.join(root, folder, ".gitignore"), "utf8");
-        const rules = ignore()({ ignorecase: false, allowRelativePaths: true }).add(text);
-        ignoreFiles = [{ folder, rules }, ...outer];
+        ignoreFiles = [{ folder, rules: ignoreRules(text) }, ...outer];
       }
     } catch (error) {
       const reason = `the folder cannot be read (${causeOf(error)})`;
