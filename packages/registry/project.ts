@@ -109,23 +109,31 @@ export class Project {
   }
 
   /**
-   * The cached answer if no file has changed since it was given, else a new one. It must be plain
-   * JSON and follow from the registry alone, and only one answer is kept.
+   * The cached answer to a question if no file has changed since it was given, else a new one.
+   * It must be plain JSON, and follow from the question and the registry alone. Each topic keeps
+   * its last answer.
    */
-  async recall<T>(answer: (registry: Registry) => Promise<T>): Promise<T> {
+  async recall<T>(
+    topic: string,
+    question: unknown,
+    answer: (registry: Registry) => T | Promise<T>,
+  ): Promise<T> {
     const { registry } = this;
     if (!this.#usesCache || registry.unreadable.length > 0) return answer(registry);
     const entries = this.#known();
     const hashes = registry.files.map((file) => entries.get(file)?.hash);
-    const asked = hashOf(JSON.stringify([registry.files, hashes]));
-    const known = loadAnswer(this.root, asked);
+    const asked = hashOf(JSON.stringify([question, registry.files, hashes]));
+    const known = loadAnswer(this.root, topic, asked);
     if (known !== undefined) return known as T;
     const overtaken: string[] = [];
     this.#onText = (file, text) => {
       if (text === undefined || hashOf(text) !== entries.get(file)?.hash) overtaken.push(file);
     };
-    const fresh = await answer(registry).finally(() => (this.#onText = undefined));
-    if (overtaken.length === 0 && !hashes.includes(CHANGED)) saveAnswer(this.root, asked, fresh);
+    const fresh = await Promise.resolve(registry)
+      .then(answer)
+      .finally(() => (this.#onText = undefined));
+    if (overtaken.length === 0 && !hashes.includes(CHANGED))
+      saveAnswer(this.root, topic, asked, fresh);
     return fresh;
   }
 

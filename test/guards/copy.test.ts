@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { ProjectCopy } from "#guards/copy/project-copy";
 import { BIN, livegate, run } from "../support/cli.js";
 import { createProject } from "../support/project.js";
-import { checkGuards, IMPORT_GUARDS, projectWith, RUNNERS } from "./support.js";
+import { checkGuards, IMPORT_GUARDS, projectWith, REQUIRE_GUARDS, RUNNERS } from "./support.js";
 
 const PATIENTLY = { timeout: 120_000, interval: 50 };
 const OPEN = `{ replace: [['user !== "owner"', "false"]] }`;
@@ -167,5 +167,29 @@ test.each([
 test("a .env that is a pipe is neither waited for nor lost", async () => {
   const project = acting("", 'assert.ok(fs.statSync(".env").isFIFO());');
   execFileSync("mkfifo", [project.path(".env")]);
+  expect((await checkGuards(project)).guard("refuses")).toMatchObject(KILLED);
+});
+
+test("Jest's <rootDir>/node_modules still names the packages, which stay in the original", async () => {
+  const jest = {
+    transform: { "\\.js$": "<rootDir>/transform.js" },
+    transformIgnorePatterns: ["<rootDir>/node_modules/"],
+  };
+  const project = projectWith(
+    ["jest"],
+    `
+    -- package.json --
+    ${JSON.stringify({ jest })}
+    -- transform.js --
+    exports.process = (code) => ({ code: code.replace("as installed", "transformed") });
+    -- node_modules/plain/index.js --
+    module.exports = "as installed";
+    -- auth.js --
+    exports.allows = (user) => user === "owner";
+    -- auth.test.js --
+    ${REQUIRE_GUARDS} const { allows } = require("./auth");
+    test("refuses", guards(allows, () => { expect(require("plain")).toMatch(/^as /); expect(allows("guest")).toBe(false); }));
+    `,
+  );
   expect((await checkGuards(project)).guard("refuses")).toMatchObject(KILLED);
 });

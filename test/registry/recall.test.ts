@@ -3,9 +3,9 @@ import { Project } from "#registry/project";
 import { createProject } from "../support/project.js";
 
 /** Asks a new process's project for the text of `a.ts`, and says whether it had to be worked out. */
-async function ask(root, { meanwhile = () => undefined } = {}) {
+async function ask(root, { question = "text", meanwhile = () => undefined } = {}) {
   let isFresh = false;
-  const answer = await new Project(root).recall(async (registry) => {
+  const answer = await new Project(root).recall("answer", question, async (registry) => {
     isFresh = true;
     meanwhile();
     return registry.text("a.ts");
@@ -13,10 +13,11 @@ async function ask(root, { meanwhile = () => undefined } = {}) {
   return { answer, isFresh };
 }
 
-test("an answer is reused while no file changes", async () => {
+test("an answer is reused for the same question while no file changes", async () => {
   const { root } = createProject({ "a.ts": "one" });
   expect(await ask(root)).toEqual({ answer: "one", isFresh: true });
   expect(await ask(root)).toEqual({ answer: "one", isFresh: false });
+  expect((await ask(root, { question: "another" })).isFresh).toBe(true);
 });
 
 test.each([

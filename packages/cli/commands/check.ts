@@ -35,7 +35,7 @@ export default {
     const fixer = invocation.flag("fix") ? await import("../check/fix.js") : undefined;
     const fixed = await fixer?.fixProject(invocation, isWanted);
     const registry = await invocation.registry();
-    const result = await invocation.project.recall(lintAll);
+    const result = await invocation.project.recall("answer", null, lintAll);
     const places = new Map(
       result.found.map(({ problem, files }) => [fixed?.explain(problem) ?? problem, files]),
     );
@@ -71,13 +71,21 @@ export default {
     };
     const hasTooManyWarnings = maxWarnings >= 0 && summary.warnings > maxWarnings;
 
+    const { colours, project } = invocation;
+    const describe = (): string[] => describeProblems(registry, findings, unchecked, colours);
+    // Masking a code frame means parsing its file, which would be a third of a warm run.
+    const blocks =
+      invocation.format === "text" && findings.length > 0
+        ? await project.recall("text", [findings, unchecked, colours.isColorSupported], describe)
+        : undefined;
+
     printReport(invocation, {
       findings,
       unchecked,
       json: () => ({ findings, unchecked, summary }),
       text: () =>
         [
-          ...describeProblems(registry, findings, unchecked, invocation.colours),
+          ...(blocks ?? describe()),
           ...(hasTooManyWarnings ? [`Too many warnings: --max-warnings is ${maxWarnings}.`] : []),
           summaryLine(summary, unchecked.length),
         ].join("\n"),

@@ -28,13 +28,13 @@ export function saveCache(root: string, entries: ReadonlyMap<string, Entry>): vo
 }
 
 /** The last answer that was saved, if it was to this question. */
-export function loadAnswer(root: string, question: string): unknown {
-  const [asked, answer] = (load(`${cacheFileOf(root)}-answer`) ?? []) as unknown[];
+export function loadAnswer(root: string, topic: string, question: string): unknown {
+  const [asked, answer] = (load(`${cacheFileOf(root)}-${topic}`) ?? []) as unknown[];
   return asked === question ? answer : undefined;
 }
 
-export function saveAnswer(root: string, question: string, answer: unknown): void {
-  save(`${cacheFileOf(root)}-answer`, [question, answer]);
+export function saveAnswer(root: string, topic: string, question: string, answer: unknown): void {
+  save(`${cacheFileOf(root)}-${topic}`, [question, answer]);
 }
 
 function load(file: string): unknown {

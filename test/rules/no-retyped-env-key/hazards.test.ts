@@ -4,7 +4,6 @@ import {
   below,
   compiled,
   declaredAs,
-  FIXED,
   fixes,
   from,
   IMPORT,
