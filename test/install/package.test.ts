@@ -119,7 +119,7 @@ describe("the tarball", () => {
 
   test("holds nothing else but compiled source", () => {
     const EXPECTED = [
-      /^(package\.json|schema\.json|README\.md|LICENSE|dist\/(cjs\/package\.json|build\.sha1))$/,
+      /^(package\.json|schema\.json|(README|CHANGELOG)\.md|LICENSE|dist\/(cjs\/package\.json|build\.sha1))$/,
       /^docs\/.*\.md$/,
       /^dist\/(packages|rules|server|cjs|bundle)\/.*\.(c?js|d\.c?ts)$/,
     ];
