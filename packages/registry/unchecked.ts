@@ -1,3 +1,4 @@
+import { compareText } from "#support/collections";
 import { isNegation, pathMatcher } from "#support/globs";
 import { listOf } from "#support/wording";
 import { keysOf } from "./keys.js";
@@ -16,6 +17,10 @@ export function uncheckedFiles(registry: Registry): Unchecked[] {
     return reason === undefined ? [] : [{ file, reason }];
   });
   return [...registry.unreadable, ...broken];
+}
+
+export function byFile(a: Unchecked, b: Unchecked): number {
+  return compareText(a.file, b.file);
 }
 
 /** Why a file could not be read. A script matters only with an env access or a known key in it. */

@@ -134,6 +134,27 @@ describe("with paths, a finding is reported if any of its places is among them",
     expect([status, found.length]).toEqual([count, count]);
   });
 
+  test.each([[[]], [["src/a.js"]], [["src/b.js"]]])(
+    "a fault that two guards share, once: %j",
+    async (paths) => {
+      const { found } = await checkFiles(
+        `
+      -- src/a.js --
+      export const fits = () => false;
+      -- src/b.js --
+      export const fits = () => false;
+      -- test/kiln.test.js --
+      import { guards } from "eslint-plugin-livegate/test";
+      const options = { mustKill: [] };
+      test("a", guards("../src/a.js#fits", options, () => {}));
+      test("b", guards("../src/b.js#fits", options, () => {}));
+      `,
+        ...paths,
+      );
+      expect(found).toEqual(["test/kiln.test.js:2 guard-decorator-shape"]);
+    },
+  );
+
   test("a guard's target", async () => {
     const { found } = await checkFiles(
       `

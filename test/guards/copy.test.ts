@@ -193,3 +193,14 @@ test("Jest's <rootDir>/node_modules still names the packages, which stay in the 
   );
   expect((await checkGuards(project)).guard("refuses")).toMatchObject(KILLED);
 });
+
+test("a link into a shared cache is not copied back onto the original", async () => {
+  const project = acting("", 'fs.readFileSync("latest/tool");');
+  project.write({ "target/CACHEDIR.TAG": "", "target/debug/tool-1": "" });
+  fs.symlinkSync("tool-1", project.path("target/debug/tool"));
+  fs.symlinkSync("target/debug", project.path("latest"));
+  const changedAt = () => fs.statSync(project.path("target/debug/tool-1")).ctimeMs;
+  const before = changedAt();
+  expect((await checkGuards(project)).guard("refuses")).toMatchObject(KILLED);
+  expect(changedAt()).toBe(before);
+});

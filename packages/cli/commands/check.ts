@@ -3,7 +3,7 @@ import type { LintedProject } from "#lint/lint-project";
 import type { Problem } from "#lint/report";
 import { keysOf } from "#registry/keys";
 import type { Registry, Unchecked } from "#registry/types";
-import { compareText } from "#support/collections";
+import { byFile } from "#registry/unchecked";
 import { counted } from "#support/wording";
 import { settleSuppressions, SUPPRESSION_OPTIONS } from "../check/suppress.js";
 import { type Command, exitStatus } from "../command.js";
@@ -110,10 +110,6 @@ async function lintAll(registry: Registry): Promise<Result> {
     return { problem, files: isProjectWide ? undefined : [...files] };
   });
   return { ...rest, found, keys: keysOf(registry).keys.length };
-}
-
-function byFile(a: Unchecked, b: Unchecked): number {
-  return compareText(a.file, b.file);
 }
 
 function summaryLine(

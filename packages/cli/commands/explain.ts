@@ -2,6 +2,7 @@ import { explainKey } from "#checks/explain";
 import { severitiesOf } from "#config/rules";
 import { lintProject } from "#lint/lint-project";
 import { keysOf } from "#registry/keys";
+import { byFile } from "#registry/unchecked";
 import { InputError } from "#support/errors";
 import { nearestName } from "#support/nearest";
 import { forTerminal } from "#support/plain-text";
@@ -33,7 +34,7 @@ export default {
     const { linted, unread, uncompared } = lintProject(registry, {
       severities: severitiesOf(registry.config),
     });
-    const unchecked = [...unread, ...uncompared];
+    const unchecked = [...unread, ...uncompared].sort(byFile);
     const findings = linted.map(({ problem }) => problem).filter((problem) => problem.key === key);
     const reasons = explainKey(registry, key);
 

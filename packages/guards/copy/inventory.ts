@@ -49,9 +49,12 @@ class Walk {
 
   all(): Item[] {
     for (const tree of this.#trees) {
-      if (this.#listed.has(tree) || this.isLeftOut(tree)) continue;
+      const above = foldersAbove(tree).reverse();
+      // To copy into a shared folder would be to write in the original.
+      const isShared = above.some((folder) => this.#items.get(folder)?.kind === "link");
+      if (isShared || this.#listed.has(tree) || this.isLeftOut(tree)) continue;
       // Node looks upwards for packages, and for the manifest that says what a `.js` file is.
-      for (const folder of foldersAbove(tree).reverse()) {
+      for (const folder of above) {
         if (this.#items.has(folder)) continue;
         this.#add({ kind: "folder", path: folder });
         this.#visit(path.join(folder, "node_modules"));
