@@ -88,7 +88,7 @@ function reasonsFor(view: View, file: string): string[] {
   const { registry, open, broken, unreadable } = view.moment;
   const comparesBackends = severitiesOf(registry.config)["backend-parity"] !== "off";
   const unchecked = [
-    ...(open.has(file) ? [] : registry.memo(uncheckedFiles)),
+    ...(open.has(file) ? [] : uncheckedFiles(registry)),
     ...(comparesBackends ? parityProblems(registry) : []),
   ];
   // Code that is being typed is expected to be broken; once it is saved, that is worth saying.

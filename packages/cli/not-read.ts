@@ -23,9 +23,8 @@ export function pathsNotRead(invocation: Invocation, registry: Registry): Unchec
     ...registry.files.filter((file) => isCheckable(registry, file)),
     ...registry.unreadable.map(({ file }) => file),
   ];
-  const covered = new Set(
-    named.length > 0 ? seen.flatMap(foldersUpFrom) : seen.length > 0 ? [""] : [],
-  );
+  // Any one file covers the root.
+  const covered = new Set((named.length > 0 ? seen : seen.slice(0, 1)).flatMap(foldersUpFrom));
   return (named.length > 0 ? named : [""]).flatMap((place) => {
     if (covered.has(place)) return [];
     const missed = firstMissed(registry, place);

@@ -1,10 +1,10 @@
 // Which guards a change can affect. In doubt a guard is run, since leaving it out is a pass.
 import { isScript } from "#facts/script/parse";
 import { isTestPath } from "#facts/test-paths";
-import { importsOf, reachedFrom } from "#registry/imports/graph";
+import { importsOf } from "#registry/imports/graph";
 import { packageOf } from "#registry/imports/packages";
 import type { Registry } from "#registry/types";
-import { groupBy } from "#support/collections";
+import { groupBy, reachedFrom } from "#support/collections";
 import { baseName, folderOf, foldersUpFrom, isWithin } from "#support/paths";
 import type { Guard } from "./guard.js";
 
@@ -29,7 +29,7 @@ export function affectedBy(
     if ("problem" in subject) return true;
     const settings = foldersUpFrom(folderOf(file)).flatMap((it) => registry.memo(settingsIn, it));
     const loaded = reachedFrom([file, subject.target.tree.file, ...settings], (each) =>
-      importsOf(registry, each),
+      registry.memo(importsOf, each),
     );
     const home = packageOf(registry, file)?.folder ?? "";
     return (

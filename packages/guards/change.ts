@@ -6,11 +6,14 @@ import { applyEdits, type Edit } from "#support/edits";
 import { indentAt } from "#support/layout";
 import type { Change } from "./types.js";
 
-/**
- * The lines that an edit touches, before and after it, without the indent that they share and
- * without a key's default or any other value that stands beside a key.
- */
-export function changeOf(registry: Registry, tree: ScriptTree, edit: Edit): Change {
+/** Describes edits of a file, without a key's default or any other value that stands beside a key. */
+export function changesIn(registry: Registry, tree: ScriptTree): (edit: Edit) => Change {
+  const values = valuesBesideKeys(registry, tree);
+  return (edit) => changeOf(tree, edit, values);
+}
+
+/** The lines that an edit touches, before and after it, without the indent that they share. */
+function changeOf(tree: ScriptTree, edit: Edit, values: Set<string>): Change {
   const { file, lines, text } = tree;
   const line = lines.lineAt(edit.start);
   const last = lines.lineAt(edit.end);
@@ -19,7 +22,6 @@ export function changeOf(registry: Registry, tree: ScriptTree, edit: Edit): Chan
   const edited = applyEdits(text, [edit]);
   const editedEnd = end + edited.length - text.length;
 
-  const values = valuesBesideKeys(registry, tree);
   const before = maskedValues(tree, values, { start, end });
   // The edit may take the key away and leave its default, so values are known again by their text.
   const editedTree = values.size > 0 ? parseScript(file, edited).tree : undefined;

@@ -14,7 +14,7 @@ import { isTestPath } from "#facts/test-paths";
 import type { Registry, Unchecked } from "#registry/types";
 import { InputError } from "#support/errors";
 import { PACKAGE_NAME } from "#support/product";
-import { changeOf } from "./change.js";
+import { changesIn } from "./change.js";
 import type { Role } from "./child/probe.js";
 import { isSelected, type Selection } from "./child/protocol.js";
 import { testFileWraps, type Wrap } from "./instrument.js";
@@ -90,10 +90,8 @@ export function listVariants(registry: Registry, name: string): { id: string; ch
   const target = findTarget(registry, name, []);
   if ("problem" in target) throw new InputError(target.problem);
   const { tree, node } = target;
-  return generatedVariants(tree, node).map(({ id, edit }) => ({
-    id,
-    change: changeOf(registry, tree, edit),
-  }));
+  const changeOf = changesIn(registry, tree);
+  return generatedVariants(tree, node).map(({ id, edit }) => ({ id, change: changeOf(edit) }));
 }
 
 function findTarget(

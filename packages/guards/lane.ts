@@ -9,7 +9,7 @@ import type { Registry } from "#registry/types";
 import { InputError } from "#support/errors";
 import { lazy } from "#support/lazy";
 import { folderOf, foldersUpFrom } from "#support/paths";
-import { changeOf } from "./change.js";
+import { changesIn } from "./change.js";
 import type { Inventory } from "./copy/inventory.js";
 import { ProjectCopy } from "./copy/project-copy.js";
 import type { Subject } from "./guard.js";
@@ -62,9 +62,10 @@ export class Lane {
     const { session, subject, baseline } = await this.#baseline(given);
     const { registry } = this.settings;
     const { tree, target, variants, required, selection } = subject;
+    const changeOf = changesIn(registry, target.tree);
     const trial = {
       required,
-      variants: variants.map((it) => ({ ...it, change: changeOf(registry, target.tree, it.edit) })),
+      variants: variants.map((it) => ({ ...it, change: changeOf(it.edit) })),
       testName: selection === "declared" ? undefined : selection.name,
       run: (variant: Variant | undefined, allowance: Allowance) => {
         const run = (): Promise<Observation> => this.#run(session, subject, variant, allowance);

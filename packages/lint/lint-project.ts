@@ -20,7 +20,7 @@ export function lintProject(registry: Registry, options: LintOptions): LintedPro
   const comparesBackends = (options.severities["backend-parity"] ?? "off") !== "off";
   return {
     linted,
-    unread: registry.memo(uncheckedFiles),
+    unread: uncheckedFiles(registry),
     uncompared: comparesBackends ? parityProblems(registry) : [],
   };
 }

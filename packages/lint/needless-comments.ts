@@ -10,7 +10,7 @@ import { unusedDirectives } from "./run-rules.js";
 export function needlessComments(registry: Registry, file: string): Finding<"comment">[] {
   const text = registry.hasMark(file, "disables") ? registry.text(file) : undefined;
   // The finding that a comment is for may rest on a file that could not be read.
-  if (text === undefined || registry.memo(uncheckedFiles).length > 0) return [];
+  if (text === undefined || uncheckedFiles(registry).length > 0) return [];
   // A rule that is off here may be on in ESLint, which obeys the same comment.
   const found = RULE_NAMES.filter((rule) => text.includes(`livegate/${rule}`)).map((rule) => ({
     rule,

@@ -19,6 +19,12 @@ export function findRoot(
   });
 }
 
+/** The top of the git repository that holds a folder. */
+export function repositoryOf(folder: string): string | undefined {
+  if (fs.existsSync(path.join(folder, ".git"))) return folder;
+  return folder === path.dirname(folder) ? undefined : repositoryOf(path.dirname(folder));
+}
+
 /** A path with its links resolved as far as it exists: an unsaved file has no real path yet. */
 export function realPath(given: string): string {
   const absolute = path.resolve(given);

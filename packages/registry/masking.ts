@@ -39,7 +39,7 @@ export function maskedLine(
     return isKeyShaped(tree.textOf(data)) && keysOf(registry).has(tree.textOf(data));
   };
   const whole = { start: at, end: at + text.length };
-  const hidden = [...tree.memo(literalsOf), ...tree.comments, ...markupOf(tree)].filter(
+  const hidden = [...tree.memo(literalsOf), ...tree.comments, ...tree.memo(gapsOf)].filter(
     (data) => overlaps(data, whole) && !isShown(data),
   );
   const shown = (from: number, to: number): string =>
@@ -124,7 +124,7 @@ function literalsOf(tree: ScriptTree): Offsets[] {
 }
 
 /** What lies between a script's statements, which in a component is its markup. */
-function markupOf(tree: ScriptTree): Offsets[] {
+function gapsOf(tree: ScriptTree): Offsets[] {
   const { body } = tree.program;
   return [...body, undefined]
     .map((next, index) => ({

@@ -6,6 +6,10 @@ import type { Registry, Unchecked } from "./types.js";
 
 /** The files that could hide a finding and could not be read. */
 export function uncheckedFiles(registry: Registry): Unchecked[] {
+  return registry.memo(findUnchecked);
+}
+
+function findUnchecked(registry: Registry): Unchecked[] {
   const { file: config } = registry.config;
   const suspects = new Set([
     ...(config === undefined ? [] : [config]),

@@ -39,6 +39,13 @@ export function firstOf<T, R>(items: Iterable<T>, find: (item: T) => R | undefin
   return undefined;
 }
 
+/** These items, and all that `next` leads to from them, nearest first. */
+export function reachedFrom<T>(start: Iterable<T>, next: (item: T) => readonly T[]): Set<T> {
+  const found = new Set(start);
+  for (const item of found) for (const other of next(item)) found.add(other);
+  return found;
+}
+
 /** Items that are alike as JSON are kept once. */
 export function distinct<T>(items: readonly T[]): T[] {
   return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];

@@ -1,6 +1,6 @@
-import fs from "node:fs";
 import path from "node:path";
 import type { Problem } from "#lint/report";
+import { repositoryOf } from "#registry/find-root";
 import type { Unchecked } from "#registry/types";
 import { projectPath } from "#support/paths";
 import type { Invocation } from "../command.js";
@@ -45,8 +45,5 @@ export function formatForCi(
 }
 
 function placeInRepository(root: string): string {
-  for (let folder = root; ; folder = path.dirname(folder)) {
-    if (fs.existsSync(path.join(folder, ".git"))) return projectPath(folder, root) ?? "";
-    if (folder === path.dirname(folder)) return "";
-  }
+  return projectPath(repositoryOf(root) ?? root, root) ?? "";
 }

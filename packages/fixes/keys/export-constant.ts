@@ -9,6 +9,7 @@ import type { ScriptTree } from "#facts/script/tree";
 import { packageOf } from "#registry/imports/packages";
 import type { Constant } from "#registry/keys";
 import type { Registry } from "#registry/types";
+import { reachedFrom } from "#support/collections";
 import { type Edit, insertion } from "#support/edits";
 import { carryOut } from "./carry-out.js";
 import { systemOf } from "./module-system.js";
@@ -51,12 +52,11 @@ function specifierOf(registry: Registry, tree: ScriptTree, constant: Constant): 
 }
 
 function exportsAllOf(registry: Registry, entry: string, module: string): boolean {
-  const reached = new Set([entry]);
-  for (const file of reached) {
-    for (const star of registry.facts(file).script?.stars ?? [])
-      reached.add(registry.resolve(file, star) ?? file);
-  }
-  return reached.has(module);
+  const starsOf = (file: string): string[] =>
+    (registry.facts(file).script?.stars ?? []).flatMap(
+      (star) => registry.resolve(file, star) ?? [],
+    );
+  return reachedFrom([entry], starsOf).has(module);
 }
 
 function exportEdits(

@@ -7,7 +7,7 @@ import { isTestFile } from "#facts/test-paths";
 import { allPackages, dependsOn, packageOf } from "#registry/imports/packages";
 import type { Constant } from "#registry/keys";
 import type { Registry } from "#registry/types";
-import { isRecord } from "#support/collections";
+import { isRecord, reachedFrom } from "#support/collections";
 import { compilerOptionsFor } from "./compiler-options.js";
 import { sideOf } from "./load-effects.js";
 import { isTypeScript, needsCompiling } from "./loads.js";
@@ -75,11 +75,9 @@ export function hazardOfImport(importing: Importing): Hazard | undefined {
 function cycle({ registry, tree: { file }, route: { module } }: Importing): Hazard | undefined {
   // The walk parses all that the module loads, so it is left out where there is no way back.
   if (isTestFile(file)) return undefined;
-  const upstream = new Set([packageOf(registry, module)]);
-  for (const found of upstream) {
-    for (const other of allPackages(registry))
-      if (found && dependsOn(found, other)) upstream.add(other);
-  }
+  const upstream = reachedFrom([packageOf(registry, module)], (found) =>
+    allPackages(registry).filter((other) => found && dependsOn(found, other)),
+  );
   const isCycle = upstream.has(packageOf(registry, file)) && leadsTo(registry, module, file);
   return isCycle ? { id: "cycle", data: { module } } : undefined;
 }

@@ -3,7 +3,6 @@
 import { parseShell } from "#facts/shell/commands";
 import { launchOf, programOf } from "#facts/shell/launch";
 import { isNamedAsTest } from "#facts/test-paths";
-import { reachedFrom } from "#registry/imports/graph";
 import {
   allPackages,
   dependenciesOf,
@@ -12,8 +11,8 @@ import {
   packageOf,
 } from "#registry/imports/packages";
 import type { Registry } from "#registry/types";
-import { firstOf } from "#support/collections";
-import { baseName, fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
+import { firstOf, groupBy, reachedFrom } from "#support/collections";
+import { baseName, fileIn, folderOf, foldersUpFrom } from "#support/paths";
 import type { Hazard } from "./hazards.js";
 
 const BUNDLER =
@@ -60,19 +59,19 @@ function foldersThatBuild(registry: Registry, folder: string): string[] {
 
 /** The files of a package, without those of the packages within it. */
 function filesOf(registry: Registry, folder: string): string[] {
-  return registry.files.filter(
-    (file) => isWithin(folder, file) && (packageOf(registry, file)?.folder ?? "") === folder,
-  );
+  return registry.memo(filesByPackage).get(folder) ?? [];
+}
+
+function filesByPackage(registry: Registry): Map<string, string[]> {
+  return groupBy(registry.files, (file) => packageOf(registry, file)?.folder ?? "");
 }
 
 function rewriterIn(registry: Registry, folder: string): string | undefined {
-  return registry
-    .memo(filesOf, folder)
-    .find((file) =>
-      REWRITERS.some(
-        ([name, text]) => name.test(baseName(file)) && text.test(registry.text(file) ?? ""),
-      ),
-    );
+  return filesOf(registry, folder).find((file) =>
+    REWRITERS.some(
+      ([name, text]) => name.test(baseName(file)) && text.test(registry.text(file) ?? ""),
+    ),
+  );
 }
 
 function bundlerIn(registry: Registry, folder: string): string | undefined {
@@ -80,7 +79,7 @@ function bundlerIn(registry: Registry, folder: string): string | undefined {
   const own = packageOf(registry, manifest);
   if (own && isBundled(own)) return manifest;
   const commands = JSON.stringify(own?.manifest.scripts ?? {});
-  return registry.memo(filesOf, folder).find((file) => {
+  return filesOf(registry, folder).find((file) => {
     const name = baseName(file);
     if (isBundlersConfig(name)) return true;
     const text = (): string => registry.text(file) ?? "";

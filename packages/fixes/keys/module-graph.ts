@@ -3,9 +3,8 @@
 import { isBuiltin } from "node:module";
 import { findRetypedKeys } from "#checks/keys/retyped";
 import type { FileFacts } from "#facts/types";
-import { reachedFrom } from "#registry/imports/graph";
 import type { Registry } from "#registry/types";
-import { remember } from "#support/collections";
+import { reachedFrom, remember } from "#support/collections";
 import { firstEffect, sideOf } from "./load-effects.js";
 import { isExecuted, loadsOf } from "./loads.js";
 

@@ -37,13 +37,13 @@ export function hazardOfRedirect(
     // An alias for a folder passes the rest of the path on; one for a module does not.
     if (target === undefined) return specifier.startsWith(".") || match[0] === specifier;
     const mapped = target.replace(/\$(\d)/g, (_, group: string) => match[Number(group)] ?? "");
-    return !leadsTo(registry, file, module, mapped);
+    return !namesModule(registry, file, module, mapped);
   });
   return redirect && { id: "redirected", data: { place: redirect.file } };
 }
 
 /** `<rootDir>` may be set to any folder, so only the path's end is compared. */
-function leadsTo(registry: Registry, file: string, module: string, mapped: string): boolean {
+function namesModule(registry: Registry, file: string, module: string, mapped: string): boolean {
   if (!mapped.startsWith("<rootDir>")) return registry.resolve(file, mapped) === module;
   const stemOf = (each: string): string => each.replace(/(?:\/index)?(?:\.[cm]?[jt]sx?)?$/, "");
   const tail = path.posix.join("/", mapped.slice("<rootDir>".length));

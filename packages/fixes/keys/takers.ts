@@ -23,12 +23,16 @@ interface Naming {
   place: string;
 }
 
+interface Glob extends Omit<Naming, "path"> {
+  matches: (file: string) => boolean;
+}
+
 interface Takers {
   /** The folders that are built or deployed by themselves, each with the file that says so. */
   units: Map<string, string>;
   /** By the path's last part. */
   namings: Map<string, Naming[]>;
-  globs: Naming[];
+  globs: Glob[];
 }
 
 /** Where a file is taken, or a folder that holds it, without these modules of its package. */
@@ -47,10 +51,8 @@ export function takerOf(
       sharedEnding(path, wanted) >= Math.min(path.split("/").length, wanted.split("/").length, 2);
     return units.get(place) ?? namings.get(baseName(wanted))?.find(isMeant)?.place;
   });
-  const splits = ({ scope, path }: Naming): boolean => {
-    const matches = pathMatcher([`**/${path}`]);
-    return isWithin(scope, file) && matches(file) && !modules.every(matches);
-  };
+  const splits = ({ scope, matches }: Glob): boolean =>
+    isWithin(scope, file) && matches(file) && !modules.every(matches);
   return named ?? globs.find(splits)?.place;
 }
 
@@ -84,7 +86,8 @@ function indexTakers(registry: Registry): Takers {
         if (!copies && !word.includes("/") && !EXTENSION.test(word)) continue;
         const scope = isManifest && !word.startsWith("..") ? folderOf(file) : "";
         const written = word.replace(/^[./~]*\/|\/\.?$/g, "");
-        if (copies && written.includes("*")) takers.globs.push({ scope, path: written, place });
+        if (copies && written.includes("*"))
+          takers.globs.push({ scope, matches: pathMatcher([`**/${written}`]), place });
         const path = asSource(written.replace(/\/[^/]*\*.*/, ""));
         append(takers.namings, baseName(path), { scope, path, place });
       }

@@ -2,16 +2,16 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { gitCall } from "#registry/disk/git";
+import { repositoryOf } from "#registry/find-root";
 
 /** The folder to copy. Tests reach beyond the root: to a shared `tsconfig`, a sibling's fixtures. */
 export function topOf(root: string): string {
-  const folders = [root, ...foldersAbove(root)];
-  const repository = folders.find((folder) => fs.existsSync(path.join(folder, ".git")));
+  const repository = repositoryOf(root);
   if (repository === root) return root;
   // A repository of dotfiles in the home folder has nothing to do with what it ignores.
   const isIgnored = (): boolean => spawnSync(...gitCall(root, "check-ignore", ".")).status === 0;
   if (repository !== undefined && !isIgnored()) return repository;
-  return folders.find(isWorkspace) ?? root;
+  return [root, ...foldersAbove(root)].find(isWorkspace) ?? root;
 }
 
 /** Nearest first. */
