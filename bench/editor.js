@@ -7,7 +7,7 @@ import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { createMessageConnection } from "vscode-languageserver/node";
-import { listFiles } from "../dist/packages/registry/disk/list-files.js";
+import { listFiles } from "../dist/packages/sources/list-files.js";
 
 const BIN = fileURLToPath(new URL("../dist/bundle/bin.js", import.meta.url));
 const MAX_LINES = 1000;

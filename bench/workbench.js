@@ -4,7 +4,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { listFiles } from "../dist/packages/registry/disk/list-files.js";
+import { listFiles } from "../dist/packages/sources/list-files.js";
 import { generate } from "./generate.js";
 
 const RIVALS = ["dotenv-diff@latest", "eslint-plugin-turbo@latest"];

@@ -1,7 +1,7 @@
 import type { ESLint, Linter } from "eslint";
 import { RECOMMENDED, RULE_NAMES, type RuleName } from "#config/rules";
 import type { Severity } from "#config/types";
-import { avoidRawTransfer } from "#facts/script/parse";
+import { avoidRawTransfer } from "#languages/javascript/parse";
 import { VERSION } from "#support/product";
 import { RULES } from "./support/all-rules.js";
 import { cacheKeySettings } from "./support/cache-key.js";

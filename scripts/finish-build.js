@@ -38,7 +38,7 @@ async function bundle() {
   };
   const command = {
     bin: "dist/packages/cli/bin.js",
-    "read-worker": "dist/packages/registry/disk/read-worker.js",
+    "read-worker": "dist/packages/model/registry/read-worker.js",
   };
   await build({ ...options, entryPoints: command, splitting: true });
   // The plugin needs all of its code at once, which one file gives soonest.

@@ -3,8 +3,9 @@ import { parityProblems } from "#checks/parity/problems";
 import { severitiesOf } from "#config/rules";
 import { type Linted, lintFile } from "#lint/lint-file";
 import { applySuppressions } from "#lint/suppressions";
-import type { Registry, Unchecked } from "#registry/types";
-import { problemOf, uncheckedFiles } from "#registry/unchecked";
+import type { Registry } from "#model/registry";
+import { problemOf, uncheckedFiles } from "#model/unchecked";
+import type { Unchecked } from "#sources/facts";
 import { docsUrl } from "#support/product";
 import type { View } from "./view.js";
 

@@ -1,7 +1,7 @@
 import { isConfigFile } from "#config/defaults";
 import { ConfigError, parseConfig } from "#config/parse";
-import type { Project } from "#registry/project";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
+import type { Project } from "#model/registry/project";
 import { stripBom } from "#support/lines";
 import type { OpenFile } from "./file-view.js";
 

@@ -3,7 +3,7 @@ import type { Location } from "vscode-languageserver/node";
 import { URI } from "vscode-uri";
 import type { ConfigError } from "#config/parse";
 import type { Suppressions } from "#lint/suppressions";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
 import { remember } from "#support/collections";
 import type { Offsets } from "#support/offsets";
 import { FileView, type OpenFile } from "./file-view.js";

@@ -2,7 +2,7 @@
 // folder that is open. So the server watches for itself.
 import fs from "node:fs";
 import path from "node:path";
-import { isNeverListed } from "#registry/disk/list-files";
+import { isNeverListed } from "#sources/list-files";
 import { codeOf } from "#support/errors";
 import { folderOf, isWithin } from "#support/paths";
 

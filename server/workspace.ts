@@ -1,8 +1,8 @@
 import path from "node:path";
 import { isConfigFile } from "#config/defaults";
 import { ESLINT_SUPPRESSIONS, OWN_SUPPRESSIONS, readSuppressions } from "#lint/suppressions";
-import { realPath } from "#registry/find-root";
-import { Project } from "#registry/project";
+import { Project } from "#model/registry/project";
+import { realPath } from "#sources/find-root";
 import { InputError, messageOf } from "#support/errors";
 import { baseName } from "#support/paths";
 import type { Client } from "./client.js";

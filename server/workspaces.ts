@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { URI } from "vscode-uri";
 import { isConfigFile } from "#config/defaults";
-import { findRoot, realPath } from "#registry/find-root";
+import { findRoot, realPath } from "#sources/find-root";
 import { remember } from "#support/collections";
 import { projectPath } from "#support/paths";
 import type { OpenFile } from "./file-view.js";

@@ -9,9 +9,9 @@ import { CommandLine } from "#cli/invocation";
 import { parseConfig } from "#config/parse";
 import { judge } from "#guards/judge";
 import { observe } from "#guards/observation";
-import { cacheFileOf, loadCache, saveCache } from "#registry/disk/cache";
-import { emptyEntry } from "#registry/entry";
+import { emptyEntry } from "#model/registry/entry";
 import { parseReport } from "#skips/parse-report";
+import { cacheFileOf, loadCache, saveCache } from "#sources/cache";
 import { defineGate } from "#test/define-gate";
 import { createProject } from "./support/project.js";
 
@@ -47,15 +47,11 @@ test(
 
 test(
   "a finding never shows the value beside its key",
-  guards(
-    "#registry/masking#maskedLine",
-    { replace: [["maskedData(parts)", "parts"]] },
-    async () => {
-      const { output } = await livegate(check, DRIFTED);
-      expect(output).toContain("ORCHARD_UPLOAD_TOKN=");
-      expect(output).not.toContain("made-up-value");
-    },
-  ),
+  guards("#model/masking#maskedLine", { replace: [["maskedData(parts)", "parts"]] }, async () => {
+    const { output } = await livegate(check, DRIFTED);
+    expect(output).toContain("ORCHARD_UPLOAD_TOKN=");
+    expect(output).not.toContain("made-up-value");
+  }),
 );
 
 test(
@@ -117,14 +113,14 @@ test(
 
 test(
   "a cache that another version wrote is not read",
-  guards("#registry/disk/cache#headerOf", { replace: [["${VERSION} ", ""]] }, async () => {
+  guards("#sources/cache#headerOf", { replace: [["${VERSION} ", ""]] }, async () => {
     const { root } = createProject({});
     const entries = new Map([["a.js", emptyEntry("")]]);
     saveCache(root, entries);
     expect(loadCache(root).size).toBe(1);
     vi.resetModules();
     vi.doMock("#support/product", async (real) => ({ ...(await real()), VERSION: "0.0.0-other" }));
-    (await import("#registry/disk/cache")).saveCache(root, entries);
+    (await import("#sources/cache")).saveCache(root, entries);
     vi.doUnmock("#support/product");
     expect(loadCache(root).size).toBe(0);
   }),
@@ -132,17 +128,13 @@ test(
 
 test(
   "a cache that was altered is not read",
-  guards(
-    "#registry/disk/cache#headerOf",
-    { replace: [['hash("sha1", body)', "body.length"]] },
-    () => {
-      const { root } = createProject({});
-      saveCache(root, new Map([["a.js", emptyEntry("")]]));
-      const file = cacheFileOf(root);
-      fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace("a.js", "b.js"));
-      expect(loadCache(root).size).toBe(0);
-    },
-  ),
+  guards("#sources/cache#headerOf", { replace: [['hash("sha1", body)', "body.length"]] }, () => {
+    const { root } = createProject({});
+    saveCache(root, new Map([["a.js", emptyEntry("")]]));
+    const file = cacheFileOf(root);
+    fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace("a.js", "b.js"));
+    expect(loadCache(root).size).toBe(0);
+  }),
 );
 
 test(

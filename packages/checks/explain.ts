@@ -1,7 +1,7 @@
-import { keysOf } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
+import { at } from "#sources/facts";
 import { verdictOn } from "./drift/verdict.js";
-import { at } from "./types.js";
 
 const ORPHANS = {
   set: "it is set and nothing reads it",

@@ -1,4 +1,4 @@
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
 import { proposeOptIns } from "./gates/opt-in.js";
 import { type ProposedGroup, proposeParityGroups } from "./parity/propose.js";
 

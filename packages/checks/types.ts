@@ -1,12 +1,12 @@
-import type { KeyRole } from "#facts/types";
-import type { Registry, Spot } from "#registry/types";
+import type { Registry } from "#model/registry";
+import type { KeyRole, Place } from "#sources/facts";
 
 /** Another place that a finding is about: the constant, the twin, the other entry. */
-export interface Related extends Spot {
+export interface Related extends Place {
   label: string;
 }
 
-/** What a check found in one file. Its rule owns the wording, and `data` fills it in. */
+/** What a check found in one file. `data` fills in its rule's message. */
 export interface Finding<MessageId extends string = string> {
   start: number;
   end: number;
@@ -14,6 +14,8 @@ export interface Finding<MessageId extends string = string> {
   data: Record<string, string>;
   /** The env key at fault. */
   key?: string;
+  /** All of them, if there are several. `key` is the first. */
+  keys?: string[];
   related?: Related[];
   /** More files in which an edit can cause it, beside its own and the related ones. */
   otherFiles?: readonly string[];
@@ -24,16 +26,6 @@ export type Check<Found extends Finding = Finding> = (
   registry: Registry,
   file: string,
 ) => readonly Found[];
-
-/** Stands for a file as a whole. */
-export function startOfFile(file: string): Spot {
-  return { file, start: 0, end: 0, line: 1 };
-}
-
-/** How a message names another place. */
-export function at(place: { file: string; line: number }): string {
-  return `${place.file}:${place.line}`;
-}
 
 /** How a message says what happens to a key at a place. */
 export const ROLE_VERBS: Record<KeyRole, string> = {

@@ -1,5 +1,5 @@
-import type { Project } from "#registry/project";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
+import type { Project } from "#model/registry/project";
 import type { Colours } from "./output/colours.js";
 
 /** 0: holds. 1: a finding. 2: something could not be checked, which outranks 1. */

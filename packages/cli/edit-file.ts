@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { decode } from "#registry/disk/text-file";
+import { decode } from "#sources/text-file";
 import { removeLeftovers, writeAtomically } from "#support/disk";
 import { codeOf, InputError, messageOf } from "#support/errors";
 

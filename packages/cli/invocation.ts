@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import { findRoot, realPath } from "#registry/find-root";
-import { Project } from "#registry/project";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
+import { Project } from "#model/registry/project";
+import { findRoot, realPath } from "#sources/find-root";
 import { InputError } from "#support/errors";
 import { foldersUpFrom, projectPath } from "#support/paths";
 import { forLog } from "#support/plain-text";

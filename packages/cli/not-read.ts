@@ -1,11 +1,12 @@
 // "Checked 0 files" is no pass. This finds out why nothing was read where the user pointed.
 import fs from "node:fs";
 import path from "node:path";
-import { isOfKnownFormat } from "#facts/formats";
-import { isNeverListed } from "#registry/disk/list-files";
-import { realPath } from "#registry/find-root";
-import { selectionOf } from "#registry/selection";
-import type { Registry, Unchecked } from "#registry/types";
+import { isOfKnownFormat } from "#formats/all";
+import type { Registry } from "#model/registry";
+import type { Unchecked } from "#sources/facts";
+import { realPath } from "#sources/find-root";
+import { isNeverListed } from "#sources/list-files";
+import { selectionOf } from "#sources/selection";
 import { firstOf } from "#support/collections";
 import { unlessOutOfReach } from "#support/disk";
 import { fileIn, foldersUpFrom, projectPath } from "#support/paths";

@@ -13,6 +13,7 @@ export const DEFAULT_CONFIG: Config = {
     readers: [],
     writers: [],
     match: "evidence",
+    retyped: "importable",
     external: [],
   },
   gates: { report: "suspect", optIn: [] },

@@ -107,9 +107,14 @@ export function describeSettings(v: typeof Valibot): Schema {
           v.array(text),
         ),
         match: optional(
-          "evidence reports an orphan key that has a twin. token-run also reports any string that shares two consecutive words with a constant.",
+          "evidence reports a key that is given under one name and read under another. token-run also reports any string that shares two consecutive words with a constant.",
           v.picklist(["evidence", "token-run"]),
           keys.match,
+        ),
+        retyped: optional(
+          "importable lets a test spell out a key whose constant is not exported. all reports that too.",
+          v.picklist(["importable", "all"]),
+          keys.retyped,
         ),
         external: table(
           "Keys that are read or set outside this repository, each with the reason; * stands for any text.",
@@ -120,8 +125,8 @@ export function describeSettings(v: typeof Valibot): Schema {
       "Conditions that decide whether a test runs.",
       v.strictObject({
         report: optional(
-          "suspect reports gates that ask the wrong process or never open. all reports every gate on the environment.",
-          v.picklist(["suspect", "all"]),
+          "suspect reports a gate where the repository contradicts itself. dormant adds every gate that no CI job opens, and all every gate on the environment.",
+          v.picklist(["suspect", "dormant", "all"]),
           gates.report,
         ),
         optIn: table("Keys that are deliberate switches for tests, each with the reason."),

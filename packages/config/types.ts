@@ -46,9 +46,10 @@ export interface Config {
     readers: readonly string[];
     writers: readonly string[];
     match: "evidence" | "token-run";
+    retyped: "importable" | "all";
     external: readonly Exception[];
   };
-  gates: { report: "suspect" | "all"; optIn: readonly Exception[] };
+  gates: { report: "suspect" | "dormant" | "all"; optIn: readonly Exception[] };
   skips: { allow: readonly Exception[] };
   guards: { exclude: readonly string[] };
   parity: readonly ParityGroup[];

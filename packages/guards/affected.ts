@@ -1,11 +1,11 @@
 // Which guards a change can affect. In doubt a guard is run, since leaving it out is a pass.
-import { isScript } from "#facts/script/parse";
-import { isTestPath } from "#facts/test-paths";
-import { importsOf } from "#registry/imports/graph";
-import { packageOf } from "#registry/imports/packages";
-import type { Registry } from "#registry/types";
+import { isScript } from "#languages/javascript/parse";
+import { importsOf } from "#model/modules/graph";
+import type { Registry } from "#model/registry";
+import { isTestPath } from "#sources/test-paths";
 import { groupBy, reachedFrom } from "#support/collections";
 import { baseName, folderOf, foldersUpFrom, isWithin } from "#support/paths";
+import { packageOf } from "#tools/npm/packages";
 import type { Guard } from "./guard.js";
 
 /** What a runner or its compiler reads, in a test's folder or above it. */

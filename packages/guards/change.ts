@@ -1,7 +1,7 @@
-import { parseScript } from "#facts/script/parse";
-import type { ScriptTree } from "#facts/script/tree";
-import { maskedValues, valuesBesideKeys } from "#registry/masking";
-import type { Registry } from "#registry/types";
+import { parseScript } from "#languages/javascript/parse";
+import type { ScriptTree } from "#languages/javascript/tree";
+import { maskedValues, valuesBesideKeys } from "#model/masking";
+import type { Registry } from "#model/registry";
 import { applyEdits, type Edit } from "#support/edits";
 import { indentAt } from "#support/layout";
 import type { Change } from "./types.js";

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { gitCall } from "#registry/disk/git";
+import { gitCall } from "#sources/git";
 import { InputError } from "#support/errors";
 
 /** The files that differ from where this branch left `ref`, committed or not, and new ones. */

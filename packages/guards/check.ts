@@ -1,5 +1,5 @@
 import type { GuardRunner } from "#checks/guards/tests";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
 import { groupBy } from "#support/collections";
 import { InputError } from "#support/errors";
 import { type Inventory, takeInventory } from "./copy/inventory.js";

@@ -3,15 +3,15 @@
 import { hash } from "node:crypto";
 import type { Target } from "#checks/guards/targets";
 import { entryOf, type Variant } from "#checks/guards/variants";
-import { parseScript } from "#facts/script/parse";
+import { parseScript } from "#languages/javascript/parse";
 import {
   type Call,
   type FunctionNode,
   isDirective,
   isFunction,
   unwrap,
-} from "#facts/script/syntax";
-import type { Node, ScriptTree } from "#facts/script/tree";
+} from "#languages/javascript/syntax";
+import type { Node, ScriptTree } from "#languages/javascript/tree";
 import { applyEdits, difference, type Edit, insertion } from "#support/edits";
 import { contains, type Offsets } from "#support/offsets";
 import type { Role } from "./child/probe.js";

@@ -1,12 +1,12 @@
 // Which runner a test file belongs to, and how its package starts that runner.
 import path from "node:path";
 import { type GuardRunner, isGuardRunner } from "#checks/guards/tests";
-import { readModule } from "#facts/script/modules";
-import { runnerOfSpecifier } from "#facts/script/test-calls";
-import type { ScriptTree } from "#facts/script/tree";
-import { parseShell } from "#facts/shell/commands";
-import { launchOf, programOf } from "#facts/shell/launch";
-import type { Registry } from "#registry/types";
+import { parseShell } from "#formats/shell/commands";
+import { launchOf, programOf } from "#formats/shell/launch";
+import { readModule } from "#languages/javascript/modules";
+import { runnerOfSpecifier } from "#languages/javascript/test-calls";
+import type { ScriptTree } from "#languages/javascript/tree";
+import type { Registry } from "#model/registry";
 import { distinct } from "#support/collections";
 import { InputError } from "#support/errors";
 import { fileIn, folderOf, foldersUpFrom } from "#support/paths";

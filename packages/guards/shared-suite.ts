@@ -1,5 +1,5 @@
-import { importsOf } from "#registry/imports/graph";
-import type { Registry } from "#registry/types";
+import { importsOf } from "#model/modules/graph";
+import type { Registry } from "#model/registry";
 
 /** Why no test ran from a guard's file, if the cause is that other test files bring it in. */
 export function sharedSuiteFault(registry: Registry, file: string): string | undefined {

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { undeclaredIn } from "#checks/guards/required";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
 import type { UndeclaredTest } from "./types.js";
 
 /** Yields between files, so that it can be done while the runner is being waited for. */

@@ -1,6 +1,6 @@
 // The comments through which a file speaks to ESLint about our rules, in any format.
-import { isComponent } from "#facts/script/components";
-import type { Registry } from "#registry/types";
+import { isComponent } from "#languages/javascript/components";
+import type { Registry } from "#model/registry";
 import type { Offsets } from "#support/offsets";
 
 export interface Directive extends Offsets {

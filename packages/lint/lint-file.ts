@@ -2,8 +2,8 @@ import type { Linter } from "eslint";
 import { CHECKS } from "#checks/all";
 import type { Finding, Related } from "#checks/types";
 import { RULE_NAMES, type Severities } from "#config/rules";
-import { textOf } from "#registry/texts";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
+import { textOf } from "#model/texts";
 import { Lines } from "#support/lines";
 import type { Offsets } from "#support/offsets";
 import { needlessComments } from "./needless-comments.js";
@@ -47,6 +47,7 @@ export function lintFile(
       ...rangeOf(linesOf(registry, file), finding),
       message: message.message,
       ...(finding.key !== undefined && { key: finding.key }),
+      ...(finding.keys && { keys: finding.keys }),
       ...(finding.related && {
         related: finding.related.map((place) => relatedPlace(registry, place)),
       }),

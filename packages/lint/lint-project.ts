@@ -1,7 +1,8 @@
 import { parityProblems } from "#checks/parity/problems";
 import type { RuleName, Severities } from "#config/rules";
-import type { Registry, Unchecked } from "#registry/types";
-import { uncheckedFiles } from "#registry/unchecked";
+import type { Registry } from "#model/registry";
+import { uncheckedFiles } from "#model/unchecked";
+import type { Unchecked } from "#sources/facts";
 import { type Linted, lintFile, type LintOptions } from "./lint-file.js";
 
 export interface LintedProject {

@@ -3,8 +3,8 @@
 import { CHECKS } from "#checks/all";
 import type { Finding } from "#checks/types";
 import { RULE_NAMES } from "#config/rules";
-import type { Registry } from "#registry/types";
-import { uncheckedFiles } from "#registry/unchecked";
+import type { Registry } from "#model/registry";
+import { uncheckedFiles } from "#model/unchecked";
 import { unusedDirectives } from "./run-rules.js";
 
 export function needlessComments(registry: Registry, file: string): Finding<"comment">[] {

@@ -12,6 +12,7 @@ export interface Problem extends Range {
   file: string;
   message: string;
   key?: string;
+  keys?: string[];
   related?: (Range & { file: string; message: string })[];
 }
 

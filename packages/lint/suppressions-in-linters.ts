@@ -2,7 +2,7 @@
 // accepted also passes `eslint --max-warnings 0`, oxlint, and an ESLint that runs below the root.
 import type { Finding } from "#checks/types";
 import { silencerOf } from "#fixes/keys/silenced";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
 import { groupBy } from "#support/collections";
 import { InputError } from "#support/errors";
 import type { Linted } from "./lint-file.js";

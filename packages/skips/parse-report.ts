@@ -1,5 +1,5 @@
 import { getDotPath, isValiError } from "valibot";
-import { decode } from "#registry/disk/text-file";
+import { decode } from "#sources/text-file";
 import { InputError } from "#support/errors";
 import { readJest } from "./formats/jest.js";
 import { readJunit } from "./formats/junit.js";

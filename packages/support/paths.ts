@@ -20,6 +20,11 @@ export function fileIn(folder: string, name: string): string {
   return folder === "" ? name : `${folder}/${name}`;
 }
 
+/** The project path that `file` means by a relative one. */
+export function pathFrom(file: string, relative: string): string {
+  return path.posix.join(folderOf(file), relative.replaceAll("\\", "/")).replace(/\/$/, "");
+}
+
 export function isWithin(folder: string, file: string): boolean {
   return folder === "" || file === folder || file.startsWith(`${folder}/`);
 }

@@ -7,7 +7,7 @@ import { CHECKS } from "#checks/all";
 import { isConfigFile } from "#config/defaults";
 import type { RuleName } from "#config/rules";
 import { acceptedByRules } from "#lint/suppressions-in-linters";
-import { findRoot, realPath } from "#registry/find-root";
+import { findRoot, realPath } from "#sources/find-root";
 import { baseName, folderOf } from "#support/paths";
 import { freshProject, rootSetting } from "./projects.js";
 

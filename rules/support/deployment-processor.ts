@@ -2,11 +2,11 @@
 // too, but then every block of a user's configuration that has no `files` would run on them.
 import type { Linter } from "eslint";
 import { severitiesOf } from "#config/rules";
-import { parseScript } from "#facts/script/parse";
+import { parseScript } from "#languages/javascript/parse";
 import { type Linted, lintFile } from "#lint/lint-file";
 import { unacceptedMessages } from "#lint/suppressions-in-linters";
-import type { Registry } from "#registry/types";
-import { problemOf } from "#registry/unchecked";
+import type { Registry } from "#model/registry";
+import { problemOf } from "#model/unchecked";
 import { stripBom } from "#support/lines";
 import { VERSION } from "#support/product";
 import { openFile } from "./projects.js";

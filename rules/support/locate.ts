@@ -1,7 +1,7 @@
 // Which project a linted file belongs to.
 import fs from "node:fs";
 import path from "node:path";
-import { findRoot, realPath } from "#registry/find-root";
+import { findRoot, realPath } from "#sources/find-root";
 import { remember } from "#support/collections";
 import { projectPath } from "#support/paths";
 import { Age } from "./age.js";

@@ -1,9 +1,9 @@
 // The projects that this ESLint process has met, kept fresh without slowing a long run down.
 import fs from "node:fs";
 import path from "node:path";
-import { realPath } from "#registry/find-root";
-import { Project } from "#registry/project";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
+import { Project } from "#model/registry/project";
+import { realPath } from "#sources/find-root";
 import { remember } from "#support/collections";
 import { InputError } from "#support/errors";
 import { Age } from "./age.js";

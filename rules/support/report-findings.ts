@@ -1,7 +1,7 @@
 import type { TSESLint } from "@typescript-eslint/utils";
 import type { Check, Finding } from "#checks/types";
 import type { Suggestion } from "#fixes/types";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
 import type { Edit } from "#support/edits";
 import type { Offsets } from "#support/offsets";
 import { type Context, NOT_CHECKED } from "./create-rule.js";

@@ -1,8 +1,8 @@
 import path from "node:path";
 import type { Check, Finding } from "#checks/types";
 import { unacceptedFindings } from "#lint/suppressions-in-linters";
-import type { Registry } from "#registry/types";
-import { problemOf } from "#registry/unchecked";
+import type { Registry } from "#model/registry";
+import { problemOf } from "#model/unchecked";
 import { remember } from "#support/collections";
 import type { Context } from "./create-rule.js";
 import { openFile, rootSetting } from "./projects.js";

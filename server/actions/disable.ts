@@ -1,6 +1,6 @@
 // The comment that turns a rule off for one line, in whatever way the file's format allows.
 import { isConfigFile } from "#config/defaults";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
 import { type Edit, insertion } from "#support/edits";
 import { indentAt, lineBreakOf } from "#support/layout";
 import type { Lines } from "#support/lines";

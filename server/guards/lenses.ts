@@ -1,7 +1,7 @@
 import { type CodeLens, CodeLensRefreshRequest, MessageType } from "vscode-languageserver/node";
 import { type Declaration, declarationsIn } from "#checks/guards/declarations";
 import type { GuardResult, Verdict } from "#guards/types";
-import { hashOf } from "#registry/entry";
+import { hashOf } from "#model/registry/entry";
 import { messageOf } from "#support/errors";
 import { forTerminal } from "#support/plain-text";
 import type { Client } from "../client.js";

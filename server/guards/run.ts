@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import type { GuardResult } from "#guards/types";
-import type { Unchecked } from "#registry/types";
+import type { Unchecked } from "#sources/facts";
 import { codeOf } from "#support/errors";
 import { packageFile } from "#support/product";
 

@@ -1,8 +1,8 @@
 // Completion goes by the text before the cursor, since code that is being typed seldom parses.
 import { type CompletionItem, CompletionItemKind } from "vscode-languageserver/node";
 import { isConfigFile } from "#config/defaults";
-import { keysOf } from "#registry/keys";
-import type { Place } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import type { KeyPlace } from "#sources/facts";
 import { counted } from "#support/wording";
 import type { Request } from "../request.js";
 
@@ -45,7 +45,8 @@ function takesKey(
   const { file } = document;
   if (isConfigFile(file)) return /(?:^|[{,])\s*"$/.test(before) && /^[A-Z]/.test(typed);
   if (registry.hasMark(file, "script")) {
-    const isPlace = (place: Place): boolean => place.start === start && place.through === undefined;
+    const isPlace = (place: KeyPlace): boolean =>
+      place.start === start && place.through === undefined;
     return (
       IN_SCRIPT.test(before) || (document.isCurrent && keysOf(registry).inFile(file).some(isPlace))
     );
@@ -56,7 +57,7 @@ function takesKey(
   );
 }
 
-function summary(places: readonly Place[]): string {
+function summary(places: readonly KeyPlace[]): string {
   const count = (...roles: string[]): number =>
     places.filter(({ role }) => roles.includes(role)).length;
   return `Env key: read in ${counted(count("read"), "place")}, given in ${count("set", "supply")}`;

@@ -1,8 +1,7 @@
 import { type Hover, type HoverParams, MarkupKind } from "vscode-languageserver/node";
 import { keyExceptions } from "#checks/exceptions/tables";
-import type { KeyRole } from "#facts/types";
-import { keysOf } from "#registry/keys";
-import type { Place } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import type { KeyPlace, KeyRole } from "#sources/facts";
 import { nameMatcher } from "#support/globs";
 import { asMarkdownCode, forMarkdown, forTerminal } from "#support/plain-text";
 import type { Request } from "../request.js";
@@ -44,7 +43,7 @@ export function hover(request: Request, { position }: HoverParams): Hover | null
 function describe({ view }: Request, key: string, style: Style): string {
   const keys = keysOf(view.registry);
   const constants = keys.constantsOf(key);
-  const item = (place: Place): string => {
+  const item = (place: KeyPlace): string => {
     const { file, line, via, through } = place;
     const constant = constants.find((candidate) => candidate === place)?.name;
     const link = style.link(`${file}:${line}`, `${view.uriOf(file)}#L${line}`);

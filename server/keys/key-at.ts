@@ -1,12 +1,12 @@
 import type { Position, Range } from "vscode-languageserver/node";
 import { keyExceptions } from "#checks/exceptions/tables";
-import type { Span } from "#facts/types";
-import { keysOf } from "#registry/keys";
-import type { Registry, Spot } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
+import type { Place, Span } from "#sources/facts";
 import type { Request } from "../request.js";
 
 /** A place where a key is named, whether or not it is read or set there. */
-export interface Spelling extends Spot {
+export interface Spelling extends Place {
   key: string;
   /** The constant that stands for the key here. */
   through?: string;

@@ -1,7 +1,6 @@
 import type { Location, Position, ReferenceParams } from "vscode-languageserver/node";
-import type { KeyRole } from "#facts/types";
-import { keysOf } from "#registry/keys";
-import type { Place } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import type { KeyPlace, KeyRole } from "#sources/facts";
 import type { Request } from "../request.js";
 import type { View } from "../view.js";
 import { keyAt, type Spelling, spellingsOf } from "./key-at.js";
@@ -16,7 +15,8 @@ export function keyDefinition(request: Request, position: Position): Location[] 
   const places = keys.placesOf(found.key);
   const givers = places.filter(({ role }) => GIVES.includes(role));
   const readers = places.filter(({ role }) => role === "read");
-  const isHere = ({ file, start }: Place): boolean => file === found.file && start === found.start;
+  const isHere = ({ file, start }: KeyPlace): boolean =>
+    file === found.file && start === found.start;
   const choices = [
     keys.constantsOf(found.key),
     places.filter(({ role, via }) => role === "declare" || via === "schema"),

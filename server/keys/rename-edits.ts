@@ -1,10 +1,10 @@
 // Which text has to change when a key does.
-import { referenceOf } from "#facts/script/references";
-import { dottedName } from "#facts/script/syntax";
-import type { Node, ScriptTree } from "#facts/script/tree";
 import { renameKey } from "#fixes/keys/spelling";
-import { keysOf } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import { referenceOf } from "#languages/javascript/references";
+import { dottedName } from "#languages/javascript/syntax";
+import type { Node, ScriptTree } from "#languages/javascript/tree";
+import { keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
 import type { Edit } from "#support/edits";
 import { InputError } from "#support/errors";
 import { contains, type Offsets } from "#support/offsets";

@@ -5,9 +5,9 @@ import {
   type RenameParams,
   type WorkspaceEdit,
 } from "vscode-languageserver/node";
-import { isVariableName } from "#facts/words";
-import { keysOf } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
+import { isVariableName } from "#sources/key-names";
 import { applyEdits } from "#support/edits";
 import { InputError } from "#support/errors";
 import { type Edits, workspaceEdit } from "../edits.js";

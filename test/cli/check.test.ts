@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { cacheFileOf } from "#registry/disk/cache";
+import { cacheFileOf } from "#sources/cache";
 import { VERSION } from "#support/product";
 import { BIN, livegate, run } from "../support/cli.js";
 import { createProject } from "../support/project.js";

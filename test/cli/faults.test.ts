@@ -3,8 +3,8 @@ import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { cacheFileOf } from "#registry/disk/cache";
-import { readEntry } from "#registry/disk/read-entry";
+import { readEntry } from "#model/registry/read-entry";
+import { cacheFileOf } from "#sources/cache";
 import { BIN, livegate, run } from "../support/cli.js";
 import { CHECKOUT, createProject } from "../support/project.js";
 

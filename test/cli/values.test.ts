@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { cacheFileOf } from "#registry/disk/cache";
+import { cacheFileOf } from "#sources/cache";
 import { BIN, run } from "../support/cli.js";
 import { createProject } from "../support/project.js";
 

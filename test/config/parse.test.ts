@@ -183,7 +183,7 @@ describe("a faulty configuration", () => {
     expect(error).toBeInstanceOf(InputError);
     expect(error.message.split("\n")).toEqual([
       `${FILE}:2: Unknown setting exlude. Did you mean "exclude"?`,
-      `${FILE}:3: gates.report must be one of "suspect", "all".`,
+      `${FILE}:3: gates.report must be one of "suspect", "dormant", "all".`,
       `${FILE}:4: Unknown setting rule. Did you mean "rules"?`,
     ]);
   });
@@ -194,7 +194,9 @@ test("the JSON Schema describes each setting and allows no others", () => {
   expect(schema).toMatchObject({
     additionalProperties: false,
     properties: {
-      gates: { properties: { report: { enum: ["suspect", "all"], default: "suspect" } } },
+      gates: {
+        properties: { report: { enum: ["suspect", "dormant", "all"], default: "suspect" } },
+      },
       parity: { additionalProperties: { required: ["payload", "backends"] } },
     },
   });

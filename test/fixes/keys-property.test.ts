@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { findRetypedKeys } from "#checks/keys/retyped";
 import { fixAllRetypedKeys } from "#fixes/keys/retyped";
-import { Project } from "#registry/project";
+import { Project } from "#model/registry/project";
 import { applyEdits } from "#support/edits";
 import { createProject } from "../support/project.js";
 

@@ -5,7 +5,7 @@ import { suggestForDriftedKey } from "#fixes/keys/drifted";
 import { exportAndImport } from "#fixes/keys/export-constant";
 import { fixAllRetypedKeys, importConstant, suggestForRetypedKey } from "#fixes/keys/retyped";
 import { renameKey } from "#fixes/keys/spelling";
-import { keysOf } from "#registry/keys";
+import { keysOf } from "#model/keys/keys";
 import { applyEdits } from "#support/edits";
 import { registryOf } from "../support/registry.js";
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { parseScript } from "#facts/script/parse";
 import { addPresets } from "#fixes/setup/eslint-config";
 import { withCheckScript, withOxlintPlugin } from "#fixes/setup/json-files";
+import { parseScript } from "#languages/javascript/parse";
 import { applyEdits } from "#support/edits";
 
 const IMPORT = `import livegate from "eslint-plugin-livegate";`;

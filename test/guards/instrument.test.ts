@@ -1,8 +1,8 @@
 import vm from "node:vm";
 import { expect, test } from "vitest";
 import { functionsAt } from "#checks/guards/functions";
-import { parseScript } from "#facts/script/parse";
 import { instrumentBaseline, instrumentVariant } from "#guards/instrument";
+import { parseScript } from "#languages/javascript/parse";
 
 /** Runs `f`'s module, instrumented for the edit of the text between `«` and `»`. */
 function run(marked: string, { as = "baseline", text = "0" } = {}) {

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { parseAllDocuments } from "yaml";
-import { servicesIn, suppliesOf } from "#registry/services";
+import { servicesIn, suppliesOf } from "#model/services/services";
 import { createProject, splitFiles } from "../support/project.js";
 import { registryOf } from "../support/registry.js";
 

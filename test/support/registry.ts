@@ -1,4 +1,4 @@
-import { Project } from "#registry/project";
+import { Project } from "#model/registry/project";
 import { Lines } from "#support/lines";
 import { createProject, type Files } from "./project.js";
 

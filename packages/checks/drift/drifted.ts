@@ -1,7 +1,8 @@
-import { keysOf } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
+import { at } from "#sources/facts";
 import type { Offsets } from "#support/offsets";
-import { at, type Check, type Finding, ROLE_VERBS } from "../types.js";
+import { type Check, type Finding, ROLE_VERBS } from "../types.js";
 import { tokenRunsIn } from "./token-run.js";
 import { type Drift, externalEntryFor, verdictOn } from "./verdict.js";
 

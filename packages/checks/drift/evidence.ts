@@ -1,8 +1,10 @@
 // What it takes to call two names one key. Each condition here answers a kind of false finding
 // in public repositories: most keys that differ by a word are two settings.
-import { dependsOn, packageOf } from "#registry/imports/packages";
-import { keysOf } from "#registry/keys";
-import type { Place, Registry } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
+import type { KeyPlace } from "#sources/facts";
+import { dependsOn, packageOf } from "#tools/npm/packages";
+import { wellKnownOwner } from "#tools/well-known";
 import { outsideUse, type Pair } from "./innocence.js";
 import { lookalikesOf } from "./lookalikes.js";
 import { isPublicPrefix, type Slip, type WordChange, wordsOf } from "./resemblance.js";
@@ -15,7 +17,6 @@ import {
   isOwnPrefix,
   isPlaceholder,
 } from "./vocabulary.js";
-import { wellKnownOwner } from "./well-known.js";
 
 /** Why the pair is believed to be one key, or undefined if too little speaks for it. */
 export function evidenceFor(registry: Registry, pair: Pair, side: Side): string | undefined {
@@ -130,7 +131,7 @@ function isOptionalSetting(
   if (twin.gives.length === 0 && !constantOf(twin)) return true;
   // So does a file that reads other keys with the same added word.
   const start = [...change.before, ...change.own, ""].join("_");
-  const isSibling = ({ key }: Place): boolean => key !== orphan.key && key.startsWith(start);
+  const isSibling = ({ key }: KeyPlace): boolean => key !== orphan.key && key.startsWith(start);
   return (
     change.own.length > 0 &&
     [...readers].some((file) => keysOf(registry).inFile(file).some(isSibling))

@@ -1,5 +1,5 @@
-import { keysOf } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
 import { nameMatcher } from "#support/globs";
 import { isUndeclared } from "../keys/undeclared.js";
 import { isUnread } from "../keys/unread.js";

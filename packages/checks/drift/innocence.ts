@@ -1,11 +1,11 @@
 // Everything innocent that can explain an orphan. Each explanation is shown by `livegate explain`.
-import { receiversOf } from "#registry/services";
-import type { Place, Registry } from "#registry/types";
-import { at } from "../types.js";
+import type { Registry } from "#model/registry";
+import { receiversOf } from "#model/services/services";
+import { at, type KeyPlace } from "#sources/facts";
+import { wellKnownOwner } from "#tools/well-known";
 import { PUBLIC_PREFIX, type Resemblance } from "./resemblance.js";
 import { familyOf, lookupsOf, mentionOf, type Standing } from "./standing.js";
 import { hasOwnPrefix, isOwnPrefix, projectWords } from "./vocabulary.js";
-import { wellKnownOwner } from "./well-known.js";
 
 export interface Pair {
   orphan: Standing;
@@ -61,7 +61,7 @@ function anotherProgram(
   registry: Registry,
   { orphan, twin, resemblance }: Pair,
 ): string | undefined {
-  const isScript = ({ file }: Place): boolean => registry.hasMark(file, "script");
+  const isScript = ({ file }: KeyPlace): boolean => registry.hasMark(file, "script");
   if (!orphan.reads.some(isScript) || [...twin.reads, ...twin.declarations].some(isScript))
     return undefined;
   // No one means to be a typo away from a key that is known, or known to be read.
@@ -75,7 +75,7 @@ function anotherProgram(
 }
 
 function sameFile(registry: Registry, { orphan, twin, resemblance }: Pair): string | undefined {
-  const readsOf = ({ key, reads }: Standing): Place[] => [...reads, ...lookupsOf(registry, key)];
+  const readsOf = ({ key, reads }: Standing): KeyPlace[] => [...reads, ...lookupsOf(registry, key)];
   // A schema often stands beside the code that reads its keys, and a typo there is no fallback.
   const isTypo = resemblance.kind === "slip" && resemblance.slip === "typo";
   const isChained = (file: string): boolean =>
@@ -108,7 +108,7 @@ function alias({ orphan, twin }: Pair): string | undefined {
   return copy && `it is a copy of the other, made at ${at(copy)}`;
 }
 
-function sameMap(gives: readonly Place[], twinGives: readonly Place[]): string | undefined {
+function sameMap(gives: readonly KeyPlace[], twinGives: readonly KeyPlace[]): string | undefined {
   const shared = gives.find(
     ({ file, group }) =>
       group !== undefined && twinGives.some((give) => give.file === file && give.group === group),
@@ -117,7 +117,7 @@ function sameMap(gives: readonly Place[], twinGives: readonly Place[]): string |
 }
 
 /** An image is ours if it is built here, has the project's name, or is given a key with our prefix. */
-export function foreignImageOf(registry: Registry, place: Place): string | undefined {
+export function foreignImageOf(registry: Registry, place: KeyPlace): string | undefined {
   if (place.role !== "supply" || hasOwnPrefix(registry, place.key)) return undefined;
   return receiversOf(registry, place).find(
     ({ image }) => image !== undefined && !isOurImage(registry, image),

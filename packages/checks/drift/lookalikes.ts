@@ -1,6 +1,6 @@
 // Finds the keys that may resemble a name without comparing it with all of them.
-import { keysOf } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
 import { append } from "#support/collections";
 import { wordsOf } from "./resemblance.js";
 

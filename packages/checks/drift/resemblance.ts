@@ -1,5 +1,5 @@
 // How one key's name differs from another's. This knows nothing of the project.
-import { keptByText } from "#support/kept";
+import { memoizeByText } from "#support/memoize";
 import { editDistance, type WordSlip, wordSlip } from "./word-slips.js";
 
 export type Slip = WordSlip | "case" | "separator" | "word order";
@@ -29,7 +29,7 @@ export function isPublicPrefix(words: readonly string[]): boolean {
   return `${words.join("_")}_`.replace(PUBLIC_PREFIX, "") === "";
 }
 
-export const wordsOf = keptByText(
+export const wordsOf = memoizeByText(
   (key): readonly string[] => key.toUpperCase().match(/[^_]+/g) ?? [],
 );
 

@@ -1,17 +1,18 @@
 // Where a key stands: who takes it, who gives it, and who else speaks of it.
-import { keysOf } from "#registry/keys";
-import type { Place, Registry } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
+import type { KeyPlace } from "#sources/facts";
 import { nameMatcher } from "#support/globs";
 
 export interface Standing {
   key: string;
-  reads: Place[];
+  reads: KeyPlace[];
   /** Set or supplied. */
-  gives: Place[];
+  gives: KeyPlace[];
   /** Listed, in an example, an env interface or `turbo.json`. */
-  listings: Place[];
+  listings: KeyPlace[];
   /** A constant, a schema's field or an interface's. */
-  declarations: Place[];
+  declarations: KeyPlace[];
 }
 
 export function standingOf(registry: Registry, key: string): Standing {
@@ -22,7 +23,7 @@ function findStanding(registry: Registry, key: string): Standing {
   const places = keysOf(registry).placesOf(key);
   const gives = places.filter(({ role }) => role === "set" || role === "supply");
   // A test that sets a key reads it only to put it back, or to see that it took.
-  const isRestoring = ({ file }: Place): boolean =>
+  const isRestoring = ({ file }: KeyPlace): boolean =>
     registry.hasMark(file, "test") &&
     gives.some((give) => give.file === file && give.role === "set" && give.group === undefined);
   return {
@@ -34,7 +35,7 @@ function findStanding(registry: Registry, key: string): Standing {
   };
 }
 
-export function constantOf({ declarations }: Standing): Place | undefined {
+export function constantOf({ declarations }: Standing): KeyPlace | undefined {
   return declarations.find(({ via }) => via === "constant");
 }
 
@@ -101,7 +102,7 @@ function familyMatchers(
 }
 
 /** Where product code looks a key up in an `env` that it was handed, which is likely a read. */
-export function lookupsOf(registry: Registry, key: string): Place[] {
+export function lookupsOf(registry: Registry, key: string): KeyPlace[] {
   return registry
     .filesWithWord(key)
     .filter((file) => registry.hasMark(file, "env") || registry.hasName(file, key))
@@ -109,6 +110,6 @@ export function lookupsOf(registry: Registry, key: string): Place[] {
     .flatMap((file) =>
       (registry.facts(file).script?.literals ?? [])
         .filter((literal) => literal.lookup && literal.key === key)
-        .map((literal): Place => ({ ...literal, file, role: "read", via: "env" })),
+        .map((literal): KeyPlace => ({ ...literal, file, role: "read", via: "env" })),
     );
 }

@@ -1,9 +1,9 @@
 // The blunt rule of `"match": "token-run"`: a string that shares two consecutive words with a constant.
-import { isStandalone, wholeStrings } from "#facts/script/literals";
-import { isEnvValue } from "#facts/script/read";
-import { stringOf } from "#facts/script/syntax";
-import { type Constant, keysOf } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import { isStandalone, wholeStrings } from "#languages/javascript/literals";
+import { isEnvValue } from "#languages/javascript/read";
+import { stringOf } from "#languages/javascript/syntax";
+import { type Constant, keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
 import { append } from "#support/collections";
 import type { Offsets } from "#support/offsets";
 import { wordsOf } from "./resemblance.js";

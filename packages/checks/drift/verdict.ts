@@ -1,7 +1,8 @@
 // Decides whether a key has drifted: it is an orphan, it has a twin, and nothing innocent explains it.
 import type { Exception } from "#config/types";
-import { keysOf } from "#registry/keys";
-import type { Place, Registry } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
+import type { KeyPlace } from "#sources/facts";
 import { compareText } from "#support/collections";
 import { entryFinder } from "../exceptions/tables.js";
 import { evidenceFor } from "./evidence.js";
@@ -23,7 +24,7 @@ export interface Drift {
   side: Side;
   twin: string;
   /** Where the twin is read, set or declared. */
-  twinPlace: Place;
+  twinPlace: KeyPlace;
   evidence: string;
 }
 
@@ -94,7 +95,7 @@ function closestTwin(
 }
 
 /** The place that puts a key on the other side, if it has one. Product code is named before tests. */
-function placeAsTwin(registry: Registry, { twin }: Pair, side: Side): Place | undefined {
+function placeAsTwin(registry: Registry, { twin }: Pair, side: Side): KeyPlace | undefined {
   const constant = constantOf(twin);
   const others =
     side === "read"

@@ -1,10 +1,10 @@
 // Which words say what a key is about, and which any key might have.
-import { allPackages } from "#registry/imports/packages";
-import { keysOf } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
 import { groupBy } from "#support/collections";
+import { allPackages } from "#tools/npm/packages";
+import { wellKnownOwner } from "#tools/well-known";
 import { PUBLIC_PREFIX, wordsOf } from "./resemblance.js";
-import { wellKnownOwner } from "./well-known.js";
 
 const GENERIC = new Set(
   `ACCESS ACCOUNT ADDR ADDRESS ADMIN API APP ARN AUTH BASE BRANCH BUCKET BUILD CACHE CERT CLI CLIENT COMMIT CONFIG CONNECTION COUNT

@@ -1,7 +1,8 @@
 import type { Exception } from "#config/types";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
+import { at } from "#sources/facts";
 import { groupBy } from "#support/collections";
-import { at, type Check, type Finding } from "../types.js";
+import type { Check, Finding } from "../types.js";
 import { allRivals, keyOf, tableOf } from "./tables.js";
 
 export interface AmbiguousException extends Finding<"twoTables" | "repeated"> {

@@ -1,5 +1,5 @@
 import type { Exception } from "#config/types";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
 import { nameMatcher } from "#support/globs";
 import { externalEntriesInUse } from "../drift/external.js";
 import { optInEntriesInUse } from "../gates/opt-in.js";

@@ -1,9 +1,9 @@
 // What is wrong with the gates of one file, before `gates.optIn` excuses any of it.
-import type { Condition, Gate } from "#facts/script/gates/types";
-import { textOf } from "#registry/texts";
-import type { Registry } from "#registry/types";
-import { Evaluator } from "./evaluate/evaluator.js";
-import { isHostFact } from "./host-facts.js";
+import type { Condition, Gate } from "#languages/javascript/gates/types";
+import { Evaluator } from "#model/evaluate/evaluator";
+import type { Registry } from "#model/registry";
+import { textOf } from "#model/texts";
+import { isHostFact } from "#tools/host-facts";
 import { type Closure, findClosures } from "./never-runs.js";
 import { describeTestFile } from "./test-file.js";
 import { findOtherProcess, type OtherProcess } from "./wrong-process.js";

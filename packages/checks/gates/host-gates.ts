@@ -1,8 +1,8 @@
-import type { Spot } from "#registry/types";
+import { at, type Place } from "#sources/facts";
 import { nameMatcher } from "#support/globs";
-import { at, type Check, type Finding, type Related } from "../types.js";
+import { isHostFact } from "#tools/host-facts";
+import type { Check, Finding, Related } from "../types.js";
 import { type GateFault, gateFaultsIn } from "./faults.js";
-import { isHostFact } from "./host-facts.js";
 import type { Closure } from "./never-runs.js";
 import type { OtherProcess } from "./wrong-process.js";
 
@@ -64,7 +64,7 @@ function whyShut(key: string, closure: Closure): Evidence {
     };
   }
   const { supply, job, everywhere } = closure;
-  const because = (reason: string, place: Spot, label: string): Evidence =>
+  const because = (reason: string, place: Place, label: string): Evidence =>
     evidence(`CI always shuts this gate, since ${reason}`, place, label);
   if (supply.state === "removed") {
     const reason = `Turborepo's strict mode removes ${key}, which ${at(supply.at)} does not list`;
@@ -86,6 +86,6 @@ function whyShut(key: string, closure: Closure): Evidence {
   );
 }
 
-function evidence(text: string, { file, start, end, line }: Spot, label: string): Evidence {
+function evidence(text: string, { file, start, end, line }: Place, label: string): Evidence {
   return { text, related: [{ file, start, end, line, label }] };
 }

@@ -1,19 +1,20 @@
 // Whether a gate is shut wherever its test may be run. What is not known never counts as shut.
-import type { Gate } from "#facts/script/gates/types";
-import type { Registry, Spot } from "#registry/types";
-import { ciRunsOf, hasCi, localEnvironments } from "./ci/all-runs.js";
-import type { Run } from "./ci/runs.js";
-import type { Environment, Supply } from "./environment.js";
-import { Evaluator } from "./evaluate/evaluator.js";
-import { truthOf } from "./evaluate/values.js";
-import { isHostFact } from "./host-facts.js";
+import type { Gate } from "#languages/javascript/gates/types";
+import { Evaluator } from "#model/evaluate/evaluator";
+import { truthOf } from "#model/evaluate/values";
+import { ciRunsOf, hasCi, localEnvironments } from "#model/processes/all-runs";
+import type { Environment, Supply } from "#model/processes/environment";
+import type { Run } from "#model/processes/runs";
+import type { Registry } from "#model/registry";
+import type { Place } from "#sources/facts";
+import { isHostFact } from "#tools/host-facts";
 import { withOwnSettings } from "./own-settings.js";
 import type { TestFile } from "./test-file.js";
 
 /** Why a key keeps a gate shut. */
 export type Closure =
   /** `everywhere` if it is the same story in every job. */
-  { kind: "ci"; supply: Supply; job: Spot; everywhere: boolean } | { kind: "noCi" | "noJob" };
+  { kind: "ci"; supply: Supply; job: Place; everywhere: boolean } | { kind: "noCi" | "noJob" };
 
 type Causes = ReadonlyMap<string, Supply>;
 

@@ -1,8 +1,8 @@
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
 import { compareText } from "#support/collections";
 import { nameMatcher } from "#support/globs";
+import { looksLikeSwitch } from "#tools/host-facts";
 import { type GateFault, gateFaultsIn } from "./faults.js";
-import { looksLikeSwitch } from "./host-facts.js";
 
 /** The names of the `gates.optIn` entries that excuse a finding. */
 export function optInEntriesInUse(registry: Registry): ReadonlySet<string> {

@@ -1,11 +1,7 @@
 // What a test's process adds to the environment that it was started with: the runner's
 // configuration, set-up files, committed env files and the test file itself.
-import type { Gate } from "#facts/script/gates/types";
-import { keysOf } from "#registry/keys";
-import { textOf } from "#registry/texts";
-import type { Registry } from "#registry/types";
-import { escapeRegExp } from "#support/globs";
-import { Lines } from "#support/lines";
+import type { Gate } from "#languages/javascript/gates/types";
+import { keysOf } from "#model/keys/keys";
 import {
   envFile,
   type Environment,
@@ -15,7 +11,11 @@ import {
   UNSET,
   withDefaults,
   withSettings,
-} from "./environment.js";
+} from "#model/processes/environment";
+import type { Registry } from "#model/registry";
+import { textOf } from "#model/texts";
+import { escapeRegExp } from "#support/globs";
+import { Lines } from "#support/lines";
 import { surroundingsOf } from "./surroundings.js";
 import type { TestFile } from "./test-file.js";
 

@@ -1,10 +1,10 @@
 // The files that may add to a test's environment before its gates are decided.
-import { isNamedAsTest } from "#facts/test-paths";
-import { textOf } from "#registry/texts";
-import type { Registry } from "#registry/types";
+import { packageAround } from "#model/processes/workspace";
+import type { Registry } from "#model/registry";
+import { textOf } from "#model/texts";
+import { isNamedAsTest } from "#sources/test-paths";
 import { escapeRegExp } from "#support/globs";
 import { baseName, folderOf, isWithin } from "#support/paths";
-import { packageAround } from "./ci/workspace.js";
 import { importedFiles, type TestFile } from "./test-file.js";
 
 const RUNNER_CONFIG =

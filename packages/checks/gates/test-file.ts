@@ -1,8 +1,8 @@
-import type { Gate } from "#facts/script/gates/types";
-import { type Runner, runnerOfSpecifier } from "#facts/script/test-calls";
-import { isNamedAsTest, isTestPath } from "#facts/test-paths";
-import { textOf } from "#registry/texts";
-import type { Registry } from "#registry/types";
+import type { Gate } from "#languages/javascript/gates/types";
+import { type Runner, runnerOfSpecifier } from "#languages/javascript/test-calls";
+import type { Registry } from "#model/registry";
+import { textOf } from "#model/texts";
+import { isNamedAsTest, isTestPath } from "#sources/test-paths";
 
 /** A file with gates, and what decides where it is run. */
 export interface TestFile {

@@ -1,16 +1,17 @@
 // Whether the product reads a key only in a process other than the test's.
-import { packageOf, packagesNamed, splitSpecifier } from "#registry/imports/packages";
-import { keysOf } from "#registry/keys";
-import { textOf } from "#registry/texts";
-import type { Place, Registry } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import { mentions } from "#model/processes/environment";
+import type { Registry } from "#model/registry";
+import { textOf } from "#model/texts";
+import type { KeyPlace } from "#sources/facts";
 import { nameMatcher } from "#support/globs";
 import { baseName, folderOf } from "#support/paths";
-import { mentions } from "./environment.js";
+import { packageOf, packagesNamed, splitSpecifier } from "#tools/npm/packages";
 import { importedFiles, loadedSpecifiers, type TestFile } from "./test-file.js";
 
 export interface OtherProcess {
   /** The product's read. */
-  read: Place;
+  read: KeyPlace;
   /** How it is known not to be in the test's process. */
   kind: "driven" | "notImported";
 }
@@ -44,7 +45,7 @@ export function findOtherProcess(
     loadedSpecifiers(registry, test.file).some((name) => BROWSER.test(name));
   if (drives) return { read, kind: "driven" };
 
-  const isUse = ({ file, start }: Place): boolean =>
+  const isUse = ({ file, start }: KeyPlace): boolean =>
     isProduct(registry, file) || (file !== test.file && !gateReads.has(`${file}:${start}`));
   const readers = new Set(reads.filter(isUse).map(({ file }) => file));
   const reached = new Set([

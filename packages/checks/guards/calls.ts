@@ -1,11 +1,11 @@
 // Finds the calls of livegate's `guards`, under whatever name it reaches a file.
-import { readModule } from "#facts/script/modules";
-import { referenceOf } from "#facts/script/references";
-import type { Call } from "#facts/script/syntax";
-import type { ScriptTree } from "#facts/script/tree";
-import type { Reference } from "#facts/script/types";
-import { textOf } from "#registry/texts";
-import type { Registry } from "#registry/types";
+import { readModule } from "#languages/javascript/modules";
+import { referenceOf } from "#languages/javascript/references";
+import type { Call } from "#languages/javascript/syntax";
+import type { ScriptTree } from "#languages/javascript/tree";
+import type { Reference } from "#languages/javascript/types";
+import type { Registry } from "#model/registry";
+import { textOf } from "#model/texts";
 import { remember } from "#support/collections";
 import { PACKAGE_NAME } from "#support/product";
 import { follow } from "./links.js";

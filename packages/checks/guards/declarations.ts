@@ -1,9 +1,9 @@
-import { referenceOf } from "#facts/script/references";
-import { type Call, isFunction, unwrap } from "#facts/script/syntax";
-import type { TestCall } from "#facts/script/test-calls";
-import type { Node, ScriptTree } from "#facts/script/tree";
-import type { Registry } from "#registry/types";
-import { at } from "../types.js";
+import { referenceOf } from "#languages/javascript/references";
+import { type Call, isFunction, unwrap } from "#languages/javascript/syntax";
+import type { TestCall } from "#languages/javascript/test-calls";
+import type { Node, ScriptTree } from "#languages/javascript/tree";
+import type { Registry } from "#model/registry";
+import { at } from "#sources/facts";
 import { guardsCalls, mayDeclareGuards } from "./calls.js";
 import type { Station } from "./links.js";
 import { type Fault, fault } from "./messages.js";

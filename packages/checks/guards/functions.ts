@@ -1,6 +1,6 @@
 // The functions of a module, under the chains of names by which a target can mean them.
-import { commonJsExport } from "#facts/script/references";
-import { initialValue, lookUp } from "#facts/script/scope";
+import { commonJsExport } from "#languages/javascript/references";
+import { initialValue, lookUp } from "#languages/javascript/scope";
 import {
   calleeName,
   type FunctionNode,
@@ -11,8 +11,8 @@ import {
   nameOf,
   unwrap,
   withWrappers,
-} from "#facts/script/syntax";
-import type { Node, ScriptTree } from "#facts/script/tree";
+} from "#languages/javascript/syntax";
+import type { Node, ScriptTree } from "#languages/javascript/tree";
 import { nearestName } from "#support/nearest";
 
 export const RETURNED = "<return>";

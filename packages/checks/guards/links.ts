@@ -1,6 +1,6 @@
-import { readModule } from "#facts/script/modules";
-import type { Link, Reference } from "#facts/script/types";
-import type { Registry } from "#registry/types";
+import { readModule } from "#languages/javascript/modules";
+import type { Link, Reference } from "#languages/javascript/types";
+import type { Registry } from "#model/registry";
 
 /** A name in a module. `exported` if it is an export's name, which need not be the local one. */
 export interface Station {

@@ -1,4 +1,4 @@
-import { loadedSpecifier } from "#facts/script/references";
+import { loadedSpecifier } from "#languages/javascript/references";
 import {
   type Call,
   calleeName,
@@ -7,10 +7,10 @@ import {
   keyName,
   propertyValue,
   unwrap,
-} from "#facts/script/syntax";
-import { testCallsOf } from "#facts/script/test-calls";
-import type { Node, ScriptTree } from "#facts/script/tree";
-import type { Registry } from "#registry/types";
+} from "#languages/javascript/syntax";
+import { testCallsOf } from "#languages/javascript/test-calls";
+import type { Node, ScriptTree } from "#languages/javascript/tree";
+import type { Registry } from "#model/registry";
 import { contains } from "#support/offsets";
 import type { Station } from "./links.js";
 import { staticString } from "./static-values.js";

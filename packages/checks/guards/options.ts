@@ -1,6 +1,6 @@
 // Reads a declaration's options, and turns them into the variants that they require.
-import { keyName, unwrap } from "#facts/script/syntax";
-import type { Node, ScriptTree } from "#facts/script/tree";
+import { keyName, unwrap } from "#languages/javascript/syntax";
+import type { Node, ScriptTree } from "#languages/javascript/tree";
 import { nearestName } from "#support/nearest";
 import type { Offsets } from "#support/offsets";
 import { type Fault, fault } from "./messages.js";

@@ -1,7 +1,7 @@
-import { parseScript } from "#facts/script/parse";
-import { bindingsNamed, isVariable, lookUp } from "#facts/script/scope";
-import { closest, isFunction } from "#facts/script/syntax";
-import type { Identifier, Node, ScriptTree } from "#facts/script/tree";
+import { parseScript } from "#languages/javascript/parse";
+import { bindingsNamed, isVariable, lookUp } from "#languages/javascript/scope";
+import { closest, isFunction } from "#languages/javascript/syntax";
+import type { Identifier, Node, ScriptTree } from "#languages/javascript/tree";
 import { applyEdits, type Edit } from "#support/edits";
 import { escapeRegExp } from "#support/globs";
 import type { Offsets } from "#support/offsets";

@@ -1,6 +1,6 @@
-import { type TestCall, testCallsOf } from "#facts/script/test-calls";
-import type { ScriptTree } from "#facts/script/tree";
-import type { Registry } from "#registry/types";
+import { type TestCall, testCallsOf } from "#languages/javascript/test-calls";
+import type { ScriptTree } from "#languages/javascript/tree";
+import type { Registry } from "#model/registry";
 import type { Check, Finding } from "../types.js";
 import { guardsCalls, mayDeclareGuards } from "./calls.js";
 import { fullName, isGuardRunner, neverRuns, testsWithBody, titleOf } from "./tests.js";

@@ -1,6 +1,12 @@
-import { bindingOf, initialValue, isConst } from "#facts/script/scope";
-import { dottedName, memberName, propertyValue, stringOf, unwrap } from "#facts/script/syntax";
-import type { Node, ScriptTree } from "#facts/script/tree";
+import { bindingOf, initialValue, isConst } from "#languages/javascript/scope";
+import {
+  dottedName,
+  memberName,
+  propertyValue,
+  stringOf,
+  unwrap,
+} from "#languages/javascript/syntax";
+import type { Node, ScriptTree } from "#languages/javascript/tree";
 
 const MAX_STEPS = 16;
 

@@ -1,10 +1,10 @@
 // The one resolver of targets, for the rule, the checker and the language server.
-import { bindingsNamed } from "#facts/script/scope";
-import { keyName } from "#facts/script/syntax";
-import type { ScriptTree } from "#facts/script/tree";
-import type { Registry } from "#registry/types";
+import { bindingsNamed } from "#languages/javascript/scope";
+import { keyName } from "#languages/javascript/syntax";
+import type { ScriptTree } from "#languages/javascript/tree";
+import type { Registry } from "#model/registry";
+import { at } from "#sources/facts";
 import { didYouMean } from "#support/wording";
-import { at } from "../types.js";
 import { functionsAt, functionsWrappedAt, type NamedFunction, nearestPath } from "./functions.js";
 import { follow, type Station } from "./links.js";
 import type { Fault } from "./messages.js";

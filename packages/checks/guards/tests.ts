@@ -1,8 +1,14 @@
 // The tests that a declaration is the body of.
-import { bindingOf, usesOf } from "#facts/script/scope";
-import { type Call, calleeName, propertyValue, unwrap, withWrappers } from "#facts/script/syntax";
-import { isSkipped, type TestCall, testCallOf, testerOf } from "#facts/script/test-calls";
-import type { Node, ScriptTree } from "#facts/script/tree";
+import { bindingOf, usesOf } from "#languages/javascript/scope";
+import {
+  type Call,
+  calleeName,
+  propertyValue,
+  unwrap,
+  withWrappers,
+} from "#languages/javascript/syntax";
+import { isSkipped, type TestCall, testCallOf, testerOf } from "#languages/javascript/test-calls";
+import type { Node, ScriptTree } from "#languages/javascript/tree";
 import { settled, staticString } from "./static-values.js";
 
 export const GUARD_RUNNERS = ["vitest", "jest", "node"] as const;

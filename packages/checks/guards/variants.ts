@@ -1,5 +1,5 @@
-import { type FunctionNode, isDirective, isFunction } from "#facts/script/syntax";
-import type { Node, NodeOf, ScriptTree } from "#facts/script/tree";
+import { type FunctionNode, isDirective, isFunction } from "#languages/javascript/syntax";
+import type { Node, NodeOf, ScriptTree } from "#languages/javascript/tree";
 import { type Edit, insertion } from "#support/edits";
 
 /** A function with one defect. */

@@ -1,9 +1,9 @@
 // Which of a key's constants a file could use.
-import { isTestFile } from "#facts/test-paths";
-import { dependsOn, packageOf } from "#registry/imports/packages";
-import { type Constant, keysOf } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import { type Constant, keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
+import { isTestFile } from "#sources/test-paths";
 import { sharedFolders } from "#support/paths";
+import { dependsOn, packageOf } from "#tools/npm/packages";
 import { exportPathsOf, importedRoutes, publicRoutes } from "./routes.js";
 
 /** The constant that a file should use for a key: an exported one if there is one, and the nearest. */

@@ -1,8 +1,8 @@
-import type { Span } from "#facts/types";
-import { type Constant, keysOf } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import { type Constant, keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
+import { at, type Span } from "#sources/facts";
 import { PUBLIC_PREFIX } from "../drift/resemblance.js";
-import { at, type Check, type Finding } from "../types.js";
+import type { Check, Finding } from "../types.js";
 import { constantFor, isExported, isImportable } from "./constants.js";
 
 /** All but `retyped` name the reason why the place cannot be rewritten. */

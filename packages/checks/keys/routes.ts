@@ -1,10 +1,10 @@
 // The imports through which a file can reach a constant, other than a path to its module.
 import path from "node:path";
-import { type Package, packageOf, targetsOf } from "#registry/imports/packages";
-import { type Constant, keysOf } from "#registry/keys";
-import { mayExport, resolveSymbol } from "#registry/symbols";
-import type { Registry } from "#registry/types";
+import { type Constant, keysOf } from "#model/keys/keys";
+import { mayExport, resolveSymbol } from "#model/modules/symbols";
+import type { Registry } from "#model/registry";
 import { isRecord, remember } from "#support/collections";
+import { type Package, packageOf, targetsOf } from "#tools/npm/packages";
 
 export interface Route {
   specifier: string;

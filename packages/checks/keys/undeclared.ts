@@ -1,8 +1,8 @@
-import { keysOf } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
+import { wellKnownOwner } from "#tools/well-known";
 import { standingOf, wildcardOf } from "../drift/standing.js";
 import { externalEntryFor, verdictOn } from "../drift/verdict.js";
-import { wellKnownOwner } from "../drift/well-known.js";
 import type { Check, Finding } from "../types.js";
 
 export const findUndeclaredKeys: Check<Finding<"undeclared">> = (registry, file) =>

@@ -1,5 +1,5 @@
-import { keysOf } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
 import { outsideUse } from "../drift/innocence.js";
 import { mentionOf, standingOf } from "../drift/standing.js";
 import { externalEntryFor, verdictOn } from "../drift/verdict.js";

@@ -1,7 +1,7 @@
 import type { Backend } from "#config/types";
-import { keysOf } from "#registry/keys";
-import { type Service, servicesIn, suppliesOf } from "#registry/services";
-import type { Registry } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
+import { type Service, servicesIn, suppliesOf } from "#model/services/services";
 import { nearestName } from "#support/nearest";
 import { listOf } from "#support/wording";
 import type { Site } from "./rows.js";

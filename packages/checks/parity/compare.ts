@@ -1,5 +1,5 @@
 import type { ParityGroup } from "#config/types";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
 import { compareText } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import { differenceEntries, type DifferenceKind, entryFinder } from "../exceptions/tables.js";

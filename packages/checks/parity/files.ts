@@ -1,5 +1,5 @@
 import type { Backend, ParityGroup } from "#config/types";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
 import { append } from "#support/collections";
 import { pathMatcher } from "#support/globs";
 

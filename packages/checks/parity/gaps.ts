@@ -1,11 +1,12 @@
 import { memberAt, parseTree, settingName } from "#config/tree";
 import type { ParityGroup } from "#config/types";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
+import { at, startOfFile } from "#sources/facts";
 import { append, groupBy } from "#support/collections";
 import { escapeRegExp } from "#support/globs";
 import { listOf } from "#support/wording";
 import type { DifferenceKind } from "../exceptions/tables.js";
-import { at, type Check, type Finding, startOfFile } from "../types.js";
+import type { Check, Finding } from "../types.js";
 import { type Comparison, comparisonsOf } from "./compare.js";
 import { ownersOf } from "./files.js";
 import { isUndeclared, type Row, type Site } from "./rows.js";

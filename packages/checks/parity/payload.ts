@@ -1,5 +1,6 @@
-import { keysOf } from "#registry/keys";
-import type { Place, Registry } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
+import type { KeyPlace } from "#sources/facts";
 import { lazy } from "#support/lazy";
 import { Lines } from "#support/lines";
 import type { GroupFiles } from "./files.js";
@@ -39,7 +40,7 @@ export function firstReads(
   return reads;
 }
 
-function readsIn(registry: Registry, file: string, supplied: ReadonlySet<string>): Place[] {
+function readsIn(registry: Registry, file: string, supplied: ReadonlySet<string>): KeyPlace[] {
   // `export KEY="${KEY:-default}"` is only a supply elsewhere, but a backend can change its value.
   const { passedOn = [] } =
     (registry.hasMark(file, "format") && registry.facts(file).deployment) || {};
@@ -54,7 +55,7 @@ function readsIn(registry: Registry, file: string, supplied: ReadonlySet<string>
 }
 
 /** `env.KEY ??= "x"` and Python's `setdefault` keep the value that a backend gives. */
-function isDefaulted(text: string, { start, end }: Place): boolean {
+function isDefaulted(text: string, { start, end }: KeyPlace): boolean {
   return (
     /^["'`]?\s*\]?\s*(?:\?\?|\|\|)=/.test(text.slice(end, end + 40)) ||
     /\.setdefault\(\s*["']$/.test(text.slice(Math.max(0, start - 40), start))

@@ -1,4 +1,5 @@
-import type { Registry, Unchecked } from "#registry/types";
+import type { Registry } from "#model/registry";
+import type { Unchecked } from "#sources/facts";
 import { comparisonsOf } from "./compare.js";
 
 /** What kept a group from being compared in full. Each is also an `unchecked` finding. */

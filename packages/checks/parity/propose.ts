@@ -1,7 +1,7 @@
-import { keysOf } from "#registry/keys";
-import { nearestFile } from "#registry/nearest-file";
-import { type Service, servicesOf } from "#registry/services";
-import type { Registry } from "#registry/types";
+import { keysOf } from "#model/keys/keys";
+import { nearestFile } from "#model/nearest-file";
+import type { Registry } from "#model/registry";
+import { type Service, servicesOf } from "#model/services/services";
 import { groupBy } from "#support/collections";
 import { baseName, fileIn, folderOf } from "#support/paths";
 

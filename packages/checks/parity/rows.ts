@@ -1,7 +1,7 @@
 import type { Exception } from "#config/types";
-import type { Spot } from "#registry/types";
+import type { Place } from "#sources/facts";
 
-export interface Site extends Spot {
+export interface Site extends Place {
   /** A service's other names, such as `web.service`. An entry may use any of them. */
   aliases?: readonly string[];
 }

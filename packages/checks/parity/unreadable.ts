@@ -1,5 +1,5 @@
-import type { Registry } from "#registry/types";
-import { problemOf } from "#registry/unchecked";
+import type { Registry } from "#model/registry";
+import { problemOf } from "#model/unchecked";
 
 /** Which of a payload's or a backend's files may hide a key or a service. Each continues its name. */
 export function unreadable(registry: Registry, files: readonly string[]): string[] {

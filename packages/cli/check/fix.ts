@@ -1,7 +1,7 @@
 import { severitiesOf } from "#config/rules";
 import { type Linted, lintFile } from "#lint/lint-file";
 import type { Problem } from "#lint/report";
-import type { Unchecked } from "#registry/types";
+import type { Unchecked } from "#sources/facts";
 import { applyEdits, type Edit } from "#support/edits";
 import type { Invocation } from "../command.js";
 import { NotWritten, replaceText } from "../edit-file.js";

@@ -9,7 +9,8 @@ import {
   type Scope,
   suppressAll,
 } from "#lint/suppressions";
-import type { Registry, Unchecked } from "#registry/types";
+import type { Registry } from "#model/registry";
+import type { Unchecked } from "#sources/facts";
 import { groupBy } from "#support/collections";
 import { InputError } from "#support/errors";
 import type { Invocation, Option } from "../command.js";

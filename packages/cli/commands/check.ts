@@ -1,9 +1,10 @@
 import { PROJECT_WIDE_RULES, type RuleName, severitiesOf } from "#config/rules";
 import type { LintedProject } from "#lint/lint-project";
 import type { Problem } from "#lint/report";
-import { keysOf } from "#registry/keys";
-import type { Registry, Unchecked } from "#registry/types";
-import { byFile } from "#registry/unchecked";
+import { keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
+import { byFile } from "#model/unchecked";
+import type { Unchecked } from "#sources/facts";
 import { counted } from "#support/wording";
 import { settleSuppressions, SUPPRESSION_OPTIONS } from "../check/suppress.js";
 import { type Command, exitStatus } from "../command.js";

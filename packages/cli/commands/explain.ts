@@ -1,8 +1,8 @@
 import { explainKey } from "#checks/explain";
 import { severitiesOf } from "#config/rules";
 import { lintProject } from "#lint/lint-project";
-import { keysOf } from "#registry/keys";
-import { byFile } from "#registry/unchecked";
+import { keysOf } from "#model/keys/keys";
+import { byFile } from "#model/unchecked";
 import { InputError } from "#support/errors";
 import { nearestName } from "#support/nearest";
 import { forTerminal } from "#support/plain-text";

@@ -1,5 +1,5 @@
-import { keysOf } from "#registry/keys";
-import { uncheckedFiles } from "#registry/unchecked";
+import { keysOf } from "#model/keys/keys";
+import { uncheckedFiles } from "#model/unchecked";
 import { InputError } from "#support/errors";
 import { forTerminal } from "#support/plain-text";
 import { counted } from "#support/wording";

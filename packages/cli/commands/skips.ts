@@ -1,8 +1,8 @@
-import { loadConfig } from "#registry/load-config";
-import type { Unchecked } from "#registry/types";
 import { auditSkips } from "#skips/audit";
 import { loadReport } from "#skips/load-report";
 import type { Report } from "#skips/types";
+import type { Unchecked } from "#sources/facts";
+import { loadConfig } from "#sources/load-config";
 import { InputError } from "#support/errors";
 import { type Command, exitStatus, type Invocation } from "../command.js";
 import { printReport } from "../output/report.js";

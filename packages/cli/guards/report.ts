@@ -1,6 +1,6 @@
 import type { GuardResult, UndeclaredTest } from "#guards/types";
 import { type Problem, startOfLine } from "#lint/report";
-import type { Unchecked } from "#registry/types";
+import type { Unchecked } from "#sources/facts";
 import { type ExitStatus, exitStatus } from "../command.js";
 
 export interface GuardsReport {

@@ -9,7 +9,7 @@ import {
   withCheckScript,
   withOxlintPlugin,
 } from "#fixes/setup/json-files";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
 import { applyEdits } from "#support/edits";
 import { PACKAGE_NAME } from "#support/product";
 import { configWithProposals, proposalLines } from "./proposals.js";

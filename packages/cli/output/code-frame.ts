@@ -1,7 +1,7 @@
 import { linesOf } from "#lint/lint-file";
 import type { Range } from "#lint/report";
-import { maskedLine } from "#registry/masking";
-import type { Registry } from "#registry/types";
+import { maskedLine } from "#model/masking";
+import type { Registry } from "#model/registry";
 import { forTerminal } from "#support/plain-text";
 
 const CONTEXT_COLUMNS = 70;

@@ -1,5 +1,5 @@
 import type { Problem } from "#lint/report";
-import type { Unchecked } from "#registry/types";
+import type { Unchecked } from "#sources/facts";
 import { forTerminal } from "#support/plain-text";
 
 /** GitHub Actions workflow commands, one a line, which become annotations. */

@@ -1,11 +1,12 @@
-import { at, ROLE_VERBS } from "#checks/types";
+import { ROLE_VERBS } from "#checks/types";
 import { linesOf } from "#lint/lint-file";
-import type { Place, Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
+import { at, type KeyPlace } from "#sources/facts";
 import { forTerminal } from "#support/plain-text";
 
 const ORDER = Object.keys(ROLE_VERBS);
 
-export function describePlaces(places: readonly Place[]): string[] {
+export function describePlaces(places: readonly KeyPlace[]): string[] {
   return places
     .toSorted((a, b) => ORDER.indexOf(a.role) - ORDER.indexOf(b.role))
     .map((place) => {
@@ -14,7 +15,7 @@ export function describePlaces(places: readonly Place[]): string[] {
     });
 }
 
-export function placesAsJson(registry: Registry, places: readonly Place[]): object[] {
+export function placesAsJson(registry: Registry, places: readonly KeyPlace[]): object[] {
   return places.map((place) => ({
     role: place.role,
     file: place.file,
@@ -24,6 +25,6 @@ export function placesAsJson(registry: Registry, places: readonly Place[]): obje
   }));
 }
 
-function constantOf(place: Place & { name?: string }): string | undefined {
+function constantOf(place: KeyPlace & { name?: string }): string | undefined {
   return place.through ?? place.name;
 }

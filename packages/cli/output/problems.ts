@@ -1,5 +1,6 @@
 import type { Problem } from "#lint/report";
-import type { Registry, Unchecked } from "#registry/types";
+import type { Registry } from "#model/registry";
+import type { Unchecked } from "#sources/facts";
 import { forTerminal } from "#support/plain-text";
 import { codeFrame } from "./code-frame.js";
 import type { Colours } from "./colours.js";

@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { Problem } from "#lint/report";
-import { repositoryOf } from "#registry/find-root";
-import type { Unchecked } from "#registry/types";
+import type { Unchecked } from "#sources/facts";
+import { repositoryOf } from "#sources/find-root";
 import { projectPath } from "#support/paths";
 import type { Invocation } from "../command.js";
 import { formatGithub } from "./github.js";

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Problem, Range } from "#lint/report";
-import type { Unchecked } from "#registry/types";
+import type { Unchecked } from "#sources/facts";
 import { forTerminal } from "#support/plain-text";
 import { VERSION } from "#support/product";
 import { helpFor } from "./rule-help.js";
@@ -37,7 +37,7 @@ export function formatSarif(
       ...location(related.file, related),
       message: message(related.message),
     })),
-    properties: problem.key === undefined ? undefined : { key: problem.key },
+    properties: problem.key === undefined ? undefined : { key: problem.key, keys: problem.keys },
   }));
   const invocation = {
     executionSuccessful: unchecked.length === 0,

@@ -2,7 +2,7 @@ import { comparisonsOf } from "#checks/parity/compare";
 import { parityProblems } from "#checks/parity/problems";
 import { isUndeclared } from "#checks/parity/rows";
 import { addEntries } from "#fixes/config/add";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
 import { applyEdits } from "#support/edits";
 import { InputError } from "#support/errors";
 import { replaceText } from "../edit-file.js";

@@ -1,5 +1,5 @@
 import type { Problem } from "#lint/report";
-import type { Unchecked } from "#registry/types";
+import type { Unchecked } from "#sources/facts";
 import { asMarkdownCode, forMarkdown } from "#support/plain-text";
 import { type Matrix, summaryOf, type Table, tablesOf } from "./matrix.js";
 

@@ -1,9 +1,9 @@
 import { CONFIG_FILES } from "#config/defaults";
 import type { Config } from "#config/types";
 import { type Problem, startOfLine } from "#lint/report";
-import type { Unchecked } from "#registry/types";
 import type { Audit, Skip } from "#skips/audit";
 import { isAbsolute } from "#skips/same-file";
+import type { Unchecked } from "#sources/facts";
 
 export interface Outcome extends Audit {
   findings: Problem[];

@@ -1,7 +1,7 @@
 import type { AmbiguousException } from "#checks/exceptions/ambiguous";
 import { tableOf } from "#checks/exceptions/tables";
 import type { Finding } from "#checks/types";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
 import type { Suggestion } from "../types.js";
 import { removeEntries } from "./remove.js";
 

@@ -1,6 +1,6 @@
 // A component has several blocks of code, each with its own imports. Any other script is one block.
-import { isComponent } from "#facts/script/components";
-import type { Node, ScriptTree } from "#facts/script/tree";
+import { isComponent } from "#languages/javascript/components";
+import type { Node, ScriptTree } from "#languages/javascript/tree";
 import type { Offsets } from "#support/offsets";
 
 export interface Block extends Offsets {

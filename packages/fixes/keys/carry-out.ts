@@ -1,7 +1,7 @@
 // Turns plans into edits: the names that they share, the imports, and each use.
-import { isComponent, markupOf } from "#facts/script/components";
-import { isVariable } from "#facts/script/scope";
-import type { ScriptTree } from "#facts/script/tree";
+import { isComponent, markupOf } from "#languages/javascript/components";
+import { isVariable } from "#languages/javascript/scope";
+import type { ScriptTree } from "#languages/javascript/tree";
 import { compareText, groupBy, remember } from "#support/collections";
 import type { Edit } from "#support/edits";
 import { blockOf } from "./blocks.js";

@@ -1,10 +1,10 @@
 import path from "node:path";
-import { jsonAt } from "#registry/imports/json-files";
-import { locateTsconfig } from "#registry/imports/tsconfig";
-import { nearestFile } from "#registry/nearest-file";
-import type { Registry } from "#registry/types";
+import { nearestFile } from "#model/nearest-file";
+import type { Registry } from "#model/registry";
 import { isRecord } from "#support/collections";
 import { folderOf } from "#support/paths";
+import { jsonAt } from "#tools/json-files";
+import { locateTsconfig } from "#tools/typescript/tsconfig";
 
 export interface CompilerOptions {
   /** The nearest `tsconfig.json`. */

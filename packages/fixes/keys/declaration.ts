@@ -1,10 +1,10 @@
 // What the syntax round a constant's value says about using it from elsewhere.
-import { declaredPath } from "#facts/script/references";
-import type { Node, ScriptTree } from "#facts/script/tree";
-import type { FileFacts } from "#facts/types";
-import type { Constant } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import { declaredPath } from "#languages/javascript/references";
+import type { Node, ScriptTree } from "#languages/javascript/tree";
+import type { Constant } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
 import { remember } from "#support/collections";
+import type { FileFacts } from "#tools/repository";
 import { blockOf, isShared } from "./blocks.js";
 import { isAmbient, isConstAssertion, nodeAt } from "./spelling.js";
 

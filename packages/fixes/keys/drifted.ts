@@ -2,10 +2,10 @@
 import type { DriftFinding } from "#checks/drift/drifted";
 import { constantFor } from "#checks/keys/constants";
 import { obstacleTo } from "#checks/keys/retyped";
-import { lookUp } from "#facts/script/scope";
-import { closest, isFunction } from "#facts/script/syntax";
-import { keysOf } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import { lookUp } from "#languages/javascript/scope";
+import { closest, isFunction } from "#languages/javascript/syntax";
+import { keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
 import type { Edit } from "#support/edits";
 import type { Suggestion } from "../types.js";
 import { carryOut } from "./carry-out.js";

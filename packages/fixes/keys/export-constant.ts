@@ -1,16 +1,16 @@
 // The cure for a key whose constant is private. It edits two files, so only an editor can offer it.
 import type { RetypedFinding } from "#checks/keys/retyped";
 import { publicSpecifiers } from "#checks/keys/routes";
-import { isComponent } from "#facts/script/components";
-import { moduleExports } from "#facts/script/references";
-import { lookUp } from "#facts/script/scope";
-import { unwrap } from "#facts/script/syntax";
-import type { ScriptTree } from "#facts/script/tree";
-import { packageOf } from "#registry/imports/packages";
-import type { Constant } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import { isComponent } from "#languages/javascript/components";
+import { moduleExports } from "#languages/javascript/references";
+import { lookUp } from "#languages/javascript/scope";
+import { unwrap } from "#languages/javascript/syntax";
+import type { ScriptTree } from "#languages/javascript/tree";
+import type { Constant } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
 import { reachedFrom } from "#support/collections";
 import { type Edit, insertion } from "#support/edits";
+import { packageOf } from "#tools/npm/packages";
 import { carryOut } from "./carry-out.js";
 import { systemOf } from "./module-system.js";
 import { appendNames, styleOf } from "./placement.js";

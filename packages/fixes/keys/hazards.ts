@@ -1,13 +1,13 @@
 // Why importing a constant could change what a program does.
 import type { Route } from "#checks/keys/routes";
-import { at } from "#checks/types";
-import { isComponent } from "#facts/script/components";
-import type { ScriptTree } from "#facts/script/tree";
-import { isTestFile } from "#facts/test-paths";
-import { allPackages, dependsOn, packageOf } from "#registry/imports/packages";
-import type { Constant } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import { isComponent } from "#languages/javascript/components";
+import type { ScriptTree } from "#languages/javascript/tree";
+import type { Constant } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
+import { at } from "#sources/facts";
+import { isTestFile } from "#sources/test-paths";
 import { isRecord, reachedFrom } from "#support/collections";
+import { allPackages, dependsOn, packageOf } from "#tools/npm/packages";
 import { compilerOptionsFor } from "./compiler-options.js";
 import { sideOf } from "./load-effects.js";
 import { isTypeScript, needsCompiling } from "./loads.js";

@@ -1,18 +1,18 @@
 // A build may replace the spelling `process.env.KEY` and leave `process.env[NAME]` undefined. Which
 // keys it replaces is often computed, so any build that could is taken to.
-import { parseShell } from "#facts/shell/commands";
-import { launchOf, programOf } from "#facts/shell/launch";
-import { isNamedAsTest } from "#facts/test-paths";
+import { parseShell } from "#formats/shell/commands";
+import { launchOf, programOf } from "#formats/shell/launch";
+import type { Registry } from "#model/registry";
+import { isNamedAsTest } from "#sources/test-paths";
+import { firstOf, groupBy, reachedFrom } from "#support/collections";
+import { baseName, fileIn, folderOf, foldersUpFrom } from "#support/paths";
 import {
   allPackages,
   dependenciesOf,
   dependsOn,
   type Package,
   packageOf,
-} from "#registry/imports/packages";
-import type { Registry } from "#registry/types";
-import { firstOf, groupBy, reachedFrom } from "#support/collections";
-import { baseName, fileIn, folderOf, foldersUpFrom } from "#support/paths";
+} from "#tools/npm/packages";
 import type { Hazard } from "./hazards.js";
 
 const BUNDLER =

@@ -1,7 +1,7 @@
 // Whether loading a module does more than define things.
-import { environmentOf } from "#facts/script/environment";
-import { commonJsExport, loadedSpecifier, referenceOf } from "#facts/script/references";
-import { bindingOf } from "#facts/script/scope";
+import { environmentOf } from "#languages/javascript/environment";
+import { commonJsExport, loadedSpecifier, referenceOf } from "#languages/javascript/references";
+import { bindingOf } from "#languages/javascript/scope";
 import {
   type Call,
   calleeName,
@@ -9,8 +9,8 @@ import {
   isFunction,
   memberChain,
   unwrap,
-} from "#facts/script/syntax";
-import type { Node, NodeOf, ScriptTree } from "#facts/script/tree";
+} from "#languages/javascript/syntax";
+import type { Node, NodeOf, ScriptTree } from "#languages/javascript/tree";
 
 const PURE_GLOBAL =
   /^(?:Object\.(?:freeze|seal|keys|values|entries|fromEntries|create)|Symbol(?:\.for)?|Array\.(?:from|of|isArray)|JSON\.(?:parse|stringify)|Math\.(?!random)\w+|Number(?:\.\w+)?|String(?:\.raw)?|Boolean|BigInt|parseInt|parseFloat|RegExp|(?:Weak)?(?:Map|Set)|\w*Error|URL|Text(?:En|De)coder|\w*Array)$/;

@@ -1,9 +1,9 @@
 // The statements by which a script loads other modules, and the names that they bind.
-import { isComponent } from "#facts/script/components";
-import { loadedSpecifier } from "#facts/script/references";
-import { bindingOf, usesOf } from "#facts/script/scope";
-import { closest, keyName, memberChain, nameOf, requiredBy } from "#facts/script/syntax";
-import type { Identifier, Node, ScriptTree } from "#facts/script/tree";
+import { isComponent } from "#languages/javascript/components";
+import { loadedSpecifier } from "#languages/javascript/references";
+import { bindingOf, usesOf } from "#languages/javascript/scope";
+import { closest, keyName, memberChain, nameOf, requiredBy } from "#languages/javascript/syntax";
+import type { Identifier, Node, ScriptTree } from "#languages/javascript/tree";
 
 export interface Load {
   kind: "import" | "require";

@@ -1,10 +1,10 @@
 // The modules that tests replace. A constant that comes through one may be missing in that test.
-import { isTestFile } from "#facts/test-paths";
-import { packageOf } from "#registry/imports/packages";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
+import { isTestFile } from "#sources/test-paths";
 import { groupBy, remember } from "#support/collections";
 import { Lines } from "#support/lines";
 import { isWithin } from "#support/paths";
+import { packageOf } from "#tools/npm/packages";
 import { bareName, leadsTo } from "./module-graph.js";
 
 export interface Mock {

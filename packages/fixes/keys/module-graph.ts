@@ -2,9 +2,9 @@
 // to any other file.
 import { isBuiltin } from "node:module";
 import { findRetypedKeys } from "#checks/keys/retyped";
-import type { FileFacts } from "#facts/types";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
 import { reachedFrom, remember } from "#support/collections";
+import type { FileFacts } from "#tools/repository";
 import { firstEffect, sideOf } from "./load-effects.js";
 import { isExecuted, loadsOf } from "./loads.js";
 

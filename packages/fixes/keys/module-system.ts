@@ -1,9 +1,9 @@
-import { isComponent } from "#facts/script/components";
-import { isGlobal, isVariable } from "#facts/script/scope";
-import type { ScriptTree } from "#facts/script/tree";
-import { jsonAt } from "#registry/imports/json-files";
-import { nearestFile } from "#registry/nearest-file";
-import type { Registry } from "#registry/types";
+import { isComponent } from "#languages/javascript/components";
+import { isGlobal, isVariable } from "#languages/javascript/scope";
+import type { ScriptTree } from "#languages/javascript/tree";
+import { nearestFile } from "#model/nearest-file";
+import type { Registry } from "#model/registry";
+import { jsonAt } from "#tools/json-files";
 import { isTypeScript } from "./loads.js";
 
 /** `import { A } from`, `const { A } = require()`, or TypeScript's `import a = require()`. */

@@ -1,10 +1,10 @@
 // Whether a file is the project's own, written by hand and run where it lies.
-import type { ScriptTree } from "#facts/script/tree";
-import { packageOf } from "#registry/imports/packages";
-import { textOf } from "#registry/texts";
-import type { Registry } from "#registry/types";
+import type { ScriptTree } from "#languages/javascript/tree";
+import type { Registry } from "#model/registry";
+import { textOf } from "#model/texts";
 import { pathMatcher } from "#support/globs";
 import { fileIn, folderOf, foldersUpFrom } from "#support/paths";
+import { packageOf } from "#tools/npm/packages";
 import { compilerOptionsFor } from "./compiler-options.js";
 import type { Hazard } from "./hazards.js";
 import { isTypeScript } from "./loads.js";

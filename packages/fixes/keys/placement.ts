@@ -1,7 +1,7 @@
 // Where a new import goes, and how the file would write it.
 import type { Comment } from "oxc-parser";
-import { isDirective } from "#facts/script/syntax";
-import type { Node, ScriptTree } from "#facts/script/tree";
+import { isDirective } from "#languages/javascript/syntax";
+import type { Node, ScriptTree } from "#languages/javascript/tree";
 import { type Edit, insertion } from "#support/edits";
 import { indentAt, lineBreakOf } from "#support/layout";
 import type { Block } from "./blocks.js";

@@ -1,14 +1,14 @@
 // Decides, for one use of a key, how its constant gets there and whether that is safe.
 import { importedRoutes, publicRoutes, type Route, routeThrough } from "#checks/keys/routes";
-import { bindingOf, lookUp } from "#facts/script/scope";
-import { closest, isFunction } from "#facts/script/syntax";
-import type { Node, ScriptTree } from "#facts/script/tree";
-import { packageOf } from "#registry/imports/packages";
-import { type Constant, keysOf } from "#registry/keys";
-import type { Registry } from "#registry/types";
+import { bindingOf, lookUp } from "#languages/javascript/scope";
+import { closest, isFunction } from "#languages/javascript/syntax";
+import type { Node, ScriptTree } from "#languages/javascript/tree";
+import { type Constant, keysOf } from "#model/keys/keys";
+import type { Registry } from "#model/registry";
 import { remember } from "#support/collections";
 import { lazy } from "#support/lazy";
 import type { Offsets } from "#support/offsets";
+import { packageOf } from "#tools/npm/packages";
 import { blockOf, isShared } from "./blocks.js";
 import { declarationOf } from "./declaration.js";
 import { type Hazard, hazardOfImport } from "./hazards.js";

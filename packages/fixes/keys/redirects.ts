@@ -1,13 +1,13 @@
 // Settings that answer an import with another module, which may lack the constant.
 import path from "node:path";
 import type { Route } from "#checks/keys/routes";
-import { keyName, propertyValue, stringOf, unwrap } from "#facts/script/syntax";
-import type { Node, ScriptTree } from "#facts/script/tree";
-import { jsonAt } from "#registry/imports/json-files";
-import type { Registry } from "#registry/types";
+import { keyName, propertyValue, stringOf, unwrap } from "#languages/javascript/syntax";
+import type { Node, ScriptTree } from "#languages/javascript/tree";
+import type { Registry } from "#model/registry";
 import { isRecord } from "#support/collections";
 import { escapeRegExp } from "#support/globs";
 import { baseName, folderOf, isWithin } from "#support/paths";
+import { jsonAt } from "#tools/json-files";
 import type { Hazard } from "./hazards.js";
 
 const SETTINGS =

@@ -1,6 +1,6 @@
 // The cures for a retyped key: import the constant.
 import { findRetypedKeys, type RetypedFinding } from "#checks/keys/retyped";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
 import { remember } from "#support/collections";
 import { applyEdits, type Edit } from "#support/edits";
 import type { Suggestion } from "../types.js";

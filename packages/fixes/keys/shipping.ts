@@ -1,12 +1,12 @@
 // A new import is safe only if the module is sure to be wherever the file is taken.
-import { isNamedAsTest } from "#facts/test-paths";
-import { importsOf } from "#registry/imports/graph";
-import { type Package, packageOf } from "#registry/imports/packages";
-import { textOf } from "#registry/texts";
-import type { Registry } from "#registry/types";
+import { importsOf } from "#model/modules/graph";
+import type { Registry } from "#model/registry";
+import { textOf } from "#model/texts";
+import { isNamedAsTest } from "#sources/test-paths";
 import { isRecord } from "#support/collections";
 import { ignoreRules, pathMatcher } from "#support/globs";
 import { fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
+import { type Package, packageOf } from "#tools/npm/packages";
 import type { Hazard } from "./hazards.js";
 import { closureOf } from "./module-graph.js";
 import { kindByPath } from "./origin.js";

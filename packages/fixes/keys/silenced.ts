@@ -1,6 +1,6 @@
 // One fix rewrites many findings, so it must leave out those that ESLint will not report.
-import { isComponent } from "#facts/script/components";
-import type { ScriptTree } from "#facts/script/tree";
+import { isComponent } from "#languages/javascript/components";
+import type { ScriptTree } from "#languages/javascript/tree";
 
 const DIRECTIVE =
   /^\s*(?:es|ox)lint-(disable(?:-next-line|-line)?|enable)(?:\s([^]*?))?(?:\s--+\s[^]*)?$/;

@@ -1,14 +1,14 @@
 // How a file would name another module of its own package, going by how it and its neighbours do.
 import path from "node:path";
 import { expansionsOf, SCRIPT_EXTENSION } from "#checks/keys/routes";
-import { packageOf } from "#registry/imports/packages";
-import { matchPattern } from "#registry/imports/patterns";
-import { aliasesFor } from "#registry/imports/tsconfig";
-import { type Constant, keysOf } from "#registry/keys";
-import { nearestFile } from "#registry/nearest-file";
-import type { Registry } from "#registry/types";
+import { type Constant, keysOf } from "#model/keys/keys";
+import { nearestFile } from "#model/nearest-file";
+import type { Registry } from "#model/registry";
 import { isRecord } from "#support/collections";
 import { fileIn, folderOf, isWithin, sharedFolders } from "#support/paths";
+import { packageOf } from "#tools/npm/packages";
+import { matchPattern } from "#tools/typescript/patterns";
+import { aliasesFor } from "#tools/typescript/tsconfig";
 import { compilerOptionsFor } from "./compiler-options.js";
 import { isTypeScript, needsCompiling } from "./loads.js";
 import { declaredType, type System } from "./module-system.js";

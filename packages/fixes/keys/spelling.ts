@@ -1,8 +1,8 @@
 // Rewrites the one place where a key is written, whatever its syntax.
 import { DECLARATION_FILE } from "#checks/keys/retyped";
-import { dottedName, stringOf } from "#facts/script/syntax";
-import type { Node, ScriptTree } from "#facts/script/tree";
-import type { Registry } from "#registry/types";
+import { dottedName, stringOf } from "#languages/javascript/syntax";
+import type { Node, ScriptTree } from "#languages/javascript/tree";
+import type { Registry } from "#model/registry";
 import type { Edit } from "#support/edits";
 import type { Offsets } from "#support/offsets";
 

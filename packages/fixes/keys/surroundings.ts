@@ -1,6 +1,6 @@
 // Places in a file where a name from an import does not do what a literal does.
-import { referenceOf } from "#facts/script/references";
-import { bindingOf, usesOf } from "#facts/script/scope";
+import { referenceOf } from "#languages/javascript/references";
+import { bindingOf, usesOf } from "#languages/javascript/scope";
 import {
   type Call,
   calleeName,
@@ -9,11 +9,11 @@ import {
   isFunction,
   memberChain,
   withWrappers,
-} from "#facts/script/syntax";
-import type { Node, ScriptTree } from "#facts/script/tree";
-import { type Constant, keysOf } from "#registry/keys";
-import { resolveSymbol } from "#registry/symbols";
-import type { Registry } from "#registry/types";
+} from "#languages/javascript/syntax";
+import type { Node, ScriptTree } from "#languages/javascript/tree";
+import { type Constant, keysOf } from "#model/keys/keys";
+import { resolveSymbol } from "#model/modules/symbols";
+import type { Registry } from "#model/registry";
 import { blockOf } from "./blocks.js";
 import { declarationOf } from "./declaration.js";
 import type { Hazard } from "./hazards.js";

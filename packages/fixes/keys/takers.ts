@@ -1,10 +1,10 @@
 // Who may take a file away from its place: an image, a volume, a command, a page or a script.
-import { isNamedDockerfile } from "#facts/dockerfile";
-import { packageOf } from "#registry/imports/packages";
-import type { Registry } from "#registry/types";
+import { isNamedDockerfile } from "#formats/dockerfile";
+import type { Registry } from "#model/registry";
 import { append, firstOf } from "#support/collections";
 import { pathMatcher } from "#support/globs";
 import { baseName, folderOf, foldersUpFrom, isWithin, sharedEnding } from "#support/paths";
+import { packageOf } from "#tools/npm/packages";
 
 const UNIT_FILE = /^(?:project\.json|action\.ya?ml|function\.json|serverless\.ya?ml|fly\.toml)$/;
 const TELLS_OF_PATHS = /\.(?:html?|tf|mk)$|(?:^|\/)(?:Makefile|[jJ]ustfile|serverless\.ya?ml)$/;

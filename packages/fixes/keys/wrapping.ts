@@ -1,5 +1,5 @@
 // Lays a long list of imported names out one a line, as a formatter would.
-import type { ScriptTree } from "#facts/script/tree";
+import type { ScriptTree } from "#languages/javascript/tree";
 
 /** The range of usual line limits. A file's longest line tells where in it the file stands. */
 const [NARROWEST, WIDEST] = [80, 120];

@@ -1,6 +1,6 @@
-import { loadedSpecifier, moduleExports } from "#facts/script/references";
-import { dottedName, isDirective, unwrap } from "#facts/script/syntax";
-import type { Node, ScriptTree } from "#facts/script/tree";
+import { loadedSpecifier, moduleExports } from "#languages/javascript/references";
+import { dottedName, isDirective, unwrap } from "#languages/javascript/syntax";
+import type { Node, ScriptTree } from "#languages/javascript/tree";
 import { type Edit, insertion } from "#support/edits";
 import { indentAt, lineBreakOf, startsLine } from "#support/layout";
 import { PACKAGE_NAME } from "#support/product";

@@ -2,7 +2,7 @@
 // Only what a tool can put back is shared with the original: installed packages and tagged caches.
 import fs from "node:fs";
 import path from "node:path";
-import type { Registry } from "#registry/types";
+import type { Registry } from "#model/registry";
 import { unlessOutOfReach } from "#support/disk";
 import { InputError } from "#support/errors";
 import { pathMatcher } from "#support/globs";

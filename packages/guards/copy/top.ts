@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { gitCall } from "#registry/disk/git";
-import { repositoryOf } from "#registry/find-root";
+import { repositoryOf } from "#sources/find-root";
+import { gitCall } from "#sources/git";
 
 /** The folder to copy. Tests reach beyond the root: to a shared `tsconfig`, a sibling's fixtures. */
 export function topOf(root: string): string {

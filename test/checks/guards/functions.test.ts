@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { functionsAt, namedFunctions } from "#checks/guards/functions";
 import { generatedVariants } from "#checks/guards/variants";
-import { parseScript } from "#facts/script/parse";
+import { parseScript } from "#languages/javascript/parse";
 import { applyEdits } from "#support/edits";
 
 const parse = (code: string) => parseScript("a.ts", code).tree;

@@ -1,0 +1,44 @@
+import { isScript } from "#languages/javascript/parse";
+import { githubActions } from "./ci/github-actions.js";
+import { gitlabCi } from "./ci/gitlab-ci.js";
+import { compose } from "./compose.js";
+import { dockerfile } from "./dockerfile.js";
+import { dotenv } from "./dotenv/format.js";
+import { fly } from "./fly.js";
+import { helmTemplate } from "./helm/template.js";
+import { helmChart, helmValues } from "./helm/values.js";
+import { kubernetes } from "./kubernetes/format.js";
+import { kustomize } from "./kubernetes/kustomize.js";
+import { packageScripts } from "./package-scripts.js";
+import { python } from "./python.js";
+import { render } from "./render.js";
+import { shell } from "./shell/format.js";
+import { systemd } from "./systemd/format.js";
+import { turbo } from "./turbo.js";
+import type { Format } from "./types.js";
+
+/** The first that claims a file reads it, so those that go by a file's content come last. */
+export const FORMATS: readonly Format[] = [
+  packageScripts,
+  turbo,
+  dotenv,
+  dockerfile,
+  systemd,
+  fly,
+  render,
+  githubActions,
+  helmChart,
+  helmTemplate,
+  kustomize,
+  helmValues,
+  gitlabCi,
+  compose,
+  kubernetes,
+  python,
+  shell,
+];
+
+/** Whether livegate would have checked a file that it cannot read whole. */
+export function isOfKnownFormat(file: string, head = ""): boolean {
+  return isScript(file, head) || FORMATS.some((format) => format.resembles(file, head));
+}

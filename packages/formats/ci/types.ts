@@ -1,0 +1,67 @@
+// The structure of CI files. It is cached, so a value or a command appears only as its place.
+import type { Span } from "#sources/facts";
+
+/** Where a YAML scalar is, and how to turn that source back into its text. */
+export interface Excerpt extends Span {
+  form: "verbatim" | "indented" | "folded" | "yaml";
+}
+
+/** The span covers the name. */
+export interface CiVariable extends Span {
+  key: string;
+  /** Absent if it is a secret or an expression, or otherwise not known before the job runs. */
+  value?: Excerpt;
+}
+
+export interface CiEnv {
+  variables: CiVariable[];
+  /** It may hold any other variable too. */
+  open?: true;
+}
+
+export interface CiStep extends Span {
+  env?: CiEnv;
+  folder?: Excerpt;
+  commands: Excerpt[];
+  /** A GitHub action, without its version. */
+  uses?: string;
+  /** The action's inputs. */
+  inputs?: Excerpt[];
+  /** It may be left out of a run. */
+  conditional?: true;
+}
+
+/** The span covers the name. */
+export interface GitHubJob extends Span {
+  name: string;
+  env: CiEnv;
+  steps: CiStep[];
+  /** A reusable workflow, without its version. */
+  uses?: string;
+}
+
+/** A command, or `!reference [job, section]`. */
+export type GitLabLine = Excerpt | { job: string; section: string };
+
+/** A job, a hidden template or `default`. The span covers the name. */
+export interface GitLabJob extends Span {
+  name: string;
+  env: CiEnv;
+  extends: string[];
+  sections: Partial<Record<string, GitLabLine[]>>;
+  /** It passes variables to later jobs in a dotenv report. */
+  exportsEnv?: true;
+}
+
+export interface GitLabFile {
+  kind: "gitlab";
+  env: CiEnv;
+  jobs: GitLabJob[];
+  /** Paths from the root, which may be globs. */
+  includes: string[];
+  /** It includes a file from outside the repository that may define anything. */
+  includesRemote?: true;
+}
+
+export type CiFacts =
+  { kind: "workflow"; jobs: GitHubJob[] } | { kind: "action"; steps: CiStep[] } | GitLabFile;

@@ -1,0 +1,84 @@
+import { isKeyWord } from "#sources/key-names";
+import { distinct } from "#support/collections";
+import { type Collector, defineFormat } from "../collector.js";
+import type { Bundle, Reference } from "../deployment/types.js";
+import { ManifestReader } from "../kubernetes/manifest.js";
+import { get, nodesIn, type YamlNode } from "../yaml/nodes.js";
+import { maskActions, parseOutline } from "../yaml/outline.js";
+import { type HelmAction, readActions } from "./actions.js";
+import { isEnvList } from "./values.js";
+
+const PATH = /(?:^|\/)templates\/.*\.(?:ya?ml|tpl)$/;
+const HELM_ACTION =
+  /(?<!\$)\{\{[^}]{0,200}?(?:\.(?:Values|Release|Chart)\b|\b(?:define|include|template) ")/;
+
+export const helmTemplate = defineFormat({
+  name: "helm",
+  claims: (file, text) => PATH.test(file) && HELM_ACTION.test(text),
+  collect(out) {
+    const text = out.source.value;
+    const { actions, definitions } = readActions(text);
+    const masked = maskActions(text, actions);
+    const bundles: Bundle[] = [];
+    out.deployment = { format: "kubernetes", bundles };
+
+    const read = (start: number, end: number): { reader: ManifestReader; roots: YamlNode[] } => {
+      const { roots, ends } = parseOutline(text, masked, start, end);
+      const referencesIn = (node: YamlNode): Reference[] =>
+        referencesBetween(actions, node.start, ends.get(node) ?? node.start);
+      return { reader: new ManifestReader(out, out.source, { referencesIn }), roots };
+    };
+    let from = 0;
+    for (const { name, start, end } of [...definitions, { name: "", start: text.length, end: 0 }]) {
+      const outside = read(from, start);
+      for (const root of outside.roots) outside.reader.read(root);
+      if (name === "") continue;
+      const { reader, roots } = read(start, end);
+      const supplies = roots.flatMap((root) => keysInFragment(reader, root));
+      const references = referencesBetween(actions, start, end);
+      for (const root of roots) {
+        for (const node of nodesIn(root)) references.push(...reader.envFrom(envFromOf(node)));
+        reader.read(root);
+      }
+      if (supplies.length + references.length > 0)
+        bundles.push({ name: `template/${name}`, supplies, references });
+      from = end;
+    }
+    mentionActions(out, actions);
+  },
+});
+
+/** A named template is a piece of something else, so keys are known by their look. */
+function keysInFragment(reader: ManifestReader, root: YamlNode): number[] {
+  return [...nodesIn(root)].flatMap((node) =>
+    isEnvList(node) ? reader.envList(node) : reader.envMap(node, isKeyWord),
+  );
+}
+
+function envFromOf(node: YamlNode): YamlNode | undefined {
+  return (get(node, "configMapRef") ?? get(node, "secretRef")) ? node : undefined;
+}
+
+function referencesBetween(
+  actions: readonly HelmAction[],
+  start: number,
+  end: number,
+): Reference[] {
+  const references = actions.flatMap((action) =>
+    action.start >= start && action.start < end ? action.references : [],
+  );
+  return distinct(references);
+}
+
+/** `.Values.config.API_URL` uses that key of the values, unless it is passed on under its name. */
+function mentionActions(out: Collector, actions: readonly HelmAction[]): void {
+  const supplied = new Set(out.finish().sites.map(({ key }) => key));
+  for (const { code } of actions) {
+    // Elsewhere, a string is more likely a value than a name.
+    const takesNames = /\b(?:dict|dig|get|hasKey|include|index|list|set)\b/.test(code);
+    const named = code.replace(takesNames ? /\bdefault\s+"[^"]*"/g : /"[^"]*"/g, "");
+    for (const [word] of named.matchAll(/(?<=[."])\w+/g)) {
+      if (isKeyWord(word) && !supplied.has(word)) out.mention(word);
+    }
+  }
+}

@@ -1,0 +1,59 @@
+import { isVariableName } from "#sources/key-names";
+import type { ShellWord } from "./commands.js";
+import { programOf } from "./launch.js";
+
+const ENGINES = /^(?:docker|podman|nerdctl|docker-compose|podman-compose)$/;
+/** Every other option takes a value. */
+const SWITCH =
+  /^(?:-[ditqPT]+|--(?:rm|detach|interactive|tty|init|privileged|read-only|quiet|publish-all|no-\w[\w-]*|sig-proxy|oom-kill-disable|replace|service-ports|build|remove-orphans|use-aliases))$/;
+
+export interface ContainerRun {
+  /** The arguments of `-e` and `--env`: `KEY=value`, or `KEY` alone. */
+  env: { key: string; word: ShellWord }[];
+  envFiles: string[];
+  /** Absent for `exec` and for Compose, which name a container or a service. */
+  image?: string;
+}
+
+/** Reads `docker run`, `create` and `exec`, and their kin. */
+export function containerRunOf(words: readonly ShellWord[]): ContainerRun | undefined {
+  const verb = verbIndex(words, /^(?:run|create|exec)$/);
+  if (verb < 0) return undefined;
+  const namesImage =
+    words[verb]?.value !== "exec" &&
+    !words.slice(0, verb).some(({ value }) => value.endsWith("compose"));
+  const run: ContainerRun = { env: [], envFiles: [] };
+  for (let index = verb + 1; index < words.length; index++) {
+    const word = words[index];
+    if (!word || SWITCH.test(word.value)) continue;
+    if (!word.value.startsWith("-")) {
+      // A lone expansion may be further options, such as `"${ARGS[@]}"`.
+      if (word.value.startsWith("$") && words[index + 1]?.value.startsWith("-")) continue;
+      return namesImage ? { ...run, image: word.value } : run;
+    }
+    const [, option, attached] = /^(--[\w-]+|-[dit]*\w)=?([^]*)$/.exec(word.value) ?? [];
+    const argument = attached ? word : words[++index];
+    const value = argument === word ? attached : argument?.value;
+    if (!argument || value === undefined) continue;
+    const [key = ""] = value.split("=", 1);
+    if (/^(?:--env|-[dit]*e)$/.test(option ?? "") && isVariableName(key))
+      run.env.push({ key, word: argument });
+    if (option === "--env-file" && argument.fixed) run.envFiles.push(value);
+  }
+  return run;
+}
+
+/** The tags that `docker build` gives. */
+export function imagesBuiltBy(words: readonly ShellWord[]): string[] {
+  if (verbIndex(words, /^build$/) < 0) return [];
+  return words.flatMap(({ value }, index) => {
+    if (value.startsWith("--tag=")) return value.slice("--tag=".length);
+    return /^(?:-t|--tag)$/.test(words[index - 1]?.value ?? "") ? value : [];
+  });
+}
+
+function verbIndex(words: readonly ShellWord[], verb: RegExp): number {
+  const engine = words.findIndex((word) => ENGINES.test(programOf(word)));
+  if (engine < 0 || /^(?:echo|printf)$/.test(programOf(words[0]))) return -1;
+  return words.findIndex(({ value }, index) => index > engine && verb.test(value));
+}

@@ -1,0 +1,97 @@
+// Calls that may hand a key to a wrapper. Whether they do is known only across files.
+import { isKeyShaped, isVariableName } from "#sources/key-names";
+import { type KeyCollector, nameSpan } from "./collector.js";
+import { type KeyValue, keyValuesOf } from "./key-values.js";
+import { declaredPath, referenceOf } from "./references.js";
+import { type Call, calleeName, keyName, memberChain, stringOf, unwrap } from "./syntax.js";
+import type { Node, ScriptTree } from "./tree.js";
+import type { Callee, KeyArgument, Slot } from "./types.js";
+
+// Scope is slow to work out for every argument of every call, so names pick the likely ones.
+const KEY_HOLDER = /[Kk]ey|[Nn]ame|[Ee]nv|[Vv]ar|[Ss]etting|[Ff]lag|^[a-z]$|^#?_*[A-Z]/;
+const ENV_FUNCTION = /env|setting|config/i;
+const NEVER_A_WRAPPER = /^(?:to[A-Z]\w*|expect|it|test|describe|push|includes|literal|enum)$/;
+/** As in `z.string().default("...")`, where the argument is a variable's value. */
+const GIVES_DEFAULT = /^(?:default|prefault|catch)$/;
+
+export function collectArguments(keys: KeyCollector): KeyArgument[] {
+  const { tree } = keys;
+  const found: KeyArgument[] = [];
+  for (const call of tree.nodes("CallExpression")) {
+    const name = calleeName(call);
+    if (name !== undefined && GIVES_DEFAULT.test(name) && isChained(call))
+      keys.addValue(call.arguments[0]);
+    if (name === undefined || NEVER_A_WRAPPER.test(name)) continue;
+    const isLikely = ENV_FUNCTION.test(name);
+    let callee: Callee | undefined;
+    for (const [node, slot] of slotsOf(call)) {
+      if (!mayBeKey(node, isLikely) || keys.isValue(node) || keys.isSite(node)) continue;
+      callee ??= calleeOf(tree, call, name);
+      for (const value of keyValuesOf(tree, node)) record(value, callee, slot);
+    }
+  }
+  return found;
+
+  function record(value: KeyValue, callee: Callee, slot: Slot): void {
+    if (value.kind === "literal") {
+      const isKey =
+        isKeyShaped(value.key) || (slot.index === 0 && isLowerCaseKey(value.key, callee));
+      if (isKey) found.push({ callee, slot, value: value.key, ...nameSpan(tree, value.node) });
+    } else if (value.kind === "reference") {
+      if (value.reference.path[0]?.includes("@")) return;
+      found.push({ callee, slot, value: value.reference, ...tree.span(value.node) });
+    } else if (value.kind === "family") {
+      found.push({ callee, slot, value: value.pattern, start: 0, end: 0, line: 1 });
+    } else if (callee.reference ?? ENV_FUNCTION.test(callee.text ?? callee.name)) {
+      const name = declaredPath(tree, value.owner)?.join(".");
+      if (name) keys.wrappers.push({ name, slot: value.slot, reaches: { callee, slot } });
+    }
+  }
+}
+
+function isChained({ callee }: Call): boolean {
+  return callee.type === "MemberExpression" && callee.object.type === "CallExpression";
+}
+
+function isLowerCaseKey(text: string, callee: Callee): boolean {
+  return /env/i.test(callee.name) && isVariableName(text);
+}
+
+function* slotsOf(call: Call): Generator<[Node, Slot]> {
+  for (const [index, argument] of call.arguments.entries()) {
+    const node = unwrap(argument);
+    if (node.type !== "ObjectExpression") yield* withElements(node, { index });
+    else {
+      for (const member of node.properties) {
+        const property = member.type === "Property" ? keyName(member) : undefined;
+        if (member.type !== "Property" || !property || !/key|name|env|var/i.test(property))
+          continue;
+        if (!isKeyShaped(property)) yield* withElements(unwrap(member.value), { index, property });
+      }
+    }
+  }
+}
+
+function* withElements(node: Node, slot: Slot): Generator<[Node, Slot]> {
+  if (node.type !== "ArrayExpression") yield [node, slot];
+  else for (const element of node.elements) if (element) yield [unwrap(element), slot];
+}
+
+function mayBeKey(node: Node, isLikely: boolean): boolean {
+  const text = stringOf(node);
+  if (text !== undefined) return isLikely || isKeyShaped(text);
+  if (node.type === "TemplateLiteral")
+    return node.quasis.some(({ value }) => /[A-Z]_|_[A-Z]/.test(value.raw));
+  if (node.type !== "Identifier" && node.type !== "MemberExpression") return false;
+  const { root, path } = memberChain(node);
+  const names = root.type === "Identifier" ? [root.name, ...path] : path;
+  return isLikely || names.some((name) => KEY_HOLDER.test(name));
+}
+
+function calleeOf(tree: ScriptTree, call: Call, written: string): Callee {
+  const reference = referenceOf(tree, call.callee);
+  const { root, path } = memberChain(call.callee);
+  const text = [...(root.type === "Identifier" ? [root.name] : []), ...path].join(".");
+  const name = reference?.path.at(-1)?.replace(/@.*/, "") ?? (reference ? "default" : written);
+  return { name, ...(text !== name && { text }), ...(reference && { reference }) };
+}

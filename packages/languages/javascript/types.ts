@@ -1,0 +1,117 @@
+import type { Span } from "#sources/facts";
+import type { GateFacts } from "./gates/types.js";
+
+/**
+ * A name as one file sees it: a module-level name and its members, or with `from`, an export of
+ * that module and its members. A class stands for its instances too.
+ */
+export interface Reference {
+  from?: string;
+  path: string[];
+}
+
+export interface Import {
+  specifier: string;
+  /** Erased when compiled. */
+  typeOnly?: true;
+  /** `import()`, or a `require` inside a function: not loaded with the module. */
+  deferred?: true;
+}
+
+/** A name that stands for another. */
+export interface Link {
+  name: string;
+  to: Reference;
+  /** It only takes the other's members, by `extends` or by a spread. */
+  inherits?: true;
+}
+
+export interface ModuleFacts {
+  imports: Import[];
+  exports: Link[];
+  /** The specifiers of `export * from`. */
+  stars: string[];
+  /** `const a = b.c`, `const a = new B()` and `class A extends B`, by dotted name. */
+  aliases: Link[];
+  /** It exports through `exports` or `module.exports`. */
+  commonJs?: true;
+}
+
+export interface NamedKey extends Span {
+  key: string;
+}
+
+/** A module-level string with a key-shaped value. Its name or its use makes it a constant. */
+export interface StringDeclaration extends NamedKey {
+  /** Dotted: `Names.logLevel`. */
+  name: string;
+  /** Other modules cannot name it even if its owner is exported: an instance's or a private field. */
+  hidden?: true;
+}
+
+/** A key that is read or set through a name, which may be a constant. */
+export interface KeyUse extends Span {
+  reference: Reference;
+  role: "read" | "set";
+  via: string;
+  group?: number;
+}
+
+/** Where a function takes a key: an argument, or a property of one. */
+export interface Slot {
+  index: number;
+  property?: string;
+  /** It is a rest parameter, so every later argument is a key too. */
+  rest?: true;
+}
+
+/** A function whose parameter reaches an env access, or another function that may be a wrapper. */
+export interface Wrapper {
+  name: string;
+  slot: Slot;
+  reaches: "read" | "set" | { callee: Callee; slot: Slot };
+}
+
+export interface Callee {
+  /** The last name at the call, or the imported name if it is renamed. */
+  name: string;
+  /** As written, if it is a chain of names: `config.get`. */
+  text?: string;
+  reference?: Reference;
+}
+
+/** An argument that is a key if its function proves to be a wrapper. */
+export interface KeyArgument extends Span {
+  callee: Callee;
+  slot: Slot;
+  value: string | Reference;
+}
+
+/** An object schema or class. Its fields are reads once the environment is parsed with it. */
+export interface Schema {
+  name: string;
+  fields: NamedKey[];
+  includes: Reference[];
+}
+
+/** A key-shaped string or property name that is not, by itself, an env access. */
+export interface KeyLiteral extends NamedKey {
+  kind: "string" | "property" | "type";
+  /** It is looked up in something called `env`, which may be the environment handed in. */
+  lookup?: true;
+  group?: number;
+}
+
+export interface ScriptFacts extends ModuleFacts {
+  strings: StringDeclaration[];
+  uses: KeyUse[];
+  wrappers: Wrapper[];
+  keyArguments: KeyArgument[];
+  schemas: Schema[];
+  /** The schemas of other files that this one parses the environment with. */
+  parsedWith: Reference[];
+  literals: KeyLiteral[];
+  /** The names that stand in a chain such as `settings.NEW_NAME ?? process.env.OLD_NAME`. */
+  fallbacks?: string[];
+  gates?: GateFacts;
+}

@@ -1,0 +1,138 @@
+// Turns each file's facts into places, following constants, wrappers and schemas across files.
+import type {
+  KeyUse,
+  Reference,
+  ScriptFacts,
+  StringDeclaration,
+} from "#languages/javascript/types";
+import type { KeyPlace, Span } from "#sources/facts";
+import { remember } from "#support/collections";
+import { nameMatcher } from "#support/globs";
+import type { FileFacts } from "#tools/repository";
+import { findSymbol } from "../modules/symbols.js";
+import type { Registry } from "../registry.js";
+import { Wrappers } from "./wrappers.js";
+
+/** A module-level string that names an env key. The span is that of its value. */
+export interface Constant extends KeyPlace {
+  /** Dotted: `Names.logLevel`. */
+  name: string;
+  /** No other module can name it, even if its owner is exported. */
+  hidden: boolean;
+}
+
+/** Computed keys that a file reads, with `*` for the unknown parts. */
+export interface Family {
+  pattern: string;
+  file: string;
+}
+
+export interface Collected {
+  places: KeyPlace[];
+  constants: Constant[];
+  families: Family[];
+}
+
+const directPlaces = new WeakMap<FileFacts, KeyPlace[]>();
+
+export function collectKeys(registry: Registry): Collected {
+  return new Collection(registry).collected;
+}
+
+class Collection {
+  readonly collected: Collected = { places: [], constants: [], families: [] };
+  readonly #registry: Registry;
+  readonly #seen = new Set<object>();
+  readonly #isConstantName: (name: string) => boolean;
+
+  constructor(registry: Registry) {
+    this.#registry = registry;
+    this.#isConstantName = nameMatcher(registry.config.keys.constantNames);
+    const wrappers = new Wrappers(registry, [
+      ...registry.filesMarked("env"),
+      ...registry.filesHolding(this.#isConstantName),
+    ]);
+    for (const file of [...registry.filesMarked("format"), ...wrappers.files]) {
+      const facts = registry.facts(file);
+      const places = remember(directPlaces, facts, () =>
+        facts.sites.map((site) => ({ ...site, file })),
+      );
+      for (const place of places) this.collected.places.push(place);
+      for (const pattern of facts.families) this.collected.families.push({ pattern, file });
+      if (facts.script) this.#addScript(file, facts.script, wrappers);
+    }
+  }
+
+  #addScript(file: string, script: ScriptFacts, wrappers: Wrappers): void {
+    for (const declared of script.strings)
+      if (this.#isNamedConstant(declared)) this.#addConstant(file, declared);
+    for (const use of script.uses) this.#addUse(file, use);
+    for (const reference of script.parsedWith) this.#addSchema(file, reference);
+    for (const argument of script.keyArguments) {
+      const { callee, slot, value } = argument;
+      const role = wrappers.roleOf(file, callee, slot);
+      if (!role) continue;
+      const access = { ...spanOf(argument), role, via: `${callee.text ?? callee.name}()` };
+      if (typeof value !== "string") this.#addUse(file, { ...access, reference: value });
+      else if (argument.end > argument.start)
+        this.collected.places.push({ ...access, key: value, file });
+      else if (role === "read") this.collected.families.push({ pattern: value, file });
+    }
+  }
+
+  #isNamedConstant({ name, key }: StringDeclaration): boolean {
+    const last = name.slice(name.lastIndexOf(".") + 1).replace(/^#/, "");
+    // `Code.MISSING_ENV = "MISSING_ENV"` names an error, not a key.
+    return this.#isConstantName(last) && (last === name || last !== key);
+  }
+
+  #addUse(file: string, { reference, ...access }: KeyUse): void {
+    const found = findSymbol(this.#registry, file, reference, (symbol) => {
+      const declared = this.#registry
+        .facts(symbol.file)
+        .script?.strings.find(({ name }) => name === symbol.name);
+      return declared && { file: symbol.file, declared };
+    });
+    if (!found) return;
+    this.#addConstant(found.file, found.declared);
+    this.collected.places.push({
+      ...access,
+      key: found.declared.key,
+      file,
+      through: found.declared.name,
+    });
+  }
+
+  #addConstant(file: string, declared: StringDeclaration): void {
+    if (this.#seen.has(declared)) return;
+    this.#seen.add(declared);
+    const constant: Constant = {
+      ...declared,
+      file,
+      role: "declare",
+      via: "constant",
+      hidden: declared.hidden ?? false,
+    };
+    this.collected.constants.push(constant);
+    this.collected.places.push(constant);
+  }
+
+  #addSchema(from: string, reference: Reference): void {
+    const found = findSymbol(this.#registry, from, reference, ({ file, name }) => {
+      const schema = this.#registry
+        .facts(file)
+        .script?.schemas.find((candidate) => candidate.name === name);
+      return schema && { file, schema };
+    });
+    if (!found || this.#seen.has(found.schema)) return;
+    const { file, schema } = found;
+    this.#seen.add(schema);
+    for (const field of schema.fields)
+      this.collected.places.push({ ...field, file, role: "read", via: "schema" });
+    for (const included of schema.includes) this.#addSchema(file, included);
+  }
+}
+
+function spanOf({ start, end, line }: Span): Span {
+  return { start, end, line };
+}

@@ -1,0 +1,81 @@
+import type { KeyLiteral } from "#languages/javascript/types";
+import type { KeyPlace } from "#sources/facts";
+import { compareText, groupBy, remember } from "#support/collections";
+import type { Registry } from "../registry.js";
+import { collectKeys, type Constant, type Family } from "./collect.js";
+
+export type { Constant, Family };
+
+/** Who declares, reads, sets and supplies each key of a project. */
+export class Keys {
+  readonly constants: readonly Constant[];
+  readonly families: readonly Family[];
+  readonly #registry: Registry;
+  readonly #byKey: Map<string, KeyPlace[]>;
+  readonly #byFile: Map<string, KeyPlace[]>;
+  readonly #constantsByKey: Map<string, Constant[]>;
+  readonly #sorted = new WeakMap<KeyPlace[], KeyPlace[]>();
+
+  constructor(registry: Registry) {
+    const { places, constants, families } = collectKeys(registry);
+    this.#registry = registry;
+    this.constants = constants.sort(comparePlaces);
+    this.families = families;
+    this.#byKey = groupBy(places, ({ key }) => key);
+    this.#byFile = groupBy(places, ({ file }) => file);
+    this.#constantsByKey = groupBy(constants, ({ key }) => key);
+  }
+
+  /** In no particular order. */
+  get keys(): readonly string[] {
+    return [...this.#byKey.keys()];
+  }
+
+  has(key: string): boolean {
+    return this.#byKey.has(key);
+  }
+
+  /** By file, then by position. */
+  placesOf(key: string): readonly KeyPlace[] {
+    return this.#inOrder(this.#byKey.get(key));
+  }
+
+  inFile(file: string): readonly KeyPlace[] {
+    return this.#inOrder(this.#byFile.get(file));
+  }
+
+  constantsOf(key: string): readonly Constant[] {
+    return this.#constantsByKey.get(key) ?? [];
+  }
+
+  /** A script's key-shaped strings and property names that are none of its places. It is parsed. */
+  literalsIn(file: string): KeyLiteral[] {
+    const script = this.#registry.facts(file).script;
+    if (!script) return [];
+    const taken = new Set(this.inFile(file).map(({ start }) => start));
+    const strings = script.strings.map(({ key, start, end, line }): KeyLiteral => ({
+      key,
+      start,
+      end,
+      line,
+      kind: "string",
+    }));
+    return [...script.literals, ...strings].filter(({ start }) => !taken.has(start));
+  }
+
+  #inOrder(places: KeyPlace[] | undefined): readonly KeyPlace[] {
+    return places ? remember(this.#sorted, places, () => places.sort(comparePlaces)) : [];
+  }
+}
+
+export function keysOf(registry: Registry): Keys {
+  return registry.memo(indexKeys);
+}
+
+function indexKeys(registry: Registry): Keys {
+  return new Keys(registry);
+}
+
+function comparePlaces(a: KeyPlace, b: KeyPlace): number {
+  return compareText(a.file, b.file) || a.start - b.start;
+}

@@ -1,0 +1,54 @@
+import { hash } from "node:crypto";
+import { isConfigFile } from "#config/defaults";
+import type { Parsed } from "#languages/javascript/parse";
+import { digestOf } from "#sources/key-names";
+import type { FileFacts } from "#tools/repository";
+import { type Outline, outlineOf } from "./outline.js";
+import { readFacts, wordsOf } from "./read-facts.js";
+
+/** What is known, and cached, of one file. */
+export interface Entry extends Outline {
+  /** Size and times on disk. Empty if they cannot be trusted, so that the file is read again. */
+  stamp: string;
+  /** Of the text. Empty if the file was not read as text. */
+  hash: string;
+  /** Absent until a question needs them. */
+  facts?: FileFacts;
+  /** Why it could not be read at all. */
+  failure?: string;
+}
+
+export function hashOf(text: string): string {
+  return hash("sha1", text, "base64");
+}
+
+export function emptyEntry(stamp: string): Entry {
+  return { stamp, hash: "", marks: [], words: [], digests: [], names: "", holders: [] };
+}
+
+export function entryOf(file: string, text: string, textHash: string, parse?: () => Parsed): Entry {
+  return withFacts(outlineEntry(file, text, textHash), file, text, parse);
+}
+
+export function outlineEntry(file: string, text: string, textHash: string): Entry {
+  // A key in one of its tables is not a use of that key.
+  if (isConfigFile(file)) return { ...emptyEntry(""), hash: textHash };
+  return { stamp: "", hash: textHash, ...outlineOf(file, text) };
+}
+
+/** Every run asks for the facts of some files, so those are read at once. */
+export function lacksFacts({ marks, facts }: Entry): boolean {
+  return !facts && marks.some((mark) => mark === "env" || mark === "format" || mark === "gate");
+}
+
+export function withFacts(entry: Entry, file: string, text: string, parse?: () => Parsed): Entry {
+  if (!lacksFacts(entry)) return entry;
+  const facts = factsToKeep(file, text, parse);
+  return { ...entry, facts, words: wordsOf(facts), digests: facts.mentions };
+}
+
+/** Nothing tells a mention from a value of the same shape, so only its digest is kept. */
+export function factsToKeep(file: string, text: string, parse?: () => Parsed): FileFacts {
+  const facts = readFacts(file, text, parse);
+  return { ...facts, mentions: facts.mentions.map(digestOf) };
+}

@@ -1,0 +1,217 @@
+import { CONFIG_FILES, DEFAULT_CONFIG, isConfigFile } from "#config/defaults";
+import { ConfigError, parseConfig } from "#config/parse";
+import type { Config } from "#config/types";
+import { loadAnswer, loadCache, saveAnswer, saveCache } from "#sources/cache";
+import { listFiles, listFilesInBackground, type Listing } from "#sources/list-files";
+import { type ConfigSource, readConfigSource } from "#sources/load-config";
+import { selectionOf } from "#sources/selection";
+import type { Registry } from "../registry.js";
+import { emptyEntry, type Entry, entryOf, hashOf } from "./entry.js";
+import { readEntry, type Reading, readText, stampOf } from "./read-entry.js";
+import { readInParallel } from "./read-in-parallel.js";
+import { RecentTrees } from "./recent-trees.js";
+import { Snapshot, type Source, type Unsaved } from "./snapshot.js";
+import { type Survey, surveyFiles } from "./survey.js";
+
+/** The hash of a file that changed after it was scanned. */
+const CHANGED = "changed";
+
+/** A project on disk, followed through time. It hands out registries, which never change. */
+export class Project {
+  /** Set while the saved configuration is bad; the last good one stays in force. */
+  configError: ConfigError | undefined;
+  readonly #usesCache: boolean;
+  readonly #source: Source;
+  #entries: Map<string, Entry> | undefined;
+  #snapshot: Snapshot | undefined;
+  #config: { source?: ConfigSource; parsed: Config } = { parsed: DEFAULT_CONFIG };
+  #overlay: { unsaved: ReadonlyMap<string, Unsaved>; registry: Snapshot } | undefined;
+  #needsSaving = false;
+  #onText: ((file: string, text: string | undefined) => void) | undefined;
+
+  /** `root` is absolute, with links resolved. */
+  constructor(
+    readonly root: string,
+    { cache = true }: { cache?: boolean } = {},
+  ) {
+    this.#usesCache = cache;
+    const trees = new RecentTrees();
+    this.#source = {
+      root,
+      parse: (file, text) => trees.parse(file, text),
+      readText: (file) => {
+        try {
+          const text = readText(root, file);
+          this.#onText?.(file, text);
+          return text;
+        } catch {
+          this.#onText?.(file, undefined);
+          return undefined;
+        }
+      },
+      onFacts: (entry, text) => {
+        // The file changed after it was scanned, so these facts are not those of its hash.
+        if (hashOf(text) !== entry.hash) Object.assign(entry, { stamp: "", hash: CHANGED });
+        this.#needsSaving = true;
+      },
+    };
+  }
+
+  /** The project as it was at the last refresh. */
+  get registry(): Registry {
+    return this.#snapshot ?? this.refresh();
+  }
+
+  /** Catches up with the disk. If nothing changed, the registry is the same object as before. */
+  refresh(): Registry {
+    return this.#scan();
+  }
+
+  /** The same, on every core and without blocking. Let one end before starting another. */
+  async warm(
+    onProgress: (done: number, total: number) => void = () => undefined,
+  ): Promise<Registry> {
+    const listing = listFilesInBackground(this.root);
+    // The cache loads while git runs.
+    this.#known();
+    const survey = this.#survey(await listing);
+    return this.#apply(survey, await readInParallel(this.root, survey.stale, onProgress));
+  }
+
+  /**
+   * The project with these texts in place of what is on disk, until the next call. Throws a
+   * `ConfigError` if one of them is a bad configuration.
+   */
+  withTexts(texts: ReadonlyMap<string, string>): Registry {
+    const saved = this.#snapshot ?? this.#scan();
+    const last = this.#overlay;
+    const unsaved = new Map<string, Unsaved>();
+    for (const [file, text] of texts) {
+      const known = last?.unsaved.get(file);
+      const hash = known?.text === text ? known.entry.hash : hashOf(text);
+      if (hash === this.#entries?.get(file)?.hash || !this.#takes(file)) continue;
+      const parse = (): ReturnType<Source["parse"]> => this.#source.parse(file, text);
+      unsaved.set(
+        file,
+        known?.text === text ? known : { text, entry: entryOf(file, text, hash, parse) },
+      );
+    }
+    if (unsaved.size === 0) return saved;
+    const isSame =
+      last?.registry.saved === saved &&
+      last.unsaved.size === unsaved.size &&
+      [...unsaved].every(([file, held]) => last.unsaved.get(file) === held);
+    if (isSame) return last.registry;
+    const configFile = CONFIG_FILES.find((name) => unsaved.has(name));
+    const config = configFile ? parseConfig(configFile, texts.get(configFile) ?? "") : saved.config;
+    this.#overlay = { unsaved, registry: saved.withUnsaved(unsaved, config) };
+    return this.#overlay.registry;
+  }
+
+  /**
+   * The cached answer to a question if no file has changed since it was given, else a new one.
+   * It must be plain JSON, and follow from the question and the registry alone. Each topic keeps
+   * its last answer.
+   */
+  async recall<T>(
+    topic: string,
+    question: unknown,
+    answer: (registry: Registry) => T | Promise<T>,
+  ): Promise<T> {
+    const { registry } = this;
+    if (!this.#usesCache || registry.unreadable.length > 0) return answer(registry);
+    const entries = this.#known();
+    const hashes = registry.files.map((file) => entries.get(file)?.hash);
+    const asked = hashOf(JSON.stringify([question, registry.files, hashes]));
+    const known = loadAnswer(this.root, topic, asked);
+    if (known !== undefined) return known as T;
+    const overtaken: string[] = [];
+    this.#onText = (file, text) => {
+      if (text === undefined || hashOf(text) !== entries.get(file)?.hash) overtaken.push(file);
+    };
+    const fresh = await Promise.resolve(registry)
+      .then(answer)
+      .finally(() => (this.#onText = undefined));
+    if (overtaken.length === 0 && !hashes.includes(CHANGED))
+      saveAnswer(this.root, topic, asked, fresh);
+    return fresh;
+  }
+
+  /** Writes the cache, if there is anything new to keep. */
+  save(): void {
+    if (this.#usesCache && this.#needsSaving && this.#entries) saveCache(this.root, this.#entries);
+    this.#needsSaving = false;
+  }
+
+  /** Of the files that the scan left out, only one that is not yet on disk can be added. */
+  #takes(file: string): boolean {
+    if (this.#entries?.has(file)) return true;
+    if (isConfigFile(file)) return true;
+    return selectionOf(this.#config.parsed)(file) && stampOf(this.root, file) === undefined;
+  }
+
+  #scan(): Snapshot {
+    const survey = this.#survey(listFiles(this.root));
+    return this.#apply(
+      survey,
+      survey.stale.map((stale) => readEntry(this.root, stale)),
+    );
+  }
+
+  #known(): Map<string, Entry> {
+    return (this.#entries ??= this.#usesCache ? loadCache(this.root) : new Map<string, Entry>());
+  }
+
+  #survey(listing: Listing): Survey {
+    return surveyFiles(this.root, listing, this.#loadConfig(), this.#known());
+  }
+
+  #apply({ config, files, stale, unreadable }: Survey, readings: readonly Reading[]): Snapshot {
+    const known = this.#known();
+    const read = new Map(stale.map(({ file }, index) => [file, readings[index]]));
+    const entries = new Map<string, Entry>();
+    let changed = false;
+    for (const file of files) {
+      const reading = read.get(file);
+      if (reading === undefined && read.has(file)) continue;
+      const before = known.get(file);
+      const isNew = typeof reading === "object" && !isSameNonText(before, reading);
+      const entry = isNew ? reading : (before ?? emptyEntry(""));
+      const stamp = typeof reading === "object" ? reading.stamp : (reading ?? entry.stamp);
+      this.#needsSaving ||= stamp !== entry.stamp;
+      entry.stamp = stamp;
+      changed ||= entry !== before;
+      entries.set(file, entry);
+    }
+    changed ||= entries.size !== known.size;
+    this.#needsSaving ||= changed;
+    if (changed || this.#snapshot?.config !== config) {
+      this.#entries = entries;
+      this.#snapshot = new Snapshot(this.#source, { config, entries, unreadable });
+    }
+    return this.#snapshot;
+  }
+
+  #loadConfig(): Config {
+    try {
+      const source = readConfigSource(this.root);
+      const last = this.#config.source;
+      if (source?.file !== last?.file || source?.text !== last?.text) {
+        this.#config = {
+          source,
+          parsed: source ? parseConfig(source.file, source.text) : DEFAULT_CONFIG,
+        };
+      }
+      this.configError = undefined;
+    } catch (error) {
+      if (!(error instanceof ConfigError)) throw error;
+      this.configError = error;
+    }
+    return this.#config.parsed;
+  }
+}
+
+/** A file that stays binary or unreadable has not changed in any way that matters. */
+function isSameNonText(before: Entry | undefined, after: Entry): boolean {
+  return before?.hash === "" && after.hash === "" && before.failure === after.failure;
+}

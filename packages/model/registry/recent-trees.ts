@@ -1,0 +1,18 @@
+import { type Parsed, parseScript } from "#languages/javascript/parse";
+
+/** A tree is some fifty times the size of its text, so only those in use are kept. */
+const KEPT = 6;
+
+export class RecentTrees {
+  readonly #trees = new Map<string, { text: string; parsed: Parsed }>();
+
+  parse(file: string, text: string): Parsed {
+    const held = this.#trees.get(file);
+    const parsed = held?.text === text ? held.parsed : parseScript(file, text);
+    this.#trees.delete(file);
+    this.#trees.set(file, { text, parsed });
+    const [oldest] = this.#trees.keys();
+    if (this.#trees.size > KEPT && oldest !== undefined) this.#trees.delete(oldest);
+    return parsed;
+  }
+}

@@ -1,0 +1,186 @@
+import type { Config } from "#config/types";
+import type { Parsed } from "#languages/javascript/parse";
+import type { ScriptTree } from "#languages/javascript/tree";
+import type { Unchecked } from "#sources/facts";
+import { digestOf } from "#sources/key-names";
+import { append, remember } from "#support/collections";
+import { Memos } from "#support/memos";
+import type { FileFacts } from "#tools/repository";
+import { resolverOf } from "../modules/resolver.js";
+import type { Mark, Registry } from "../registry.js";
+import { type Entry, factsToKeep } from "./entry.js";
+import { NO_FACTS } from "./read-facts.js";
+
+/** What a snapshot needs from the outside. */
+export interface Source {
+  root: string;
+  readText(file: string): string | undefined;
+  parse(file: string, text: string): Parsed;
+  /** Told when an entry gains its facts, which are then worth caching. */
+  onFacts(entry: Entry, text: string): void;
+}
+
+export interface Unsaved {
+  text: string;
+  entry: Entry;
+}
+
+interface Layers {
+  config: Config;
+  entries: ReadonlyMap<string, Entry>;
+  unreadable: readonly Unchecked[];
+  unsaved?: ReadonlyMap<string, Unsaved>;
+  saved?: Snapshot;
+}
+
+type Listed = "marks" | "words" | "digests" | "holders";
+
+export class Snapshot implements Registry {
+  readonly root: string;
+  readonly config: Config;
+  readonly files: readonly string[];
+  readonly saved: Snapshot;
+  readonly #source: Source;
+  readonly #layers: Layers;
+  readonly #memos = new Memos<Registry>(this);
+  readonly #naming = new Map<string, string[]>();
+  readonly #indexes = new Map<Listed, Map<string, string[]>>();
+
+  constructor(source: Source, layers: Layers) {
+    this.#source = source;
+    this.#layers = layers;
+    this.root = source.root;
+    this.config = layers.config;
+    this.saved = layers.saved ?? this;
+    const onDisk = layers.saved?.files ?? [...layers.entries.keys()];
+    const added = [...(layers.unsaved?.keys() ?? [])].filter((file) => !layers.entries.has(file));
+    this.files = added.length > 0 ? [...onDisk, ...added].sort() : onDisk;
+  }
+
+  withUnsaved(unsaved: ReadonlyMap<string, Unsaved>, config: Config): Snapshot {
+    return new Snapshot(this.#source, { ...this.#layers, config, unsaved, saved: this.saved });
+  }
+
+  get unreadable(): readonly Unchecked[] {
+    const failures = this.files.flatMap((file) => {
+      const reason = this.#entry(file)?.failure;
+      return reason === undefined ? [] : [{ file, reason }];
+    });
+    return [...this.#layers.unreadable, ...failures];
+  }
+
+  has(file: string): boolean {
+    return this.#entry(file) !== undefined;
+  }
+
+  isUnsaved(file: string): boolean {
+    return this.#layers.unsaved?.has(file) ?? false;
+  }
+
+  hasMark(file: string, mark: Mark): boolean {
+    return this.#entry(file)?.marks.includes(mark) ?? false;
+  }
+
+  words(file: string): readonly string[] {
+    return this.#entry(file)?.words ?? [];
+  }
+
+  filesMarked(mark: Mark): readonly string[] {
+    return this.#filesListing("marks", mark);
+  }
+
+  filesWithWord(word: string): readonly string[] {
+    const named = this.#filesListing("words", word);
+    const others = this.#filesListing("digests", digestOf(word));
+    return others.length === 0 ? named : [...new Set([...named, ...others])].sort();
+  }
+
+  mentions(file: string, word: string): boolean {
+    return this.facts(file).mentions.includes(digestOf(word));
+  }
+
+  filesNaming(name: string): readonly string[] {
+    const onDisk = remember(this.saved.#naming, name, () => this.saved.#findNaming(name));
+    return this.#withUnsaved(onDisk, (file) => this.hasName(file, name));
+  }
+
+  hasName(file: string, name: string): boolean {
+    return this.#entry(file)?.names.includes(` ${name} `) ?? false;
+  }
+
+  filesHolding(matches: (name: string) => boolean): readonly string[] {
+    const unsaved = [...(this.#layers.unsaved?.values() ?? [])].flatMap(
+      ({ entry }) => entry.holders,
+    );
+    const names = [...this.saved.#index("holders").keys(), ...unsaved].filter(matches);
+    return [...new Set(names.flatMap((name) => this.#filesListing("holders", name)))];
+  }
+
+  facts(file: string): FileFacts {
+    const entry = this.#entry(file);
+    if (entry?.facts) return entry.facts;
+    const text = entry?.marks.includes("script") ? this.text(file) : undefined;
+    if (!entry || text === undefined) return NO_FACTS;
+    entry.facts = factsToKeep(file, text, () => this.#source.parse(file, text));
+    this.#source.onFacts(entry, text);
+    return entry.facts;
+  }
+
+  text(file: string): string | undefined {
+    const unsaved = this.#layers.unsaved?.get(file);
+    if (unsaved) return unsaved.text;
+    return this.#entry(file)?.hash ? this.#source.readText(file) : undefined;
+  }
+
+  tree(file: string): ScriptTree | undefined {
+    const text = this.hasMark(file, "script") ? this.text(file) : undefined;
+    return text === undefined ? undefined : this.#source.parse(file, text).tree;
+  }
+
+  resolve(from: string, specifier: string): string | undefined {
+    const hasNewFiles = this.files !== this.saved.files;
+    return (hasNewFiles ? this : this.saved).memo(resolverOf)(from, specifier);
+  }
+
+  memo<T, Key>(compute: (registry: Registry, key: Key) => T, key?: Key): T {
+    return this.#memos.get(compute, key as Key);
+  }
+
+  #findNaming(name: string): string[] {
+    const spaced = ` ${name} `;
+    const found: string[] = [];
+    this.#layers.entries.forEach(({ names }, file) => {
+      if (names.includes(spaced)) found.push(file);
+    });
+    return found;
+  }
+
+  #entry(file: string): Entry | undefined {
+    return this.#layers.unsaved?.get(file)?.entry ?? this.#layers.entries.get(file);
+  }
+
+  #filesListing(list: Listed, item: string): readonly string[] {
+    const onDisk = this.saved.#index(list).get(item) ?? [];
+    return this.#withUnsaved(onDisk, (file) =>
+      this.#entry(file)?.[list].some((each) => each === item),
+    );
+  }
+
+  #withUnsaved(onDisk: readonly string[], belongs: (file: string) => unknown): readonly string[] {
+    const { unsaved } = this.#layers;
+    if (!unsaved) return onDisk;
+    const changed = [...unsaved.keys()].filter(belongs);
+    const kept = onDisk.filter((file) => !unsaved.has(file));
+    return changed.length === 0 ? kept : [...kept, ...changed].sort();
+  }
+
+  #index(list: Listed): Map<string, string[]> {
+    return remember(this.#indexes, list, () => {
+      const index = new Map<string, string[]>();
+      for (const [file, entry] of this.#layers.entries) {
+        for (const item of entry[list]) append(index, item, file);
+      }
+      return index;
+    });
+  }
+}

@@ -1,0 +1,16 @@
+import type { Repository } from "./repository.js";
+
+/** All that is known of one tool. */
+export interface Tool {
+  /** As a sentence names it: `Vitest`, `an AWS SDK`. */
+  name: string;
+  /** Names between white space, where `*` stands for any text. */
+  keys?: {
+    /** Its settings, which it reads by itself. */
+    reads?: string;
+    /** What it gives to the processes that it starts. */
+    sets?: string;
+  };
+  /** Whether it reads this key by itself, as it is set up for the unit in this folder. */
+  readsKey?(repository: Repository, folder: string, key: string): boolean;
+}
