@@ -10,15 +10,6 @@ export function jsonAt(repository: Repository, file: string): Json | undefined {
 }
 
 function readJson(repository: Repository, file: string): Json | undefined {
-  const text = repository.text(file);
-  const value = text === undefined ? undefined : parseLeniently(text);
+  const value: unknown = jsonc().parse(repository.text(file) ?? "");
   return isRecord(value) ? value : undefined;
-}
-
-function parseLeniently(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return jsonc().parse(text);
-  }
 }

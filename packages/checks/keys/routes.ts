@@ -113,11 +113,10 @@ export function publicSpecifiers(registry: Registry, home: Package, constant: Co
     .flatMap((key) => [...expansionsOf(key, inside, ""), ...expansionsOf(key, inside, ".js")])
     // A build's output seldom keeps the `src` folder.
     .filter(
-      (key) =>
-        keys.includes(key) || !key.includes("/src/") || targetsOf(exports, key).some(isSource),
+      (key) => keys.includes(key) || !key.includes("/src/") || targetsOf(home, key).some(isSource),
     );
   return [...new Set([...inUse.map((specifier) => `.${specifier.slice(name.length)}`), ...offered])]
-    .filter((key) => targetsOf(exports, key).some(hasOneExtension))
+    .filter((key) => targetsOf(home, key).some(hasOneExtension))
     .map((key) => name + key.slice(1));
 }
 

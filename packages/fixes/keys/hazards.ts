@@ -7,13 +7,14 @@ import type { Registry } from "#model/registry";
 import { at } from "#sources/facts";
 import { isTestFile } from "#sources/test-paths";
 import { isRecord, reachedFrom } from "#support/collections";
+import { isWithin } from "#support/paths";
 import { allPackages, dependsOn, packageOf } from "#tools/npm/packages";
-import { compilerOptionsFor } from "./compiler-options.js";
+import { sourceRootOf, tsconfigFor } from "#tools/typescript/tsconfig";
 import { sideOf } from "./load-effects.js";
 import { isTypeScript, needsCompiling } from "./loads.js";
 import { mockAround, mocksIn } from "./mocks.js";
 import { bareName, closureOf, leadsTo, loadingOf } from "./module-graph.js";
-import { declaredType, isClassicScript, type System } from "./module-system.js";
+import { declaredType, isClassicScript, moduleKindOf, type System } from "./module-system.js";
 import { hazardOfRedirect } from "./redirects.js";
 import { hazardOfShipping } from "./shipping.js";
 import { isToolConfig } from "./specifiers.js";
@@ -156,9 +157,9 @@ function hazardOfSetUp(importing: Importing): Hazard | undefined {
     const isShipped = !registry.hasMark(file, "test") && !isToolConfig(file);
     return isShipped && !isInstalled ? { id: "devDependency", data: { name } } : undefined;
   }
-  const options = isTypeScript(file) ? compilerOptionsFor(registry, file) : undefined;
-  const root = options?.rootDir?.replace(/\/?$/, "/");
-  const leavesRoot = root !== undefined && file.startsWith(root) && !module.startsWith(root);
+  const options = isTypeScript(file) ? tsconfigFor(registry, file) : undefined;
+  const root = options && sourceRootOf(registry, options);
+  const leavesRoot = root !== undefined && isWithin(root, file) && !isWithin(root, module);
   const isUntyped =
     !needsCompiling(module) &&
     !options?.allowJs &&
@@ -181,8 +182,7 @@ function requiresEsm({ registry, tree: { file }, route: { module }, system }: Im
   const isCompiledToRequire =
     isTypeScript(file) &&
     declaredType(registry, file) !== "module" &&
-    (file.endsWith(".cts") ||
-      /commonjs|node1[68]/.test(compilerOptionsFor(registry, file)?.modules ?? ""));
+    (file.endsWith(".cts") || /commonjs|node1[68]/.test(moduleKindOf(registry, file)));
   if (system === "import" && !isCompiledToRequire) return false;
   const theirs = packageOf(registry, module);
   const isForeign = theirs !== packageOf(registry, file);

@@ -4,6 +4,7 @@ import type { ScriptTree } from "#languages/javascript/tree";
 import { nearestFile } from "#model/nearest-file";
 import type { Registry } from "#model/registry";
 import { jsonAt } from "#tools/json-files";
+import { tsconfigFor } from "#tools/typescript/tsconfig";
 import { isTypeScript } from "./loads.js";
 
 /** `import { A } from`, `const { A } = require()`, or TypeScript's `import a = require()`. */
@@ -16,6 +17,12 @@ export function declaredType(registry: Registry, file: string): "module" | "comm
   const manifest = nearestFile(registry, file, "package.json");
   const type = manifest === undefined ? undefined : jsonAt(registry, manifest)?.type;
   return type === "module" || type === "commonjs" ? type : undefined;
+}
+
+/** The `module` and `moduleResolution` that a file is compiled with. */
+export function moduleKindOf(registry: Registry, file: string): string {
+  const { module = "", moduleResolution = "" } = tsconfigFor(registry, file) ?? {};
+  return `${module} ${moduleResolution}`.trim();
 }
 
 /** How a file loads modules, or would if it loads none yet. */

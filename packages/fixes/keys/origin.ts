@@ -3,9 +3,9 @@ import type { ScriptTree } from "#languages/javascript/tree";
 import type { Registry } from "#model/registry";
 import { textOf } from "#model/texts";
 import { pathMatcher } from "#support/globs";
-import { fileIn, folderOf, foldersUpFrom } from "#support/paths";
+import { fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
 import { packageOf } from "#tools/npm/packages";
-import { compilerOptionsFor } from "./compiler-options.js";
+import { tsconfigFor } from "#tools/typescript/tsconfig";
 import type { Hazard } from "./hazards.js";
 import { isTypeScript } from "./loads.js";
 
@@ -27,9 +27,8 @@ export function hazardOfOrigin(registry: Registry, tree: ScriptTree): Hazard | u
 }
 
 export function kindByPath(registry: Registry, file: string): string | undefined {
-  const output = compilerOptionsFor(registry, file)?.outDir?.replace(/\/?$/, "/");
-  if (output !== undefined && file.startsWith(output) && !isTypeScript(file))
-    return "built from another";
+  const output = tsconfigFor(registry, file)?.outDir;
+  if (output && isWithin(output, file) && !isTypeScript(file)) return "built from another";
   // A package of the workspace may have any name, but one within a template is part of it.
   const own = packageOf(registry, file)?.folder ?? "";
   const judged = own === "" ? file : fileIn(folderOf(own), file.slice(own.length + 1));

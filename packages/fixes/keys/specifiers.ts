@@ -8,10 +8,9 @@ import { isRecord } from "#support/collections";
 import { fileIn, folderOf, isWithin, sharedFolders } from "#support/paths";
 import { packageOf } from "#tools/npm/packages";
 import { matchPattern } from "#tools/typescript/patterns";
-import { aliasesFor } from "#tools/typescript/tsconfig";
-import { compilerOptionsFor } from "./compiler-options.js";
+import { tsconfigFor } from "#tools/typescript/tsconfig";
 import { isTypeScript, needsCompiling } from "./loads.js";
-import { declaredType, type System } from "./module-system.js";
+import { declaredType, moduleKindOf, type System } from "./module-system.js";
 
 /** `./keys`, `./keys.js` or `./keys.ts`, for a TypeScript module. */
 type ExtensionStyle = "none" | "emitted" | "source";
@@ -84,7 +83,7 @@ function aliasFor(registry: Registry, file: string, constant: Constant): string 
 
 /** The patterns of `paths` and `imports`, each as its own value. */
 function aliasPatterns(registry: Registry, file: string): Record<string, string> {
-  const { baseUrl, paths } = aliasesFor(registry, file);
+  const { baseUrl, paths } = tsconfigFor(registry, file) ?? {};
   const imports = packageOf(registry, file)?.manifest.imports;
   const patterns = [
     ...Object.keys(paths?.table ?? {}),
@@ -96,7 +95,7 @@ function aliasPatterns(registry: Registry, file: string): Record<string, string>
 
 /** Tools load their configuration, and Node a lone script, without the aliases of the source. */
 function sharesSetUp(registry: Registry, file: string, other: string): boolean {
-  if (isToolConfig(file) || aliasesFor(registry, file) !== aliasesFor(registry, other))
+  if (isToolConfig(file) || tsconfigFor(registry, file) !== tsconfigFor(registry, other))
     return false;
   const folder = packageOf(registry, file)?.folder ?? "";
   const depth = folder === "" ? 0 : folder.split("/").length;
@@ -123,7 +122,7 @@ function extensionStyle(
   }
   if (system !== "import") return "none";
   if (!needsCompiling(file)) return "emitted";
-  const modules = compilerOptionsFor(registry, file)?.modules ?? "";
+  const modules = moduleKindOf(registry, file);
   if (modules !== "") return /node(?:1[6-9]|[2-9]\d|next)/.test(modules) ? "emitted" : "none";
   const isBare = nearestFile(registry, file, "package.json") === undefined;
   const isNative = isBare || declaredType(registry, file) === "module";

@@ -1,8 +1,78 @@
+// Which of the project's files a script loads. Asking parses each file on the way, once.
+import { reachedFrom } from "#support/collections";
+import { pathFrom } from "#support/paths";
 import type { Registry } from "../registry.js";
+import { namesOwnCode, sourceOf } from "./resolver.js";
 
-/** The project's files that a script loads, at once or later. */
-export function importsOf(registry: Registry, file: string): string[] {
-  return (registry.facts(file).script?.imports ?? []).flatMap(({ specifier, typeOnly }) =>
-    typeOnly ? [] : (registry.resolve(file, specifier) ?? []),
-  );
+/** An import of the project's own code that leads to no file, or a script that does not parse. */
+export interface BrokenLink {
+  file: string;
+  specifier?: string;
+}
+
+interface Edges {
+  /** Static imports, and a `require` outside any function. */
+  certain: string[];
+  /** Those, and what it loads later or never. */
+  possible: string[];
+  broken?: BrokenLink;
+}
+
+/** The project's files that a script itself imports, at once or later. */
+export function importsOf(registry: Registry, file: string): readonly string[] {
+  return edgesOf(registry, file).possible;
+}
+
+/** A file, and all that is loaded whenever it is. */
+export function certainlyLoadedBy(registry: Registry, file: string): ReadonlySet<string> {
+  return registry.memo(followCertain, file);
+}
+
+/** A file, and all that it may come to load. The list is complete unless it has a broken link. */
+export function possiblyLoadedBy(registry: Registry, file: string): ReadonlySet<string> {
+  return registry.memo(followPossible, file);
+}
+
+/** Why a file may load more of the project than `possiblyLoadedBy` lists, if it may. */
+export function brokenLinkFrom(registry: Registry, file: string): BrokenLink | undefined {
+  return registry.memo(findBroken, file);
+}
+
+function followCertain(registry: Registry, start: string): Set<string> {
+  return reachedFrom([start], (file) => edgesOf(registry, file).certain);
+}
+
+function followPossible(registry: Registry, start: string): Set<string> {
+  return reachedFrom([start], (file) => importsOf(registry, file));
+}
+
+function findBroken(registry: Registry, start: string): BrokenLink | undefined {
+  for (const file of possiblyLoadedBy(registry, start)) {
+    const { broken } = edgesOf(registry, file);
+    if (broken) return broken;
+  }
+  return undefined;
+}
+
+/** A keystroke changes no other file's imports, unless it is in a file that is new. */
+function edgesOf(registry: Registry, file: string): Edges {
+  const isAsSaved = !registry.isUnsaved(file) && registry.files === registry.saved.files;
+  return (isAsSaved ? registry.saved : registry).memo(readEdges, file);
+}
+
+function readEdges(registry: Registry, file: string): Edges {
+  const edges: Edges = { certain: [], possible: [] };
+  const { script } = registry.facts(file);
+  if (!script && registry.hasMark(file, "script")) edges.broken = { file };
+  for (const { specifier, typeOnly, deferred } of script?.imports ?? []) {
+    if (typeOnly) continue;
+    const module =
+      registry.resolve(file, specifier) ??
+      (specifier.startsWith(".") ? sourceOf(registry, pathFrom(file, specifier)) : undefined);
+    if (module !== undefined) {
+      edges.possible.push(module);
+      if (!deferred) edges.certain.push(module);
+    } else if (namesOwnCode(registry, file, specifier)) edges.broken ??= { file, specifier };
+  }
+  return edges;
 }

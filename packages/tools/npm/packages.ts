@@ -1,8 +1,8 @@
+import { resolve } from "resolve.exports";
 import { firstOf, groupBy, isRecord } from "#support/collections";
 import { baseName, folderOf, foldersUpFrom } from "#support/paths";
 import { jsonAt } from "../json-files.js";
 import type { Repository } from "../repository.js";
-import { matchPattern } from "../typescript/patterns.js";
 
 const DEPENDENCY_TABLES = [
   "dependencies",
@@ -49,18 +49,25 @@ export function dependenciesOf({ manifest }: Package): string[] {
   return DEPENDENCY_TABLES.flatMap((table) => Object.keys(manifest[table] ?? {}));
 }
 
-/** Every file that an `exports` or `imports` map gives for a subpath, under any condition. */
-export function targetsOf(map: unknown, subpath: string): string[] {
-  const hasSubpaths = isRecord(map) && Object.keys(map).some((key) => /^[.#]/.test(key));
-  const match = matchPattern(hasSubpaths ? map : { ".": map }, subpath);
-  return match
-    ? leavesOf(match.value).map((target) => target.replaceAll("*", () => match.star))
-    : [];
+/**
+ * What `exports` gives for `./sub`, or `imports` for `#name`. Which conditions a loader sets is not
+ * known, so all hold but `types`.
+ */
+export function targetsOf({ manifest }: Package, subpath: string): string[] {
+  const conditions = keysWithin([manifest.exports, manifest.imports]).filter(
+    (key) => !key.startsWith("types"),
+  );
+  try {
+    return resolve(manifest, subpath, { conditions }) ?? [];
+  } catch {
+    // The library throws for a subpath that the map leaves out.
+    return [];
+  }
 }
 
-function leavesOf(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(leavesOf) : [];
+function keysWithin(value: unknown): string[] {
+  if (typeof value !== "object" || value === null) return [];
+  return [...Object.keys(value), ...Object.values(value).flatMap(keysWithin)];
 }
 
 function indexPackages(repository: Repository): {

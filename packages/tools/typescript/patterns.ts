@@ -1,5 +1,5 @@
 /**
- * Looks a name up in a table whose keys may hold one `*`, as `exports` and `paths` do. The key
+ * Looks a name up in a table whose keys may hold one `*`, as `paths` and `imports` do. The key
  * with the longest fixed start wins; `star` is what its `*` stood for.
  */
 export function matchPattern(

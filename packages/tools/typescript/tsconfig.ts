@@ -1,69 +1,120 @@
 import path from "node:path";
-import { isRecord } from "#support/collections";
-import { fileIn, folderOf } from "#support/paths";
+import { firstOf, groupBy, isRecord } from "#support/collections";
+import { baseName, fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
 import { jsonAt } from "../json-files.js";
 import { packagesNamed, splitSpecifier } from "../npm/packages.js";
 import type { Repository } from "../repository.js";
 import { matchPattern } from "./patterns.js";
 
-/** How a `tsconfig.json` maps specifiers. Folders are project paths. */
-export interface Aliases {
+/** A configuration's compiler options, with those that it extends. Folders are project paths. */
+export interface Tsconfig {
+  file: string;
+  module?: string;
+  moduleResolution?: string;
+  allowJs?: boolean;
+  noEmit?: boolean;
   baseUrl?: string;
   paths?: { table: Record<string, unknown>; folder: string };
+  rootDir?: string;
+  outDir?: string;
 }
 
-/** The places that `paths` and `baseUrl` give for a specifier, best first. */
-export function aliasTargets(repository: Repository, from: string, specifier: string): string[] {
-  const { baseUrl, paths } = aliasesFor(repository, from);
-  const match = paths && matchPattern(paths.table, specifier);
-  const targets = (Array.isArray(match?.value) ? (match.value as unknown[]) : [])
+/** The nearest `tsconfig.json` or `jsconfig.json`. */
+export function tsconfigFor(repository: Repository, file: string): Tsconfig | undefined {
+  return repository.saved.memo(nearestTo, folderOf(file));
+}
+
+/** The places that `paths` gives for a specifier, best first. */
+export function aliasTargets(config: Tsconfig | undefined, specifier: string): string[] {
+  const match = config?.paths && matchPattern(config.paths.table, specifier);
+  return (Array.isArray(match?.value) ? (match.value as unknown[]) : [])
     .filter((target) => typeof target === "string")
     .map((target) => target.replace("*", () => match?.star ?? ""))
-    .map((target) => path.posix.join(baseUrl ?? paths?.folder ?? "", target));
-  return baseUrl === undefined ? targets : [...targets, path.posix.join(baseUrl, specifier)];
+    .map((target) => path.posix.join(config?.baseUrl ?? config?.paths?.folder ?? "", target));
 }
 
-export function aliasesFor(repository: Repository, file: string): Aliases {
-  return repository.saved.memo(aliasesIn, folderOf(file));
+/** The folder that the output mirrors. With no `rootDir`, it is the one that all sources share. */
+export function sourceRootOf(repository: Repository, config: Tsconfig): string | undefined {
+  if (config.rootDir !== undefined || config.outDir === undefined || config.noEmit)
+    return config.rootDir;
+  const [only, ...others] = [jsonAt(repository, config.file)?.include].flat();
+  return typeof only === "string" && others.length === 0
+    ? folderFrom(folderOf(config.file), only.replace(/\/?\*.*/, ""))
+    : undefined;
 }
 
-function aliasesIn(repository: Repository, folder: string): Aliases {
-  const config = ["tsconfig.json", "jsconfig.json"]
+/** Where the source of an emitted file would be, by each configuration above it that emits there. */
+export function emittedFrom(repository: Repository, built: string): string[] {
+  const { saved } = repository;
+  return foldersUpFrom(folderOf(built))
+    .flatMap((folder) => saved.memo(configsByFolder).get(folder) ?? [])
+    .flatMap((file) => {
+      const config = saved.memo(configAt, file);
+      if (!config.outDir || !isWithin(config.outDir, built)) return [];
+      const root = sourceRootOf(saved, config);
+      const roots = root === undefined ? [fileIn(folderOf(file), "src"), folderOf(file)] : [root];
+      const inside = built.slice(config.outDir.length + 1);
+      return roots.map((folder) => fileIn(folder, inside));
+    });
+}
+
+function configsByFolder({ files }: Repository): Map<string, string[]> {
+  return groupBy(
+    files.filter((file) => file.endsWith(".json") && baseName(file).startsWith("tsconfig")),
+    folderOf,
+  );
+}
+
+function nearestTo(repository: Repository, folder: string): Tsconfig | undefined {
+  const file = ["tsconfig.json", "jsconfig.json"]
     .map((name) => fileIn(folder, name))
     .find((name) => repository.has(name));
-  if (config !== undefined) return readAliases(repository, config, new Set());
-  return folder === "" ? {} : aliasesFor(repository, folder);
+  if (file === undefined) return folder === "" ? undefined : tsconfigFor(repository, folder);
+  const config = repository.memo(configAt, file);
+  if (config.paths) return config;
+  // A solution file leaves its aliases to the configurations beside it.
+  const beside = firstOf([jsonAt(repository, file)?.references].flat(), (reference) => {
+    const other = isRecord(reference) ? locate(repository, folder, reference.path) : undefined;
+    const found = other && folderOf(other) === folder && repository.memo(configAt, other);
+    return found && found.paths ? found : undefined;
+  });
+  return beside ? { ...config, baseUrl: beside.baseUrl, paths: beside.paths } : config;
 }
 
-function readAliases(repository: Repository, file: string, seen: Set<string>): Aliases {
-  const json = seen.has(file) ? undefined : jsonAt(repository, file);
-  if (!json) return {};
-  seen.add(file);
+function configAt(repository: Repository, file: string): Tsconfig {
+  return { ...optionsOf(repository, file, []), file };
+}
+
+function optionsOf(repository: Repository, file: string, seen: string[]): Partial<Tsconfig> {
+  const json = seen.includes(file) ? undefined : jsonAt(repository, file);
   const folder = folderOf(file);
-  const read = (other: unknown): Aliases => {
-    const found = typeof other === "string" ? locateTsconfig(repository, folder, other) : undefined;
-    return found === undefined ? {} : readAliases(repository, found, seen);
-  };
-  const aliases = [json.extends]
-    .flat()
-    .reduce<Aliases>((all, base) => ({ ...all, ...read(base) }), {});
-  const { baseUrl, paths } = isRecord(json.compilerOptions) ? json.compilerOptions : {};
-  if (typeof baseUrl === "string") aliases.baseUrl = path.posix.join(folder, baseUrl);
-  if (isRecord(paths)) aliases.paths = { table: paths, folder };
-  if (aliases.paths || !Array.isArray(json.references)) return aliases;
-  // A solution file leaves its settings to the configurations beside it.
-  const beside = json.references
-    .map((reference: unknown) => (isRecord(reference) ? reference.path : undefined))
-    .filter((other) => typeof other === "string" && /^(?:\.\/)?[^/]+\.json$/.test(other));
-  return beside.map(read).find((other) => other.paths) ?? aliases;
+  const options: Partial<Tsconfig> = {};
+  for (const specifier of [json?.extends].flat()) {
+    const base = locate(repository, folder, specifier);
+    if (base !== undefined) Object.assign(options, optionsOf(repository, base, [...seen, file]));
+  }
+  const own = isRecord(json?.compilerOptions) ? json.compilerOptions : {};
+  for (const name of ["module", "moduleResolution"] as const)
+    if (typeof own[name] === "string") options[name] = own[name].toLowerCase();
+  for (const name of ["allowJs", "noEmit"] as const)
+    if (typeof own[name] === "boolean") options[name] = own[name];
+  for (const name of ["baseUrl", "rootDir", "outDir"] as const) {
+    if (typeof own[name] !== "string") continue;
+    // `${configDir}` is the folder of the configuration that extends the others.
+    const inLeaf = own[name].replace("${configDir}", ".");
+    options[name] = folderFrom(inLeaf === own[name] ? folder : folderOf(seen[0] ?? file), inLeaf);
+  }
+  if (isRecord(own.paths)) options.paths = { table: own.paths, folder };
+  return options;
+}
+
+function folderFrom(folder: string, relative: string): string {
+  return path.posix.join(folder, relative).replace(/^\.\/?$|\/$/, "");
 }
 
 /** The configuration that one in `folder` means by an entry of `extends` or `references`. */
-export function locateTsconfig(
-  repository: Repository,
-  folder: string,
-  specifier: string,
-): string | undefined {
+function locate(repository: Repository, folder: string, specifier: unknown): string | undefined {
+  if (typeof specifier !== "string") return undefined;
   const { name, subpath } = splitSpecifier(specifier);
   const places = [
     path.posix.join(folder, specifier),
