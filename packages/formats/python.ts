@@ -34,7 +34,10 @@ export const python = defineFormat({
         if (!named) continue;
         if (plus || (f && named.key.includes("{"))) {
           if (role === "read") out.family(named.key.replace(/\{[^}]*\}/g, "*") + (plus ? "*" : ""));
-        } else if (isVariableName(named.key)) out.site(role, named.key, out.source, named.start);
+        } else if (isVariableName(named.key)) {
+          const site = out.site(role, named.key, out.source, named.start);
+          if (match[0].includes(".setdefault(")) site.isDefault = true;
+        }
       }
     }
     mentionSettings(out, code);

@@ -15,8 +15,23 @@ export interface Span extends Offsets {
  */
 export type KeyRole = "read" | "set" | "supply" | "document" | "declare";
 
+/** How code sets a key. */
+export interface Assignment {
+  /** Where its value is written, without quotes, if that is a plain literal. */
+  value?: Offsets;
+  /** It leaves a value that is already there, as `??=` does. */
+  isDefault?: true;
+  deletes?: true;
+  conditional?: true;
+  /**
+   * The properties that lead to its env object, with `*` for a list: `test.projects.*.test.env`.
+   * It is `process.env` if the object is put into the script's own environment.
+   */
+  holder?: string;
+}
+
 /** One place where a key is written. The span covers the name alone, without quotes. */
-export interface KeySite extends Span {
+export interface KeySite extends Span, Assignment {
   key: string;
   role: KeyRole;
   /** The mechanism, as shown to users: `process.env`, `dotenv`, `compose`, `shell`... */

@@ -1,6 +1,8 @@
 // Reads and writes of the environment itself.
+import type { Assignment } from "#sources/facts";
 import { isKeyShaped } from "#sources/key-names";
-import type { Access, KeyCollector } from "./collector.js";
+import { assignmentOf, assignmentTo } from "./assignments.js";
+import type { KeyCollector } from "./collector.js";
 import { environmentOf } from "./environment.js";
 import {
   type Call,
@@ -12,6 +14,7 @@ import {
   withWrappers,
 } from "./syntax.js";
 import type { Node } from "./tree.js";
+import type { Access } from "./types.js";
 
 /** Methods of `Deno.env` and of any object, which are no keys. */
 const METHOD_ROLES = new Map<string, Access["role"]>([
@@ -37,7 +40,7 @@ export function collectAccesses(keys: KeyCollector): void {
     const [key, value] = call.arguments;
     const via = calleeName(call) ?? "";
     if (!key || !KEY_SETTERS.test(via)) continue;
-    keys.addExpression(key, { role: "set", via });
+    keys.addExpression(key, { role: "set", via, ...assignmentOf(keys.tree, key, value) });
     keys.addValue(value);
   }
   collectImportedKeys(keys);
@@ -70,16 +73,22 @@ function collectMember(keys: KeyCollector, member: Member, via: string): void {
   if (parent?.type === "CallExpression" && parent.callee === access) {
     const role = METHOD_ROLES.get(memberName(member) ?? "");
     const [key, value] = parent.arguments;
-    if (role && key) keys.addExpression(key, { role, via });
+    if (role && key)
+      keys.addExpression(key, {
+        role,
+        via,
+        ...(role === "set" && assignmentBy(keys, parent, key, value)),
+      });
     keys.addValue(value);
     return;
   }
   const isAssigned = parent?.type === "AssignmentExpression" && parent.left === access;
-  const isDeleted = parent?.type === "UnaryExpression" && parent.operator === "delete";
-  const role = isAssigned || isDeleted ? "set" : "read";
+  const assignment = assignmentTo(keys.tree, access);
   keys.addProperty(
     { key: member.property, computed: member.computed },
-    { role, via, ...(role === "read" && isOptional(access) && { optional: true }) },
+    assignment
+      ? { role: "set", via, ...assignment }
+      : { role: "read", via, ...(isOptional(access) && { optional: true }) },
   );
   // What it is given, defaulted to or compared with is a value.
   if (parent && "left" in parent && "right" in parent) {
@@ -108,8 +117,17 @@ function collectPropertyCall(keys: KeyCollector, call: Call, via: string): void 
   const role = PROPERTY_SETTERS.test(name) ? "set" : "read";
   const isAccess = role === "set" || /^(?:get|has|hasOwn|call)$/.test(name);
   if (!key || !(isAccess || isKeyShaped(stringOf(key) ?? ""))) return;
-  keys.addExpression(key, { role, via });
+  keys.addExpression(key, {
+    role,
+    via,
+    ...(role === "set" && assignmentBy(keys, call, key, value)),
+  });
   if (role === "set") keys.addValue(value);
+}
+
+function assignmentBy(keys: KeyCollector, call: Call, key: Node, value?: Node): Assignment {
+  const deletes = /^(?:delete|unset)/.test(calleeName(call) ?? "");
+  return { ...assignmentOf(keys.tree, key, value), ...(deletes && { deletes }) };
 }
 
 function collectImportedKeys(keys: KeyCollector): void {

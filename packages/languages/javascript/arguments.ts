@@ -1,11 +1,12 @@
 // Calls that may hand a key to a wrapper. Whether they do is known only across files.
 import { isKeyShaped, isVariableName } from "#sources/key-names";
 import { type KeyCollector, nameSpan } from "./collector.js";
-import { type KeyValue, keyValuesOf } from "./key-values.js";
+import { elementsOf, ITERATORS, type KeyValue, keyValuesOf } from "./key-values.js";
 import { declaredPath, referenceOf } from "./references.js";
 import { type Call, calleeName, keyName, memberChain, stringOf, unwrap } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
 import type { Callee, KeyArgument, Slot } from "./types.js";
+import { isCopied, isProxyTrap } from "./unseen.js";
 
 // Scope is slow to work out for every argument of every call, so names pick the likely ones.
 const KEY_HOLDER = /[Kk]ey|[Nn]ame|[Ee]nv|[Vv]ar|[Ss]etting|[Ff]lag|^[a-z]$|^#?_*[A-Z]/;
@@ -21,30 +22,44 @@ export function collectArguments(keys: KeyCollector): KeyArgument[] {
     const name = calleeName(call);
     if (name !== undefined && GIVES_DEFAULT.test(name) && isChained(call))
       keys.addValue(call.arguments[0]);
+    const [callback] = call.arguments;
+    if (callback?.type === "Identifier" && ITERATORS.test(name ?? "")) {
+      // `NAMES.map(requireEnv)`
+      const list = ENV_FUNCTION.test(callback.name) && unwrap(call.callee);
+      if (list && list.type === "MemberExpression") {
+        const mapped = calleeOf(tree, callback, callback.name);
+        for (const value of elementsOf(tree, list.object))
+          record(value, call, mapped, { index: 0 });
+      }
+      continue;
+    }
     if (name === undefined || NEVER_A_WRAPPER.test(name)) continue;
     const isLikely = ENV_FUNCTION.test(name);
     let callee: Callee | undefined;
     for (const [node, slot] of slotsOf(call)) {
       if (!mayBeKey(node, isLikely) || keys.isValue(node) || keys.isSite(node)) continue;
-      callee ??= calleeOf(tree, call, name);
-      for (const value of keyValuesOf(tree, node)) record(value, callee, slot);
+      callee ??= calleeOf(tree, call.callee, name);
+      for (const value of keyValuesOf(tree, node)) record(value, node, callee, slot);
     }
   }
   return found;
 
-  function record(value: KeyValue, callee: Callee, slot: Slot): void {
+  function record(value: KeyValue, node: Node, callee: Callee, slot: Slot): void {
     if (value.kind === "literal") {
       const isKey =
         isKeyShaped(value.key) || (slot.index === 0 && isLowerCaseKey(value.key, callee));
       if (isKey) found.push({ callee, slot, value: value.key, ...nameSpan(tree, value.node) });
     } else if (value.kind === "reference") {
-      if (value.reference.path[0]?.includes("@")) return;
-      found.push({ callee, slot, value: value.reference, ...tree.span(value.node) });
+      const isLocal = value.reference.path[0]?.includes("@");
+      if (isLocal) record({ kind: "unknown" }, node, callee, slot);
+      else found.push({ callee, slot, value: value.reference, ...tree.span(value.node) });
     } else if (value.kind === "family") {
-      found.push({ callee, slot, value: value.pattern, start: 0, end: 0, line: 1 });
+      found.push({ callee, slot, value: value.pattern, ...tree.span(node) });
     } else if (callee.reference ?? ENV_FUNCTION.test(callee.text ?? callee.name)) {
-      const name = declaredPath(tree, value.owner)?.join(".");
+      const isWrapper = value.kind === "parameter" && !isProxyTrap(tree, value.owner);
+      const name = isWrapper && declaredPath(tree, value.owner)?.join(".");
       if (name) keys.wrappers.push({ name, slot: value.slot, reaches: { callee, slot } });
+      else if (!isCopied(tree, node)) found.push({ callee, slot, value: "*", ...tree.span(node) });
     }
   }
 }
@@ -81,16 +96,18 @@ function mayBeKey(node: Node, isLikely: boolean): boolean {
   const text = stringOf(node);
   if (text !== undefined) return isLikely || isKeyShaped(text);
   if (node.type === "TemplateLiteral")
-    return node.quasis.some(({ value }) => /[A-Z]_|_[A-Z]/.test(value.raw));
+    return isLikely || node.quasis.some(({ value }) => /[A-Z]_|_[A-Z]|^_$/.test(value.raw));
+  if (node.type === "BinaryExpression") return isLikely;
+  if (node.type === "CallExpression") return isLikely || calleeName(node) === "toUpperCase";
   if (node.type !== "Identifier" && node.type !== "MemberExpression") return false;
   const { root, path } = memberChain(node);
   const names = root.type === "Identifier" ? [root.name, ...path] : path;
   return isLikely || names.some((name) => KEY_HOLDER.test(name));
 }
 
-function calleeOf(tree: ScriptTree, call: Call, written: string): Callee {
-  const reference = referenceOf(tree, call.callee);
-  const { root, path } = memberChain(call.callee);
+function calleeOf(tree: ScriptTree, callee: Node, written: string): Callee {
+  const reference = referenceOf(tree, callee);
+  const { root, path } = memberChain(callee);
   const text = [...(root.type === "Identifier" ? [root.name] : []), ...path].join(".");
   const name = reference?.path.at(-1)?.replace(/@.*/, "") ?? (reference ? "default" : written);
   return { name, ...(text !== name && { text }), ...(reference && { reference }) };

@@ -4,14 +4,8 @@ import { keyValuesOf } from "./key-values.js";
 import { declaredPath } from "./references.js";
 import { keyName, unwrap } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
-import type { KeyUse, Wrapper } from "./types.js";
-
-export interface Access {
-  role: "read" | "set";
-  via: string;
-  group?: number;
-  optional?: true;
-}
+import type { Access, KeyUse, UnseenRead, Wrapper } from "./types.js";
+import { isCopied, isProxyTrap } from "./unseen.js";
 
 /** Gathers the keys of one script as the readers of each kind of access come upon them. */
 export class KeyCollector {
@@ -19,13 +13,16 @@ export class KeyCollector {
   readonly uses: KeyUse[] = [];
   readonly wrappers: Wrapper[] = [];
   readonly families = new Set<string>();
+  readonly unseenReads: UnseenRead[] = [];
+  /** The calls that check the environment against a schema. */
+  readonly parsers = new Set<Node>();
   readonly #roles = new Map<number, KeyRole[]>();
   readonly #values = new Set<Node>();
 
   constructor(readonly tree: ScriptTree) {}
 
   /** Records a key that is written out, as a name or a string. */
-  addName(node: Node, key: string, access: Omit<KeySite, keyof Span | "key">): void {
+  addName(node: Node, key: string, access: Access): void {
     const roles = this.#roles.get(node.start) ?? [];
     if (!isVariableName(key) || roles.includes(access.role)) return;
     this.#roles.set(node.start, [...roles, access.role]);
@@ -34,15 +31,26 @@ export class KeyCollector {
 
   /** Records whatever an expression in a key's place turns out to be. */
   addExpression(node: Node, access: Access): void {
-    for (const value of keyValuesOf(this.tree, node)) {
+    const { tree } = this;
+    const role = access.role === "set" ? "set" : "read";
+    for (const value of keyValuesOf(tree, node)) {
+      const owner = value.kind === "parameter" ? value.owner : undefined;
+      const name = owner && !isProxyTrap(tree, owner) && declaredPath(tree, owner)?.join(".");
       if (value.kind === "literal") this.addName(value.node, value.key, access);
       else if (value.kind === "reference") {
-        this.uses.push({ reference: value.reference, ...this.tree.span(value.node), ...access });
-      } else if (value.kind === "parameter") {
-        const name = declaredPath(this.tree, value.owner)?.join(".");
-        if (name) this.wrappers.push({ name, slot: value.slot, reaches: access.role });
-      } else if (access.role === "read") this.families.add(value.pattern);
+        this.uses.push({ reference: value.reference, ...tree.span(value.node), ...access });
+      } else if (value.kind === "parameter" && name) {
+        this.wrappers.push({ name, slot: value.slot, reaches: role });
+      } else if (role === "set") continue;
+      else if (value.kind === "family") this.families.add(value.pattern);
+      else if (!isCopied(tree, node)) {
+        this.addUnseenRead(node, owner && isProxyTrap(tree, owner) ? "proxy" : "computed");
+      }
     }
+  }
+
+  addUnseenRead(node: Node, how: UnseenRead["how"], from?: string): void {
+    this.unseenReads.push({ ...this.tree.span(node), how, ...(from && { from }) });
   }
 
   addProperty(property: { key: Node; computed: boolean }, access: Access): void {

@@ -8,6 +8,7 @@ const AROUND_ENV: [RegExp, RegExp][] = [
   [/\benv/, /\b[^{}]{0,200}\}\s*(?:=\s*(?:process|import\.meta|Bun|Deno)\b|from\s*["']bun["'])/],
   [/["'](?:std-|\$|astro:)env/, /(?:\/[\w/]+)?["']/],
   [/\b(?:Process|ImportMeta|interface |stub|mocked|load|create|clean)Env/, /\b/],
+  [/[)\s]\.env|yargs\.env/, /\(\s*(?:["']|\))/],
   [/\benv/, /(?:safe|Schema)\b/],
   [/@(?:From)?Env/, /(?:Var)?\(/],
   [/\bclass \w*Env/, /(?:ironment)?(?![a-z])/],
@@ -21,7 +22,7 @@ const ENV_ACCESS = new RegExp(
   `(?:nv|NV)(?:${AROUND_ENV.map(([before, after]) => `(?=${after.source})(?<=${before.source})`).join("|")})`,
 );
 const ENV_MODULE =
-  /(?:process|:workers|convict)["'](?<=(?:from|\()\s*["'](?:node:|cloudflare:)?[a-z]+.)/;
+  /(?:process|:workers|convict|nconf)["'](?<=(?:from|\()\s*["'](?:node:|cloudflare:)?[a-z]+.)/;
 const OTHER_ACCESS = /\b(?:exportVariable|ConfigModule)\b/;
 
 /** `{ env }` or `env: childEnv`, which matters only beside a key-shaped property. */

@@ -16,7 +16,8 @@ import {
 import type { Node, ScriptTree } from "./tree.js";
 
 /** Modules whose `env` export is the environment. */
-const ENV_MODULES = /^(?:(?:node:)?process|bun|std-env|cloudflare:workers|\$env\/dynamic\/\w+)$/;
+export const ENV_MODULES =
+  /^(?:(?:node:)?process|bun|std-env|cloudflare:workers|\$env\/dynamic\/\w+)$/;
 const GLOBAL_OBJECTS = ["globalThis", "global", "window", "self"];
 const HOSTS = ["process", "Bun", "Deno", "Netlify"];
 

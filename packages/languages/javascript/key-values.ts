@@ -1,7 +1,15 @@
 // What an expression that is used as a key may be.
+import { ENV_MODULES, environmentOf } from "./environment.js";
 import { referenceOf } from "./references.js";
 import { type Binding, bindingOf, initialValue, isConst } from "./scope.js";
-import { calleeName, type FunctionNode, memberChain, stringOf, unwrap } from "./syntax.js";
+import {
+  calleeName,
+  dottedName,
+  type FunctionNode,
+  memberChain,
+  stringOf,
+  unwrap,
+} from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
 import type { Reference, Slot } from "./types.js";
 
@@ -10,14 +18,16 @@ export type KeyValue =
   | { kind: "reference"; reference: Reference; node: Node }
   | { kind: "parameter"; owner: FunctionNode; slot: Slot }
   /** Built from parts; `*` stands for those that are unknown. */
-  | { kind: "family"; pattern: string };
+  | { kind: "family"; pattern: string }
+  | { kind: "unknown" };
 
+const UNKNOWN: KeyValue[] = [{ kind: "unknown" }];
 const MAX_STEPS = 6;
-const ITERATORS = /^(?:every|filter|find|findLast|flatMap|forEach|map|some)$/;
+export const ITERATORS = /^(?:every|filter|find|findLast|flatMap|forEach|map|some)$/;
 const SAME_NAME = /^(?:toString|toUpperCase|trim)$/;
 
 export function keyValuesOf(tree: ScriptTree, expression: Node, steps = 0): KeyValue[] {
-  if (steps > MAX_STEPS) return [];
+  if (steps > MAX_STEPS) return UNKNOWN;
   const node = unwrap(expression);
   const follow = (next: Node): KeyValue[] => keyValuesOf(tree, next, steps + 1);
   const key = stringOf(node);
@@ -34,21 +44,25 @@ export function keyValuesOf(tree: ScriptTree, expression: Node, steps = 0): KeyV
       const callee = unwrap(node.callee);
       const keepsName =
         callee.type === "MemberExpression" && SAME_NAME.test(calleeName(node) ?? "");
-      return keepsName ? follow(callee.object) : [];
+      return keepsName ? follow(callee.object) : UNKNOWN;
     }
     case "Identifier":
     case "MemberExpression":
       return namedKey(tree, node, steps);
     default:
-      return [];
+      return UNKNOWN;
   }
 }
 
 function namedKey(tree: ScriptTree, node: Node, steps: number): KeyValue[] {
   const { root, path } = memberChain(node);
   const binding = bindingOf(tree, root);
-  const list = binding && path.length === 0 ? iteratedList(binding) : undefined;
-  if (list) return elementsOf(tree, list, steps + 1);
+  const list = binding && iteratedList(binding);
+  if (list && path.length === 0 && binding.path?.length === 0) {
+    return elementsOf(tree, list, steps + 1);
+  }
+  // The names in a table, as in `NAMES[provider]`, are seen where they are written.
+  if (list || root.type === "MemberExpression") return isTable(tree, root) ? [] : UNKNOWN;
   const parameter = binding && parameterOf(tree, binding, path);
   if (parameter) return [parameter];
   const initial = path.length === 0 ? initialValue(binding) : undefined;
@@ -58,14 +72,14 @@ function namedKey(tree: ScriptTree, node: Node, steps: number): KeyValue[] {
     return keyValuesOf(tree, initial, steps + 1);
   }
   const reference = referenceOf(tree, node);
-  return reference ? [{ kind: "reference", reference, node }] : [];
+  return reference ? [{ kind: "reference", reference, node }] : UNKNOWN;
 }
 
 /** The list that a `for...of` variable or a callback's parameter goes through. */
-function iteratedList({ declaration, parameter, path }: Binding): Node | undefined {
-  if (path?.length !== 0) return undefined;
+function iteratedList({ declaration, parameter }: Binding): Node | undefined {
   const loop = declaration.parent?.parent;
-  if (loop?.type === "ForOfStatement" && loop.left === declaration.parent) return loop.right;
+  const isLoop = loop?.type === "ForOfStatement" || loop?.type === "ForInStatement";
+  if (isLoop && loop.left === declaration.parent) return loop.right;
   const call = declaration.parent;
   if (parameter === undefined || call?.type !== "CallExpression") return undefined;
   const name = calleeName(call) ?? "";
@@ -75,8 +89,8 @@ function iteratedList({ declaration, parameter, path }: Binding): Node | undefin
   return takesElement && callee.type === "MemberExpression" ? callee.object : undefined;
 }
 
-function elementsOf(tree: ScriptTree, list: Node, steps: number): KeyValue[] {
-  if (steps > MAX_STEPS) return [];
+export function elementsOf(tree: ScriptTree, list: Node, steps = 0): KeyValue[] {
+  if (steps > MAX_STEPS) return UNKNOWN;
   const node = unwrap(list);
   if (node.type === "ArrayExpression") {
     return node.elements.flatMap((element) => {
@@ -93,7 +107,34 @@ function elementsOf(tree: ScriptTree, list: Node, steps: number): KeyValue[] {
   const parameter = binding && parameterOf(tree, binding, []);
   if (parameter) return [parameter];
   const initial = initialValue(binding);
-  return initial ? elementsOf(tree, initial, steps + 1) : [];
+  if (initial) return elementsOf(tree, initial, steps + 1);
+  return isTable(tree, node) ? [] : UNKNOWN;
+}
+
+/** Whether an expression is taken from an import, or from a list or object that is written here. */
+function isTable(tree: ScriptTree, expression: Node, steps = 0): boolean {
+  if (steps > MAX_STEPS) return false;
+  const { root } = memberChain(expression);
+  const follow = (next: Node | undefined): boolean => !!next && isTable(tree, next, steps + 1);
+  if (root.type === "MemberExpression") return follow(root.object);
+  if (root.type === "CallExpression") {
+    const isListing = /^Object\.(?:keys|values|entries|freeze)$/.test(
+      dottedName(root.callee) ?? "",
+    );
+    const isNarrowed = /^(?:filter|find|slice|sort|flat)$/.test(calleeName(root) ?? "");
+    return isListing ? follow(root.arguments[0]) : isNarrowed && follow(root.callee);
+  }
+  if (root.type === "NewExpression") return follow(root.arguments[0]);
+  if (environmentOf(tree).has(root)) return false;
+  if (root.type === "ArrayExpression") return root.elements.length > 0;
+  if (root.type === "ObjectExpression") return root.properties.length > 0;
+  const binding = bindingOf(tree, root);
+  if (!binding) return false;
+  const { declaration } = binding;
+  if (/^(?:Import|TSEnum)/.test(declaration.type))
+    return !ENV_MODULES.test(referenceOf(tree, root)?.from ?? "");
+  const initial = declaration.type === "VariableDeclarator" ? declaration.init : undefined;
+  return follow(initial ?? iteratedList(binding));
 }
 
 /** A parameter, or one property of it, however that is taken. */
@@ -120,7 +161,9 @@ function builtKey(tree: ScriptTree, node: Node, steps: number): KeyValue[] {
     return keyValuesOf(tree, only, steps + 1);
   }
   const pattern = patternOf(tree, node, 0).replace(/\*+/g, "*");
-  return /^[\w*]+$/.test(pattern) && /[a-z]{2}/i.test(pattern) ? [{ kind: "family", pattern }] : [];
+  return /^[\w*]+$/.test(pattern) && /[a-z]{2}/i.test(pattern)
+    ? [{ kind: "family", pattern }]
+    : UNKNOWN;
 }
 
 function patternOf(tree: ScriptTree, expression: Node, steps: number): string {

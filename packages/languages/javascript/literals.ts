@@ -31,7 +31,6 @@ export function collectLiterals(keys: KeyCollector): Literals {
     if (declared) strings.push(declared);
     else if (isKeyWord(key) && isStandalone(node)) literals.push(literalAt(tree, node, key));
     else mention(key);
-    addPrefixFamily(keys, node, key);
   }
   for (const { quasis, expressions } of tree.nodes("TemplateLiteral")) {
     if (expressions.length === 0) continue;
@@ -131,18 +130,4 @@ function declarationOf(keys: KeyCollector, node: Node, key: string): StringDecla
       holder.key.type === "PrivateIdentifier" ||
       /^pr/.test(holder.accessibility ?? ""));
   return { name, key, ...nameSpan(keys.tree, node), ...(hidden && { hidden }) };
-}
-
-/** Code that goes through the environment for `name.startsWith("APP_")` reads that whole family. */
-function addPrefixFamily(keys: KeyCollector, { parent }: Node, text: string): void {
-  if (parent?.type !== "CallExpression" || calleeName(parent) !== "startsWith") return;
-  if (isKeyShaped(text) && keys.tree.memo(listsEnvironment)) keys.families.add(`${text}*`);
-}
-
-function listsEnvironment(tree: ScriptTree): boolean {
-  return [...environmentOf(tree).keys()].some((node) => {
-    const { parent } = withWrappers(node);
-    if (parent?.type === "ForInStatement") return true;
-    return parent?.type === "CallExpression" && /^(?:keys|entries)$/.test(calleeName(parent) ?? "");
-  });
 }

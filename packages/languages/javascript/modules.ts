@@ -1,3 +1,4 @@
+import { fixedTextOf } from "./fixed-text.js";
 import {
   commonJsExport,
   declaredPath,
@@ -7,6 +8,7 @@ import {
   referenceOf,
 } from "./references.js";
 import {
+  calleeName,
   closest,
   dottedName,
   isFunction,
@@ -14,10 +16,11 @@ import {
   memberChain,
   nameOf,
   requiredBy,
+  stringOf,
   unwrap,
 } from "./syntax.js";
 import type { Node, NodeOf, ScriptTree } from "./tree.js";
-import type { Import, Link, ModuleFacts } from "./types.js";
+import type { FixedText, Import, Link, ModuleFacts } from "./types.js";
 
 /** What a module imports and exports, in ES or CommonJS form. */
 export function readModule(tree: ScriptTree): ModuleFacts {
@@ -67,6 +70,22 @@ function importsOf(tree: ScriptTree): Import[] {
     imports.push({ specifier, ...(deferred && { deferred }) });
   }
   return imports;
+}
+
+export function computedImportsIn(tree: ScriptTree): FixedText[] {
+  const loads = [...tree.nodes("ImportExpression"), ...tree.nodes("CallExpression")];
+  return loads.flatMap((node) => {
+    const isImport = node.type === "ImportExpression";
+    const specifier = isImport ? node.source : node.arguments[0];
+    const name = isImport ? "require" : (calleeName(node) ?? "");
+    if (!specifier) return [];
+    const isComputed =
+      name === "require"
+        ? stringOf(specifier) === undefined
+        : /^(?:import|require)Actual$/.test(name) ||
+          (name === "glob" && !isImport && memberChain(node.callee).root.type === "MetaProperty");
+    return isComputed ? [fixedTextOf(tree, specifier)] : [];
+  });
 }
 
 function isTypeOnly(node: Node): boolean {

@@ -2,16 +2,19 @@ import type { KeyFacts } from "#sources/facts";
 import { keyWordsOutsideValues } from "#sources/key-names";
 import { collectAccesses } from "./accesses.js";
 import { collectArguments } from "./arguments.js";
+import { childrenIn } from "./children.js";
 import { KeyCollector } from "./collector.js";
 import { isComponent, markupOf } from "./components.js";
+import { envFileLoadsIn } from "./env-files.js";
 import { collectEnvObjects } from "./env-objects.js";
 import { fallbacksIn } from "./fallbacks.js";
 import { readGateFacts } from "./gates/read.js";
 import { collectLiterals } from "./literals.js";
-import { readModule } from "./modules.js";
+import { computedImportsIn, readModule } from "./modules.js";
 import { collectSchemas } from "./schemas.js";
 import type { Node, ScriptTree } from "./tree.js";
 import type { ScriptFacts } from "./types.js";
+import { collectWholeReads } from "./whole-reads.js";
 
 export function readScript(tree: ScriptTree): KeyFacts & { script: ScriptFacts } {
   // Each step leaves alone what the ones before it took.
@@ -19,12 +22,12 @@ export function readScript(tree: ScriptTree): KeyFacts & { script: ScriptFacts }
   collectAccesses(keys);
   const { schemas, parsedWith } = collectSchemas(keys);
   collectEnvObjects(keys);
+  collectWholeReads(keys);
   const keyArguments = collectArguments(keys);
   const { strings, literals, mentions } = collectLiterals(keys);
   if (isComponent(tree.file))
     mentions.push(...keyWordsOutsideValues(markupOf(tree.file, tree.text)));
   const gates = readGateFacts(tree);
-  const fallbacks = fallbacksIn(tree);
   return {
     sites: keys.sites.sort((a, b) => a.start - b.start),
     mentions,
@@ -38,10 +41,23 @@ export function readScript(tree: ScriptTree): KeyFacts & { script: ScriptFacts }
       schemas,
       parsedWith,
       literals,
-      ...(fallbacks.length > 0 && { fallbacks }),
+      ...withoutEmpty({
+        fallbacks: fallbacksIn(tree),
+        unseenReads: keys.unseenReads,
+        envFiles: envFileLoadsIn(tree),
+        children: childrenIn(tree),
+        computedImports: computedImportsIn(tree),
+      }),
       ...(gates && { gates }),
     },
   };
+}
+
+/** Most scripts have none of these, and the cache is smaller without them. */
+function withoutEmpty<Lists extends Record<string, unknown[]>>(lists: Lists): Partial<Lists> {
+  return Object.fromEntries(
+    Object.entries(lists).filter(([, list]) => list.length > 0),
+  ) as Partial<Lists>;
 }
 
 /** Whether an expression is given to, or compared with, an env variable. It must not be shown. */

@@ -37,7 +37,7 @@ interface Shape {
 
 export function collectSchemas(keys: KeyCollector): { schemas: Schema[]; parsedWith: Reference[] } {
   const { tree } = keys;
-  const parsed = shapeOf(tree, [...parsedSchemas(tree), ...schemasNamedForEnv(tree)]);
+  const parsed = shapeOf(tree, [...parsedSchemas(keys), ...schemasNamedForEnv(tree)]);
   for (const field of parsed.fields) {
     keys.addProperty(field, { ...READ, group: field.parent?.start });
   }
@@ -45,7 +45,7 @@ export function collectSchemas(keys: KeyCollector): { schemas: Schema[]; parsedW
   return { schemas: exportableSchemas(keys), parsedWith: parsed.includes };
 }
 
-function* parsedSchemas(tree: ScriptTree): Generator<Node> {
+function* parsedSchemas({ tree, parsers }: KeyCollector): Generator<Node> {
   const environment = environmentOf(tree);
   for (const call of tree.nodes("CallExpression")) {
     const name = calleeName(call) ?? "";
@@ -57,6 +57,7 @@ function* parsedSchemas(tree: ScriptTree): Generator<Node> {
     if (name === "envSchema") yield* jsonSchemaProperties(tree, call);
     if (name === "envsafe" || name === "cleanEnv") yield* call.arguments;
     else if (PARSERS.test(name) && call.arguments.some((node) => environment.has(unwrap(node)))) {
+      parsers.add(call);
       yield call.callee;
       yield* call.arguments.filter((node) => !environment.has(unwrap(node)));
     }

@@ -1,3 +1,4 @@
+import type { Offsets } from "#support/offsets";
 import type { Node, NodeOf } from "./tree.js";
 
 export type FunctionNode = Extract<Node, { params: unknown; generator: boolean }>;
@@ -121,4 +122,28 @@ export function requiredBy({
   return moduleReference.type === "TSExternalModuleReference"
     ? stringOf(moduleReference.expression)
     : undefined;
+}
+
+/** Whether a node may be passed over when the code around it runs. */
+export function isConditional(node: Node): boolean {
+  for (let inner = node; inner.parent; inner = inner.parent) {
+    const { parent } = inner;
+    if (parent.type === "LogicalExpression" && parent.right === inner) return true;
+    const branches =
+      /^(?:If|For\w*|While)Statement$|^(?:ConditionalExpression|SwitchCase|CatchClause)$/;
+    if (branches.test(parent.type) && !("test" in parent && parent.test === inner)) return true;
+  }
+  return false;
+}
+
+/** Where a plain string, number or boolean is written, if that text is its value. */
+export function literalOffsets(expression: Node): Offsets | undefined {
+  const node = unwrap(expression);
+  const text = stringOf(node);
+  const { start, end } = node;
+  if (text !== undefined) {
+    return text.length === end - start - 2 ? { start: start + 1, end: end - 1 } : undefined;
+  }
+  const isPlain = node.type === "Literal" && /^(?:number|boolean)$/.test(typeof node.value);
+  return isPlain ? { start, end } : undefined;
 }

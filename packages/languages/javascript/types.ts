@@ -1,4 +1,5 @@
-import type { Span } from "#sources/facts";
+import type { KeySite, Span } from "#sources/facts";
+import type { Offsets } from "#support/offsets";
 import type { GateFacts } from "./gates/types.js";
 
 /**
@@ -49,12 +50,12 @@ export interface StringDeclaration extends NamedKey {
   hidden?: true;
 }
 
+/** What is done with a key, whichever key it is. */
+export type Access = Omit<KeySite, keyof Span | "key">;
+
 /** A key that is read or set through a name, which may be a constant. */
-export interface KeyUse extends Span {
+export interface KeyUse extends Span, Access {
   reference: Reference;
-  role: "read" | "set";
-  via: string;
-  group?: number;
 }
 
 /** Where a function takes a key: an argument, or a property of one. */
@@ -84,6 +85,7 @@ export interface Callee {
 export interface KeyArgument extends Span {
   callee: Callee;
   slot: Slot;
+  /** A key, a name for one, or a family's pattern: `*` if nothing is known of it. */
   value: string | Reference;
 }
 
@@ -102,6 +104,46 @@ export interface KeyLiteral extends NamedKey {
   group?: number;
 }
 
+/** A place that may read any key. */
+export interface UnseenRead extends Span {
+  how: "proxy" | "loop" | "computed" | "loader";
+  /** What a loader is imported from. The project's own code is no loader. */
+  from?: string;
+}
+
+/**
+ * Text as far as the source fixes it. What is written there may be a secret, so it is given by its
+ * place. `dir` and `file` are the script's own, `*` is unknown, and any other string is itself.
+ */
+export type FixedText = (Offsets | string)[];
+
+/** A call, or an import, that loads env files. */
+export interface EnvFileLoad<Text = FixedText> extends Span {
+  /** The first file that has a key gives its value. */
+  paths: Text[];
+  /** It replaces values that the environment already has. */
+  overrides?: true;
+  /** Only keys that start with one of these are loaded. */
+  prefixes?: Text[];
+  /** The keys are given to the caller, and are not put into the environment. */
+  returned?: true;
+  conditional?: true;
+}
+
+/** A child process or a worker. */
+export interface ChildStart<Text = FixedText> extends Span {
+  words: Text[];
+  /** Its one word is a line for a shell. */
+  isShell?: true;
+  cwd?: Text;
+  /** The `group` of each env object that it is given. */
+  groups: number[];
+  /** It gets the environment of the script that starts it. */
+  inherits: boolean;
+  /** It may get keys from something that is not followed. */
+  isOpen?: true;
+}
+
 export interface ScriptFacts extends ModuleFacts {
   strings: StringDeclaration[];
   uses: KeyUse[];
@@ -113,5 +155,10 @@ export interface ScriptFacts extends ModuleFacts {
   literals: KeyLiteral[];
   /** The names that stand in a chain such as `settings.NEW_NAME ?? process.env.OLD_NAME`. */
   fallbacks?: string[];
+  unseenReads?: UnseenRead[];
+  envFiles?: EnvFileLoad[];
+  children?: ChildStart[];
+  /** The specifiers of `import()` and `require()` that are not plain strings. */
+  computedImports?: FixedText[];
   gates?: GateFacts;
 }

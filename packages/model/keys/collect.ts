@@ -4,8 +4,9 @@ import type {
   Reference,
   ScriptFacts,
   StringDeclaration,
+  UnseenRead,
 } from "#languages/javascript/types";
-import type { KeyPlace, Span } from "#sources/facts";
+import type { KeyPlace, Place, Span } from "#sources/facts";
 import { remember } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import type { FileFacts } from "#tools/repository";
@@ -27,7 +28,11 @@ export interface Family {
   file: string;
 }
 
+/** A place that may read any key. */
+export type UnseenPlace = Place & Pick<UnseenRead, "how">;
+
 export interface Collected {
+  unseenReads: UnseenPlace[];
   places: KeyPlace[];
   constants: Constant[];
   families: Family[];
@@ -40,7 +45,7 @@ export function collectKeys(registry: Registry): Collected {
 }
 
 class Collection {
-  readonly collected: Collected = { places: [], constants: [], families: [] };
+  readonly collected: Collected = { places: [], constants: [], families: [], unseenReads: [] };
   readonly #registry: Registry;
   readonly #seen = new Set<object>();
   readonly #isConstantName: (name: string) => boolean;
@@ -67,6 +72,10 @@ class Collection {
     for (const declared of script.strings)
       if (this.#isNamedConstant(declared)) this.#addConstant(file, declared);
     for (const use of script.uses) this.#addUse(file, use);
+    for (const { from, ...read } of script.unseenReads ?? []) {
+      const isOurs = from !== undefined && this.#registry.resolve(file, from) !== undefined;
+      if (!isOurs) this.collected.unseenReads.push({ ...read, file });
+    }
     for (const reference of script.parsedWith) this.#addSchema(file, reference);
     for (const argument of script.keyArguments) {
       const { callee, slot, value } = argument;
@@ -74,10 +83,15 @@ class Collection {
       if (!role) continue;
       const access = { ...spanOf(argument), role, via: `${callee.text ?? callee.name}()` };
       if (typeof value !== "string") this.#addUse(file, { ...access, reference: value });
-      else if (argument.end > argument.start)
-        this.collected.places.push({ ...access, key: value, file });
-      else if (role === "read") this.collected.families.push({ pattern: value, file });
+      else if (!value.includes("*")) this.collected.places.push({ ...access, key: value, file });
+      else if (role === "set") continue;
+      else if (value === "*") this.#addComputed(file, argument);
+      else this.collected.families.push({ pattern: value, file });
     }
+  }
+
+  #addComputed(file: string, span: Span): void {
+    this.collected.unseenReads.push({ ...spanOf(span), file, how: "computed" });
   }
 
   #isNamedConstant({ name, key }: StringDeclaration): boolean {
@@ -93,7 +107,10 @@ class Collection {
         .script?.strings.find(({ name }) => name === symbol.name);
       return declared && { file: symbol.file, declared };
     });
-    if (!found) return;
+    if (!found) {
+      if (access.role === "read") this.#addComputed(file, access);
+      return;
+    }
     this.#addConstant(found.file, found.declared);
     this.collected.places.push({
       ...access,

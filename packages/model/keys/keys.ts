@@ -2,25 +2,29 @@ import type { KeyLiteral } from "#languages/javascript/types";
 import type { KeyPlace } from "#sources/facts";
 import { compareText, groupBy, remember } from "#support/collections";
 import type { Registry } from "../registry.js";
-import { collectKeys, type Constant, type Family } from "./collect.js";
+import { collectKeys, type Constant, type Family, type UnseenPlace } from "./collect.js";
 
-export type { Constant, Family };
+export type { Constant, Family, UnseenPlace };
 
 /** Who declares, reads, sets and supplies each key of a project. */
 export class Keys {
   readonly constants: readonly Constant[];
   readonly families: readonly Family[];
+  readonly unseenReads: readonly UnseenPlace[];
   readonly #registry: Registry;
   readonly #byKey: Map<string, KeyPlace[]>;
   readonly #byFile: Map<string, KeyPlace[]>;
   readonly #constantsByKey: Map<string, Constant[]>;
+  readonly #unseenByFile: Map<string, UnseenPlace[]>;
   readonly #sorted = new WeakMap<KeyPlace[], KeyPlace[]>();
 
   constructor(registry: Registry) {
-    const { places, constants, families } = collectKeys(registry);
+    const { places, constants, families, unseenReads } = collectKeys(registry);
     this.#registry = registry;
     this.constants = constants.sort(comparePlaces);
     this.families = families;
+    this.unseenReads = unseenReads;
+    this.#unseenByFile = groupBy(unseenReads, ({ file }) => file);
     this.#byKey = groupBy(places, ({ key }) => key);
     this.#byFile = groupBy(places, ({ file }) => file);
     this.#constantsByKey = groupBy(constants, ({ key }) => key);
@@ -42,6 +46,11 @@ export class Keys {
 
   inFile(file: string): readonly KeyPlace[] {
     return this.#inOrder(this.#byFile.get(file));
+  }
+
+  /** Where a script may read keys whose names are written nowhere. */
+  unseenReadsIn(file: string): readonly UnseenPlace[] {
+    return this.#unseenByFile.get(file) ?? [];
   }
 
   constantsOf(key: string): readonly Constant[] {
