@@ -5,6 +5,9 @@ import { toJsonSchema } from "@valibot/to-json-schema";
 import { build } from "esbuild";
 import { configSchema } from "../dist/packages/config/schema.js";
 
+/** Every run needs it, and to load its many modules would be a tenth of a warm one. */
+const INLINED = "@exodus/bytes";
+
 fs.writeFileSync("dist/cjs/package.json", '{ "type": "commonjs" }\n');
 fs.writeFileSync("schema.json", `${JSON.stringify(toJsonSchema(configSchema), null, 2)}\n`);
 fs.writeFileSync("dist/build.sha1", digestOf(["dist/packages", "dist/rules"]));
@@ -24,10 +27,12 @@ function digestOf(folders) {
 /** Node takes longer to load some three hundred modules than a warm check takes to run. */
 async function bundle() {
   fs.rmSync("dist/bundle", { recursive: true, force: true });
+  const { dependencies, peerDependencies } = JSON.parse(fs.readFileSync("package.json", "utf8"));
+  const libraries = Object.keys({ ...dependencies, ...peerDependencies });
   const options = {
     outdir: "dist/bundle",
     bundle: true,
-    packages: "external",
+    external: libraries.filter((name) => name !== INLINED),
     platform: "node",
     format: "esm",
     target: "node20.19",
@@ -43,5 +48,6 @@ async function bundle() {
   await build({ ...options, entryPoints: command, splitting: true });
   // The plugin needs all of its code at once, which one file gives soonest.
   await build({ ...options, entryPoints: { plugin: "dist/rules/plugin.js" } });
+  fs.copyFileSync(`node_modules/${INLINED}/LICENSE`, "dist/bundle/exodus-bytes.LICENSE");
   fs.chmodSync("dist/bundle/bin.js", 0o755);
 }

@@ -1,18 +1,10 @@
 import type { ParseError } from "jsonc-parser";
 import { InputError, messageOf } from "#support/errors";
-import { jsonc } from "#support/jsonc";
-import { Lines, stripBom } from "#support/lines";
+import { jsonc, parseTree } from "#support/jsonc";
+import { Lines } from "#support/lines";
 import { forTerminal } from "#support/plain-text";
 import { DEFAULT_CONFIG } from "./defaults.js";
-import {
-  endOf,
-  type Member,
-  memberAt,
-  membersOf,
-  type Node,
-  parseTree,
-  settingName,
-} from "./tree.js";
+import { endOf, type Member, memberAt, membersOf, type Node, settingName } from "./tree.js";
 import type { Config, ConfigProblem, Exception, ParityGroup, Severity } from "./types.js";
 import { type Fault, faultsOf } from "./validate.js";
 
@@ -42,9 +34,9 @@ const SYNTAX_FAULTS: Partial<Record<string, string>> = {
   ValueExpected: "a value is missing",
 };
 
-/** Throws a `ConfigError` that lists every fault. Offsets leave out a byte-order mark. */
+/** Throws a `ConfigError` that lists every fault. */
 export function parseConfig(file: string, text: string): Config {
-  const lines = new Lines(stripBom(text));
+  const lines = new Lines(text);
   const root = syntaxOf(file, lines);
   const faults = [...faultsOf(root), ...placeholderFaults(root)];
   if (faults.length === 0) return configOf(file, root, lines);

@@ -11,11 +11,6 @@ export interface Member {
   value: Node;
 }
 
-/** The syntax tree of JSON with comments and trailing commas. Faults are added to `errors`. */
-export function parseTree(text: string, errors: Jsonc.ParseError[] = []): Node | undefined {
-  return jsonc().parseTree(text, errors, { allowTrailingComma: true });
-}
-
 /** An object's members in their order, repeated names included. Anything else has none. */
 export function membersOf(node: Node | undefined): Member[] {
   if (node?.type !== "object") return [];

@@ -2,11 +2,14 @@ import type * as Valibot from "valibot";
 import { jsonc } from "#support/jsonc";
 import { lazy, lazyModule } from "#support/lazy";
 import { nearestName } from "#support/nearest";
+import { isGarbled } from "#support/text";
 import { describeSettings, isExceptionTable } from "./settings.js";
 import { type Member, membersOf, type Node, settingName } from "./tree.js";
 
 const valibot = lazyModule<typeof Valibot>("valibot");
 const settings = lazy(() => describeSettings(valibot()));
+
+const NOT_UTF8 = "holds a character that is not UTF-8. Save the file as UTF-8";
 
 /** A schema with the parts that each kind of container has. */
 interface Schema extends Valibot.GenericSchema {
@@ -37,6 +40,8 @@ function check(node: Node, schema: Schema, path: Path): Fault[] {
   if (schema.type === "union" && node.type === "object") {
     return check(node, schema.options?.find(({ entries }) => entries) ?? schema, path);
   }
+  if (node.parent?.type === "array" && isGarbled(String(node.value)))
+    return [fault(node, path, NOT_UTF8)];
   const inside = checkChildren(node, schema, path);
   if (inside.length > 0) return inside;
 
@@ -69,9 +74,10 @@ function checkChildren(node: Node, schema: Schema, path: Path): Fault[] {
     const here = [...path, member.name];
     if (entries && !Object.hasOwn(entries, member.name)) return [unknown(member, entries, path)];
     if (member.name.trim() === "") return [fault(member.key, path, "holds a blank name")];
+    if (isGarbled(member.name)) return [fault(member.key, here, NOT_UTF8)];
     return check(member.value, entries?.[member.name] ?? value ?? schema, here);
   });
-  // A repeated exception is a finding of no-ambiguous-exception, which can offer the cure.
+  // A repeated exception is a finding of no-ambiguous-exception, which can offer to mend it.
   if (!isTable) faults.push(...repeats(members, path));
   for (const [name, entry] of Object.entries(entries ?? {})) {
     if (entry.wrapped || members.some((member) => member.name === name)) continue;

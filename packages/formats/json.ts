@@ -1,5 +1,5 @@
 import type * as Jsonc from "jsonc-parser";
-import { jsonc } from "#support/jsonc";
+import { parseTree } from "#support/jsonc";
 import type { Collector } from "./collector.js";
 import { Unreadable } from "./unreadable.js";
 import type { YamlNode, YamlScalar } from "./yaml/nodes.js";
@@ -7,7 +7,7 @@ import type { YamlNode, YamlScalar } from "./yaml/nodes.js";
 /** Parses JSON with comments into the nodes that YAML has, so that one set of helpers serves. */
 export function parseJson({ source, lines }: Collector): YamlNode | undefined {
   const errors: Jsonc.ParseError[] = [];
-  const root = jsonc().parseTree(source.value, errors, { allowTrailingComma: true });
+  const root = parseTree(source.value, errors);
   if (errors[0]) throw new Unreadable(`invalid JSON at line ${lines.lineAt(errors[0].offset)}`);
   return root && convert(root);
 }

@@ -4,6 +4,7 @@ import path from "node:path";
 import { parseEnv, stripVTControlCharacters } from "node:util";
 import { unlessOutOfReach } from "#support/disk";
 import { escapeRegExp } from "#support/globs";
+import { readTextFile } from "#support/text";
 
 const MASK = "***";
 /** Any stretch of a value that is this long is masked: runners shorten, escape and wrap values. */
@@ -52,7 +53,7 @@ export function valuesInEnvFiles(folders: readonly string[]): string[] {
 
 function valuesIn(file: string): string[] {
   // Reading a pipe could wait for ever.
-  const text = fs.statSync(file).isFile() ? fs.readFileSync(file, "utf8") : "";
+  const text = fs.statSync(file).isFile() ? readTextFile(file) : "";
   return Object.values(parseEnv(text) as Record<string, string>);
 }
 

@@ -1,11 +1,12 @@
-import fs from "node:fs";
-import path from "node:path";
 import type { ParseError } from "jsonc-parser";
+import { DiskSource } from "#sources/disk-source";
+import { replaceText } from "#sources/edit-file";
 import { compareText, isRecord, remember } from "#support/collections";
-import { writeAtomically } from "#support/disk";
-import { causeOf, codeOf, InputError } from "#support/errors";
+import { causeOf, InputError } from "#support/errors";
 import { jsonc } from "#support/jsonc";
-import { Lines, stripBom } from "#support/lines";
+import { lineBreakOf } from "#support/layout";
+import { Lines } from "#support/lines";
+import { decode } from "#support/text";
 
 const PREFIX = "livegate/";
 
@@ -17,16 +18,15 @@ export interface Suppression {
 
 /** One file in ESLint's format. Only livegate's entries can be seen or changed through it. */
 export class SuppressionsFile {
-  readonly #path: string;
   readonly #files = new Map<string, Map<string, { count: number }>>();
-  #ending = "";
+  /** Undefined while there is no such file. */
+  #text: string | undefined;
   #changed = false;
 
   constructor(
-    root: string,
+    private readonly root: string,
     readonly name: string,
   ) {
-    this.#path = path.join(root, name);
     for (const [file, rules] of this.#entriesOf(this.#read(), "It")) {
       const entries = this.#entriesOf(rules, `The entry for ${file}`).map(([rule, entry]) => {
         if (hasCount(entry)) return [rule, entry] as const;
@@ -62,27 +62,31 @@ export class SuppressionsFile {
   save(): boolean {
     if (!this.#changed) return false;
     const files = [...this.#files].map(([file, rules]) => [file, sortedObject(rules)] as const);
-    try {
-      writeAtomically(this.#path, JSON.stringify(sortedObject(files), undefined, 2) + this.#ending);
-    } catch (error) {
-      throw new InputError(`${this.name} could not be written: ${causeOf(error)}.`);
-    }
+    const before = this.#text ?? "";
+    const json =
+      JSON.stringify(sortedObject(files), undefined, 2) + (before.endsWith("\n") ? "\n" : "");
+    const after = json.replaceAll("\n", lineBreakOf(before));
+    replaceText(this.root, this.name, this.#text, after);
+    this.#text = after;
     this.#changed = false;
     return true;
   }
 
   #read(): unknown {
-    let text = "";
+    const refusal = (cause: string): InputError =>
+      new InputError(`${this.name} ${cause}. Mend it, or delete it and suppress again.`);
     try {
-      text = stripBom(fs.readFileSync(this.#path, "utf8"));
-      if (text.endsWith("\n")) this.#ending = "\n";
-      return JSON.parse(text);
+      const bytes = new DiskSource(this.root).read(this.name);
+      if (!bytes) return {};
+      this.#text = decode(bytes);
     } catch (error) {
-      const code = codeOf(error);
-      if (code === "ENOENT") return {};
-      const cause = code ? `could not be read: ${code}` : `is not valid JSON${whereItBreaks(text)}`;
-      throw new InputError(`${this.name} ${cause}. Mend it, or delete it and suppress again.`);
+      throw refusal(`could not be read: ${causeOf(error)}`);
     }
+    const errors: ParseError[] = [];
+    // ESLint takes no comments there, and writing the file would lose them.
+    const value: unknown = jsonc().parse(this.#text, errors, { disallowComments: true });
+    if (errors[0]) throw refusal(`is not valid JSON${whereItBreaks(this.#text, errors[0])}`);
+    return value;
   }
 
   #entriesOf(value: unknown, what: string): [string, unknown][] {
@@ -91,11 +95,8 @@ export class SuppressionsFile {
   }
 }
 
-function whereItBreaks(text: string): string {
+function whereItBreaks(text: string, { offset }: ParseError): string {
   if (text.trim() === "") return ": it is empty";
-  const errors: ParseError[] = [];
-  jsonc().parse(text, errors, { disallowComments: true });
-  const offset = errors[0]?.offset ?? 0;
   const conflict = text.startsWith("<<<<<<<", offset) ? ", which starts a merge conflict" : "";
   return ` at line ${new Lines(text).lineAt(offset)}${conflict}`;
 }

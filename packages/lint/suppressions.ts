@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { isConfigFile } from "#config/defaults";
 import { groupBy } from "#support/collections";
+import { readTextFile } from "#support/text";
 import type { Problem } from "./report.js";
 import { type Suppression, SuppressionsFile } from "./suppressions-file.js";
 
@@ -121,7 +122,7 @@ function counter(
 /** Not if the root's ESLint never names livegate, nor if only a linter that cannot see the file does. */
 function suitsEslintsFile(root: string, projectFiles: readonly string[]): boolean {
   const namesLivegate = (file: string): boolean =>
-    fs.readFileSync(path.join(root, file), "utf8").includes("livegate");
+    readTextFile(path.join(root, file)).includes("livegate");
   const atRoot = fs.readdirSync(root).filter((name) => ESLINT_CONFIG.test(name));
   if (atRoot.length > 0) return atRoot.some(namesLivegate);
   return !projectFiles.some(

@@ -1,11 +1,12 @@
+import { isUtf8 } from "node:buffer";
 import { getDotPath, isValiError } from "valibot";
-import { decode } from "#sources/text-file";
 import { InputError } from "#support/errors";
+import { decode, isGarbled } from "#support/text";
 import { readJest } from "./formats/jest.js";
 import { readJunit } from "./formats/junit.js";
 import { readMocha } from "./formats/mocha.js";
 import { readPlaywright } from "./formats/playwright.js";
-import type { Contents } from "./types.js";
+import type { Contents, TestResult } from "./types.js";
 
 const KNOWN = "JUnit XML or a JSON report of Vitest, Jest, Playwright or Mocha";
 
@@ -17,7 +18,7 @@ const JSON_FORMATS = [
 
 /** Tells the format by the content. Throws an `InputError` that says what is wrong with "it". */
 export function parseReport(bytes: Buffer): Contents {
-  const text = decode(bytes).text.trim();
+  const text = decode(bytes).trim();
   if (text === "") throw new InputError("it is empty");
   if (!/^[<{]/.test(text)) {
     throw new InputError(
@@ -26,6 +27,10 @@ export function parseReport(bytes: Buffer): Contents {
   }
   const contents = text.startsWith("<") ? readJunit(text) : readJson(text);
   if (contents.tests.length === 0) throw new InputError(contents.gaps[0] ?? "it holds no test");
+  const isMisread = ({ outcome, titles, reason = "" }: TestResult): boolean =>
+    outcome !== "ran" && [...titles, reason].some(isGarbled);
+  if (contents.tests.some(isMisread) && !isUtf8(bytes))
+    throw new InputError("a skipped test's title or reason is not UTF-8; save the report as UTF-8");
   return contents;
 }
 

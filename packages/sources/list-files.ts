@@ -4,16 +4,11 @@ import path from "node:path";
 import { promisify } from "node:util";
 import { causeOf, codeOf } from "#support/errors";
 import { ignoreRules } from "#support/globs";
-import type { Unchecked } from "./facts.js";
+import { readTextFile } from "#support/text";
 import { gitCall } from "./git.js";
+import type { Listing } from "./source.js";
 
 const NEVER_LISTED = /(?:^|\/)(?:node_modules|\.git)(?:\/|$)|\.livegate-tmp$/;
-
-export interface Listing {
-  files: string[];
-  /** Folders that could not be opened. */
-  unreadable: Unchecked[];
-}
 
 const LIST = ["ls-files", "-co", "--exclude-standard", "-z"];
 
@@ -67,7 +62,7 @@ function listByWalking(root: string): Listing {
     try {
       entries = fs.readdirSync(path.join(root, folder), { withFileTypes: true });
       if (entries.some((entry) => entry.name === ".gitignore" && entry.isFile())) {
-        const text = fs.readFileSync(path.join(root, folder, ".gitignore"), "utf8");
+        const text = readTextFile(path.join(root, folder, ".gitignore"));
         ignoreFiles = [{ folder, rules: ignoreRules(text) }, ...outer];
       }
     } catch (error) {

@@ -1,31 +1,31 @@
-import fs from "node:fs";
-import path from "node:path";
 import { CONFIG_FILES, DEFAULT_CONFIG } from "#config/defaults";
 import { ConfigError, parseConfig } from "#config/parse";
 import type { Config } from "#config/types";
 import { causeOf } from "#support/errors";
-import { decode } from "./text-file.js";
+import { decode } from "#support/text";
+import type { Source } from "./source.js";
 
-export interface ConfigSource {
-  file: string;
-  text: string;
+const texts = new WeakMap<Config, string>();
+
+/** Throws a `ConfigError` if it is bad. While its text is that of `last`, it is the same object. */
+export function loadConfig(source: Source, last?: Config): Config {
+  const [found, second] = CONFIG_FILES.flatMap((file) => {
+    try {
+      const bytes = source.read(file);
+      return bytes ? { file, text: decode(bytes) } : [];
+    } catch (error) {
+      throw refusal(file, `it cannot be read (${causeOf(error)})`);
+    }
+  });
+  if (!found) return DEFAULT_CONFIG;
+  const { file, text } = found;
+  if (second) throw refusal(file, `${second.file} is here too; keep one of the two`);
+  if (last?.file === file && texts.get(last) === text) return last;
+  const config = parseConfig(file, text);
+  texts.set(config, text);
+  return config;
 }
 
-export function readConfigSource(root: string): ConfigSource | undefined {
-  const [file, second] = CONFIG_FILES.filter((name) => fs.existsSync(path.join(root, name)));
-  if (file === undefined) return undefined;
-  const refuse = (message: string): ConfigError =>
-    new ConfigError(file, [{ message, start: 0, end: 0, line: 1 }]);
-  if (second) throw refuse(`${second} is here too; keep one of the two`);
-  try {
-    return { file, text: decode(fs.readFileSync(path.join(root, file))).text };
-  } catch (error) {
-    throw refuse(`it cannot be read (${causeOf(error)})`);
-  }
-}
-
-/** Throws a `ConfigError` if the configuration is bad. */
-export function loadConfig(root: string): Config {
-  const source = readConfigSource(root);
-  return source ? parseConfig(source.file, source.text) : DEFAULT_CONFIG;
+function refusal(file: string, message: string): ConfigError {
+  return new ConfigError(file, [{ message, start: 0, end: 0, line: 1 }]);
 }

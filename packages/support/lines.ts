@@ -4,6 +4,7 @@ export interface Position {
   column: number;
 }
 
+/** For a text that an editor or ESLint has decoded. Ours never has a byte-order mark. */
 export function stripBom(text: string): string {
   return text.startsWith("\uFEFF") ? text.slice(1) : text;
 }

@@ -9,6 +9,7 @@ import type { Registry } from "#model/registry";
 import { problemOf } from "#model/unchecked";
 import { stripBom } from "#support/lines";
 import { VERSION } from "#support/product";
+import { isGarbled } from "#support/text";
 import { openFile } from "./projects.js";
 
 export const DEPLOYMENT_FILES = [
@@ -66,7 +67,7 @@ function isTheirs({ ruleId, message, line, fix }: Linter.LintMessage, text: stri
 function ourMessages(filename: string, text: string): Linter.LintMessage[] {
   const { target, problem } = openFile(filename, text, { cwd: process.cwd() });
   const reason = problem ?? (target && problemOf(target.registry, target.file));
-  const messages = target ? reportedIn(target.registry, target.file) : [];
+  const messages = target ? reportedIn(target.registry, target.file, text) : [];
   const notChecked: Linter.LintMessage = {
     ruleId: null,
     severity: 2,
@@ -77,7 +78,7 @@ function ourMessages(filename: string, text: string): Linter.LintMessage[] {
   return [...(reason === undefined ? [] : [notChecked]), ...messages.map(({ eslint }) => eslint)];
 }
 
-function reportedIn(registry: Registry, file: string): Linted[] {
-  const options = { severities: severitiesOf(registry.config), cures: true };
+function reportedIn(registry: Registry, file: string, text: string): Linted[] {
+  const options = { severities: severitiesOf(registry.config), cures: !isGarbled(text) };
   return unacceptedMessages(registry, file, lintFile(registry, file, options));
 }

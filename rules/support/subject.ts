@@ -4,6 +4,7 @@ import { unacceptedFindings } from "#lint/suppressions-in-linters";
 import type { Registry } from "#model/registry";
 import { problemOf } from "#model/unchecked";
 import { remember } from "#support/collections";
+import { isGarbled } from "#support/text";
 import type { Context } from "./create-rule.js";
 import { openFile, rootSetting } from "./projects.js";
 
@@ -39,7 +40,8 @@ function open<MessageId extends string>(context: Context<MessageId>): Subject {
   let problem = opened.problem ?? (target && problemOf(target.registry, target.file));
   return {
     target,
-    wantsCures: true,
+    // ESLint would write the file back without the bytes that it could not decode.
+    wantsCures: !isGarbled(sourceCode.text),
     findings: (rule, check) => {
       if (!target) return [];
       const { registry, file } = target;

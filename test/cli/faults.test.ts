@@ -5,6 +5,7 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { readEntry } from "#model/registry/read-entry";
 import { cacheFileOf } from "#sources/cache";
+import { DiskSource } from "#sources/disk-source";
 import { BIN, livegate, run } from "../support/cli.js";
 import { CHECKOUT, createProject } from "../support/project.js";
 
@@ -119,7 +120,8 @@ test("a file that vanishes after it was listed is left out", async () => {
   execFileSync("git", ["add", "."], { cwd: project.root });
   project.remove("gone.ts");
   expect(await check(project.root)).toEqual(SOUND);
-  expect(readEntry(project.root, { file: "gone.ts", knownHash: "old" })).toBeUndefined();
+  const stale = { file: "gone.ts", stamp: "", knownHash: "old" };
+  expect(readEntry(new DiskSource(project.root), stale)).toBeUndefined();
 });
 
 test("other encodings are read; binary and minified files are passed over", async () => {

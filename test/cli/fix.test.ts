@@ -75,25 +75,24 @@ test("each file keeps its encoding, its mark and its line ends", async () => {
   const encodings = {
     "utf16le.js": (text) => Buffer.from(`\uFEFF${text}`, "utf16le"),
     "utf16be.js": (text) => Buffer.from(`\uFEFF${text}`, "utf16le").swap16(),
-    "latin1.js": (text) => Buffer.from(text, "latin1"),
     "windows.js": (text) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`),
   };
   const files = Object.entries(encodings).map(([file, encode]) => [file, encode(BEFORE)]);
   const project = createProject({ "keys.js": KEYS, ...Object.fromEntries(files) });
   const { status, stdout } = await livegate(project.root, "check", "--fix");
-  expect([status, stdout]).toEqual([0, expect.stringContaining("no findings, 4 files fixed")]);
+  expect([status, stdout]).toEqual([0, expect.stringContaining("no findings, 3 files fixed")]);
   for (const [file, encode] of Object.entries(encodings)) {
     expect(fs.readFileSync(project.path(file))).toEqual(encode(AFTER));
   }
 });
 
-test("a file whose encoding cannot hold the import is named and left", async () => {
+test("a file that cannot be written back exactly is named and left", async () => {
   const bytes = Buffer.from(BEFORE, "latin1");
-  const project = createProject({ "ключи.js": KEYS, "use.js": bytes });
+  const project = createProject({ "keys.js": KEYS, "use.js": bytes });
   const { status, stdout } = await livegate(project.root, "check", "--fix");
   expect([status, stdout]).toEqual([
     2,
-    expect.stringMatching(/use\.js unchecked\n.*its encoding cannot hold/),
+    expect.stringMatching(/use\.js unchecked\n.*not valid UTF-8/),
   ]);
   expect(fs.readFileSync(project.path("use.js"))).toEqual(bytes);
 });

@@ -48,13 +48,12 @@ describe("with ESLint", () => {
     },
   );
 
-  test("a file that is not UTF-8 keeps its encoding", async () => {
+  test("a file that is not UTF-8 is left alone, with the cause", async () => {
     const bytes = Buffer.from("// café\nexport default [];\n", "latin1");
     const project = createProject({ ...APP, "eslint.config.js": bytes });
-    await livegate(project.root, "init");
-    expect(fs.readFileSync(project.path("eslint.config.js"), "latin1")).toMatch(
-      /café\n[^]*deployment/,
-    );
+    const { status, stderr } = await livegate(project.root, "init");
+    expect([status, stderr]).toEqual([2, expect.stringContaining("save it as UTF-8")]);
+    expect(fs.readFileSync(project.path("eslint.config.js"))).toEqual(bytes);
   });
 });
 

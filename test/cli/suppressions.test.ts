@@ -79,6 +79,16 @@ describe("the suppressions files", () => {
     expect(suppressAll(suppressions, [problem("a.js")], Object.keys(files), ALL)).toEqual([name]);
   });
 
+  test.each(["utf8", "utf16le"])("keep a byte-order mark and CRLF in %s", (encoding) => {
+    const saved = (text) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}\r\n`, encoding);
+    const project = createProject({ [ESLINT_SUPPRESSIONS]: saved("{\n}") });
+    suppressAll(readSuppressions(project.root), [problem("a.js")], [], ALL);
+    const entries = { "a.js": { [`livegate/${problem("a.js").rule}`]: { count: 1 } } };
+    expect(fs.readFileSync(project.path(ESLINT_SUPPRESSIONS))).toEqual(
+      saved(JSON.stringify(entries, undefined, 2)),
+    );
+  });
+
   test.each([
     ["{\n<<<<<<< HEAD", "is not valid JSON at line 2, which starts a merge conflict"],
     [`{\n"a.js": {},\n}`, "is not valid JSON at line 3"],

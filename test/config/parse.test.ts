@@ -27,10 +27,10 @@ describe("a valid configuration", () => {
     expect(parseConfig(FILE, `{ "$schema": "x" }`)).toEqual({ ...DEFAULT_CONFIG, file: FILE });
   });
 
-  test("may have comments, trailing commas, a byte-order mark and CRLF", () => {
+  test("may have comments, trailing commas and CRLF", () => {
     const text = `// why\r\n{ "gates": { "optIn": {\r\n "RUN_SLOW": " nightly ", /* too */ }, }, }`;
     const start = text.indexOf("RUN_SLOW");
-    expect(parseConfig(FILE, `\uFEFF${text}`).gates).toEqual({
+    expect(parseConfig(FILE, text).gates).toEqual({
       report: "suspect",
       optIn: [
         {
@@ -212,4 +212,14 @@ test("the libraries are loaded only when there is a configuration to parse", asy
     parseConfig("f", "{}");
     console.log(JSON.stringify([before, loaded() > 0]));`;
   expect((await run(CHECKOUT, process.execPath, ["-e", script])).json()).toEqual([0, true]);
+});
+
+test("bytes that were not UTF-8 are refused in a name or a list, and harmless in a reason", () => {
+  for (const text of [
+    '{ "exclude": ["caf\uFFFD"] }',
+    '{ "skips": { "allow": { "\uFFFD": "a" } } }',
+  ])
+    expect(refusal(text).message).toContain("Save the file as UTF-8");
+  const harmless = '// \uFFFD\n{ "keys": { "external": { "A_B": "\uFFFD" } } }';
+  expect(parseConfig(FILE, harmless).keys.external).toHaveLength(1);
 });

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
 import { eslint, eslintProject } from "../support/eslint.js";
 
@@ -92,4 +93,15 @@ test("a processor's fragment is not taken for a file", async () => {
     blocks,
   );
   expect((await eslint(project.root)).found).toEqual([]);
+});
+
+test("--fix is given no fix for a file that ESLint could not write back exactly", async () => {
+  const bytes = Buffer.from("// café\nexport const url = process.env.SHOP_URL;\n", "latin1");
+  const project = eslintProject({
+    "keys.js": 'export const URL_ENV = "SHOP_URL";',
+    "use.js": bytes,
+  });
+  const { found } = await eslint(project.root, "--fix");
+  expect(found).toEqual(["use.js:2 livegate/no-retyped-env-key"]);
+  expect(fs.readFileSync(project.path("use.js"))).toEqual(bytes);
 });

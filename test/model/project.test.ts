@@ -153,3 +153,20 @@ test("an updated, a cached and an unsaved registry each equal a fresh one", () =
     { seed: 20261, numRuns: 40 },
   );
 });
+
+test("a project reads only through its source", () => {
+  const files = {
+    "a.js": "process.env.SHOP_URL;",
+    "b.js": "",
+    "livegate.config.json": '{ "exclude": ["b.js"] }',
+  };
+  const source = {
+    list: () => ({ files: Object.keys(files), unreadable: [] }),
+    stamp: (file) => (file in files ? { version: files[file], isLink: false } : undefined),
+    read: (file) => (file in files ? Buffer.from(files[file]) : undefined),
+  };
+  const project = new Project(createProject({ "c.js": "" }).root, { cache: false, source });
+  expect(project.registry.files).toEqual(["a.js", "livegate.config.json"]);
+  files["a.js"] = "process.env.SHOP_HOST;";
+  expect(project.refresh().facts("a.js").sites).toMatchObject([{ key: "SHOP_HOST" }]);
+});

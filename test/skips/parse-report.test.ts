@@ -50,10 +50,17 @@ test.each([
   ["UTF-8 with a mark", (text) => Buffer.from(`\uFEFF${text}`)],
   ["UTF-16LE", (text) => Buffer.from(`\uFEFF${text}`, "utf16le")],
   ["UTF-16BE", (text) => Buffer.from(`\uFEFF${text}`, "utf16le").swap16()],
-  ["Latin-1", (text) => Buffer.from(text, "latin1")],
 ])("reads %s", (_, encode) => {
   const text = `\r\n<?xml version="1.0"?>\r\n${junit('<testcase name="café"/>')}`;
   expect(parseReport(encode(text)).tests).toMatchObject([{ titles: ["café"] }]);
+});
+
+test("bytes that are not UTF-8 are named where they could change the result", () => {
+  const read = (body) => parseReport(Buffer.from(junit(body), "latin1"));
+  expect(read('<testcase name="café"/>').tests).toHaveLength(1);
+  expect(() => read('<testcase name="a"><skipped message="café"/></testcase>')).toThrow(
+    "save the report as UTF-8",
+  );
 });
 
 test("an interrupted run and a file that did not load are gaps", () => {

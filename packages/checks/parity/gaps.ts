@@ -1,9 +1,10 @@
-import { memberAt, parseTree, settingName } from "#config/tree";
+import { memberAt, settingName } from "#config/tree";
 import type { ParityGroup } from "#config/types";
 import type { Registry } from "#model/registry";
 import { at, startOfFile } from "#sources/facts";
 import { append, groupBy } from "#support/collections";
 import { escapeRegExp } from "#support/globs";
+import { parseTree } from "#support/jsonc";
 import { listOf } from "#support/wording";
 import type { DifferenceKind } from "../exceptions/tables.js";
 import type { Check, Finding } from "../types.js";

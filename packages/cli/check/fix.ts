@@ -1,10 +1,10 @@
 import { severitiesOf } from "#config/rules";
 import { type Linted, lintFile } from "#lint/lint-file";
 import type { Problem } from "#lint/report";
+import { NotWritten, replaceText } from "#sources/edit-file";
 import type { Unchecked } from "#sources/facts";
 import { applyEdits, type Edit } from "#support/edits";
 import type { Invocation } from "../command.js";
-import { NotWritten, replaceText } from "../edit-file.js";
 
 /** As in ESLint. */
 const MAX_PASSES = 10;

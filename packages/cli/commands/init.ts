@@ -1,7 +1,7 @@
 import readline from "node:readline/promises";
+import { replaceText } from "#sources/edit-file";
 import { forTerminal } from "#support/plain-text";
 import type { Command } from "../command.js";
-import { replaceText } from "../edit-file.js";
 import { planSetup } from "../init/plan.js";
 import { previewOf } from "../init/preview.js";
 

@@ -21,11 +21,11 @@ export default {
   },
 
   run(invocation) {
-    const { root, colours, positionals } = invocation;
+    const { colours, positionals } = invocation;
     if (positionals.length === 0) {
       throw new InputError("Name at least one test report, as in: livegate skips junit.xml");
     }
-    const config = loadConfig(root);
+    const config = loadConfig(invocation.project.source);
     const { reports, unchecked } = loadReports(invocation);
     const audit = auditSkips(reports, config.skips.allow);
     const outcome = judge(audit, unchecked, config, invocation.flag("must-run"));

@@ -3,9 +3,9 @@ import { parityProblems } from "#checks/parity/problems";
 import { isUndeclared } from "#checks/parity/rows";
 import { addEntries } from "#fixes/config/add";
 import type { Registry } from "#model/registry";
+import { replaceText } from "#sources/edit-file";
 import { applyEdits } from "#support/edits";
 import { InputError } from "#support/errors";
-import { replaceText } from "../edit-file.js";
 
 /** Adds every undeclared difference to its group's `knownGaps`. Returns how many there were. */
 export function declareGaps(registry: Registry, file: string, issue: string): number {

@@ -1,15 +1,8 @@
 import { SCHEMA_PATH } from "#config/defaults";
-import {
-  commaAfter,
-  endOf,
-  memberAt,
-  membersOf,
-  type Node,
-  parseTree,
-  settingName,
-} from "#config/tree";
+import { commaAfter, endOf, memberAt, membersOf, type Node, settingName } from "#config/tree";
 import { applyEdits, type Edit, insertion } from "#support/edits";
 import { InputError } from "#support/errors";
+import { parseTree } from "#support/jsonc";
 import { indentAt, lineBreakOf, startsLine } from "#support/layout";
 
 export interface Entry {

@@ -1,6 +1,6 @@
-import { commaAfter, endOf, parseTree } from "#config/tree";
+import { commaAfter, endOf } from "#config/tree";
 import { applyEdits, difference, type Edit } from "#support/edits";
-import { jsonc } from "#support/jsonc";
+import { jsonc, parseTree } from "#support/jsonc";
 import { lineStart, startsLine } from "#support/layout";
 
 /**

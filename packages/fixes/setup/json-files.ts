@@ -1,10 +1,11 @@
 import type { ParseError } from "jsonc-parser";
 import { RECOMMENDED, type RuleName } from "#config/rules";
-import { endOf, memberAt, type Node, parseTree } from "#config/tree";
-import { addMembers } from "#fixes/config/add";
+import { endOf, memberAt, type Node } from "#config/tree";
 import { applyEdits, insertion } from "#support/edits";
+import { parseTree } from "#support/jsonc";
 import { indentAt, lineBreakOf, startsLine } from "#support/layout";
 import { PACKAGE_NAME } from "#support/product";
+import { addMembers } from "../config/add.js";
 
 /** oxlint gives a plugin only scripts, so the rules about other files are left to the command. */
 const OXLINT_RULES: RuleName[] = [

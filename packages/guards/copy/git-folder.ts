@@ -1,6 +1,7 @@
 // A repository of the copy's own, so that `git clean` or `git reset` in a variant ends there.
 import fs from "node:fs";
 import path from "node:path";
+import { readTextFile } from "#support/text";
 import type { Item } from "./items.js";
 
 const OF_THE_CHECKOUT = /^(?:HEAD|index|sharedindex\..*)$/;
@@ -36,5 +37,5 @@ function pointedTo(file: string, label: string): string | undefined {
 
 function textOf(file: string): string | undefined {
   const isFile = fs.statSync(file, { throwIfNoEntry: false })?.isFile();
-  return isFile ? fs.readFileSync(file, "utf8") : undefined;
+  return isFile ? readTextFile(file) : undefined;
 }

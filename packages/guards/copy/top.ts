@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { repositoryOf } from "#sources/find-root";
 import { gitCall } from "#sources/git";
+import { readTextFile } from "#support/text";
 
 /** The folder to copy. Tests reach beyond the root: to a shared `tsconfig`, a sibling's fixtures. */
 export function topOf(root: string): string {
@@ -24,6 +25,6 @@ function isWorkspace(folder: string): boolean {
   const manifest = path.join(folder, "package.json");
   return (
     fs.existsSync(path.join(folder, "pnpm-workspace.yaml")) ||
-    (fs.existsSync(manifest) && fs.readFileSync(manifest, "utf8").includes('"workspaces"'))
+    (fs.existsSync(manifest) && readTextFile(manifest).includes('"workspaces"'))
   );
 }

@@ -8,7 +8,7 @@ import { readFacts, wordsOf } from "./read-facts.js";
 
 /** What is known, and cached, of one file. */
 export interface Entry extends Outline {
-  /** Size and times on disk. Empty if they cannot be trusted, so that the file is read again. */
+  /** The source's version of the file. If it is empty, the file is read again. */
   stamp: string;
   /** Of the text. Empty if the file was not read as text. */
   hash: string;

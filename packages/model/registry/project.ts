@@ -2,29 +2,31 @@ import { CONFIG_FILES, DEFAULT_CONFIG, isConfigFile } from "#config/defaults";
 import { ConfigError, parseConfig } from "#config/parse";
 import type { Config } from "#config/types";
 import { loadAnswer, loadCache, saveAnswer, saveCache } from "#sources/cache";
-import { listFiles, listFilesInBackground, type Listing } from "#sources/list-files";
-import { type ConfigSource, readConfigSource } from "#sources/load-config";
+import { DiskSource } from "#sources/disk-source";
+import { loadConfig } from "#sources/load-config";
 import { selectionOf } from "#sources/selection";
+import type { Listing, Source } from "#sources/source";
 import type { Registry } from "../registry.js";
 import { emptyEntry, type Entry, entryOf, hashOf } from "./entry.js";
-import { readEntry, type Reading, readText, stampOf } from "./read-entry.js";
+import { currentText, readEntry, type Reading, stampOf } from "./read-entry.js";
 import { readInParallel } from "./read-in-parallel.js";
 import { RecentTrees } from "./recent-trees.js";
-import { Snapshot, type Source, type Unsaved } from "./snapshot.js";
+import { type Reader, Snapshot, type Unsaved } from "./snapshot.js";
 import { type Survey, surveyFiles } from "./survey.js";
 
 /** The hash of a file that changed after it was scanned. */
 const CHANGED = "changed";
 
-/** A project on disk, followed through time. It hands out registries, which never change. */
+/** A project, followed through time. It hands out registries, which never change. */
 export class Project {
   /** Set while the saved configuration is bad; the last good one stays in force. */
   configError: ConfigError | undefined;
+  readonly source: Source;
   readonly #usesCache: boolean;
-  readonly #source: Source;
+  readonly #reader: Reader;
   #entries: Map<string, Entry> | undefined;
   #snapshot: Snapshot | undefined;
-  #config: { source?: ConfigSource; parsed: Config } = { parsed: DEFAULT_CONFIG };
+  #config = DEFAULT_CONFIG;
   #overlay: { unsaved: ReadonlyMap<string, Unsaved>; registry: Snapshot } | undefined;
   #needsSaving = false;
   #onText: ((file: string, text: string | undefined) => void) | undefined;
@@ -32,22 +34,18 @@ export class Project {
   /** `root` is absolute, with links resolved. */
   constructor(
     readonly root: string,
-    { cache = true }: { cache?: boolean } = {},
+    { cache = true, source = new DiskSource(root) }: { cache?: boolean; source?: Source } = {},
   ) {
+    this.source = source;
     this.#usesCache = cache;
     const trees = new RecentTrees();
-    this.#source = {
+    this.#reader = {
       root,
       parse: (file, text) => trees.parse(file, text),
       readText: (file) => {
-        try {
-          const text = readText(root, file);
-          this.#onText?.(file, text);
-          return text;
-        } catch {
-          this.#onText?.(file, undefined);
-          return undefined;
-        }
+        const text = currentText(source, file);
+        this.#onText?.(file, text);
+        return text;
       },
       onFacts: (entry, text) => {
         // The file changed after it was scanned, so these facts are not those of its hash.
@@ -62,7 +60,7 @@ export class Project {
     return this.#snapshot ?? this.refresh();
   }
 
-  /** Catches up with the disk. If nothing changed, the registry is the same object as before. */
+  /** Catches up with the source. If nothing changed, the registry is the same object as before. */
   refresh(): Registry {
     return this.#scan();
   }
@@ -71,11 +69,11 @@ export class Project {
   async warm(
     onProgress: (done: number, total: number) => void = () => undefined,
   ): Promise<Registry> {
-    const listing = listFilesInBackground(this.root);
+    const listing = this.source.listInBackground?.() ?? this.source.list();
     // The cache loads while git runs.
     this.#known();
     const survey = this.#survey(await listing);
-    return this.#apply(survey, await readInParallel(this.root, survey.stale, onProgress));
+    return this.#apply(survey, await readInParallel(this.source, survey.stale, onProgress));
   }
 
   /**
@@ -90,7 +88,7 @@ export class Project {
       const known = last?.unsaved.get(file);
       const hash = known?.text === text ? known.entry.hash : hashOf(text);
       if (hash === this.#entries?.get(file)?.hash || !this.#takes(file)) continue;
-      const parse = (): ReturnType<Source["parse"]> => this.#source.parse(file, text);
+      const parse = (): ReturnType<Reader["parse"]> => this.#reader.parse(file, text);
       unsaved.set(
         file,
         known?.text === text ? known : { text, entry: entryOf(file, text, hash, parse) },
@@ -147,14 +145,14 @@ export class Project {
   #takes(file: string): boolean {
     if (this.#entries?.has(file)) return true;
     if (isConfigFile(file)) return true;
-    return selectionOf(this.#config.parsed)(file) && stampOf(this.root, file) === undefined;
+    return selectionOf(this.#config)(file) && stampOf(this.source, file) === undefined;
   }
 
   #scan(): Snapshot {
-    const survey = this.#survey(listFiles(this.root));
+    const survey = this.#survey(this.source.list());
     return this.#apply(
       survey,
-      survey.stale.map((stale) => readEntry(this.root, stale)),
+      survey.stale.map((stale) => readEntry(this.source, stale)),
     );
   }
 
@@ -163,7 +161,7 @@ export class Project {
   }
 
   #survey(listing: Listing): Survey {
-    return surveyFiles(this.root, listing, this.#loadConfig(), this.#known());
+    return surveyFiles(this.source, listing, this.#loadConfig(), this.#known());
   }
 
   #apply({ config, files, stale, unreadable }: Survey, readings: readonly Reading[]): Snapshot {
@@ -187,27 +185,20 @@ export class Project {
     this.#needsSaving ||= changed;
     if (changed || this.#snapshot?.config !== config) {
       this.#entries = entries;
-      this.#snapshot = new Snapshot(this.#source, { config, entries, unreadable });
+      this.#snapshot = new Snapshot(this.#reader, { config, entries, unreadable });
     }
     return this.#snapshot;
   }
 
   #loadConfig(): Config {
     try {
-      const source = readConfigSource(this.root);
-      const last = this.#config.source;
-      if (source?.file !== last?.file || source?.text !== last?.text) {
-        this.#config = {
-          source,
-          parsed: source ? parseConfig(source.file, source.text) : DEFAULT_CONFIG,
-        };
-      }
+      this.#config = loadConfig(this.source, this.#config);
       this.configError = undefined;
     } catch (error) {
       if (!(error instanceof ConfigError)) throw error;
       this.configError = error;
     }
-    return this.#config.parsed;
+    return this.#config;
   }
 }
 

@@ -5,6 +5,8 @@ import os from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { isScript } from "#languages/javascript/parse";
+import { DiskSource } from "#sources/disk-source";
+import type { Source } from "#sources/source";
 import { packageFile } from "#support/product";
 import { lacksFacts } from "./entry.js";
 import { readEntry, type Reading, type Stale } from "./read-entry.js";
@@ -22,7 +24,6 @@ interface Queue {
 }
 
 export interface Work {
-  root: string;
   /** In the order in which this thread takes them. */
   queues: readonly Queue[];
   /** How many scripts wait for the main thread to parse them. */
@@ -32,14 +33,14 @@ export interface Work {
 export type Batch = [file: string, reading: Reading | null][];
 
 /** Takes files off the shared lists for a moment. An empty batch means that none is left. */
-export function readBatch({ root, queues, backlog }: Work, isWorker: boolean): Batch {
+export function readBatch(source: Source, { queues, backlog }: Work, isWorker: boolean): Batch {
   const batch: Batch = [];
   const deadline = performance.now() + SLICE_MS;
   for (const { files, next } of queues) {
     while (batch.length === 0 || performance.now() < deadline) {
       const stale = files[Atomics.add(next, 0, 1)];
       if (!stale) break;
-      const reading = readEntry(root, stale, isWorker && Atomics.load(backlog, 0) < MAX_BACKLOG);
+      const reading = readEntry(source, stale, isWorker && Atomics.load(backlog, 0) < MAX_BACKLOG);
       if (typeof reading === "object" && lacksFacts(reading)) Atomics.add(backlog, 0, 1);
       batch.push([stale.file, reading]);
     }
@@ -49,7 +50,7 @@ export function readBatch({ root, queues, backlog }: Work, isWorker: boolean): B
 
 /** Reads files on every core, leaving this thread free between slices. */
 export async function readInParallel(
-  root: string,
+  source: Source,
   stale: readonly Stale[],
   onProgress: (done: number, total: number) => void,
 ): Promise<Reading[]> {
@@ -57,13 +58,13 @@ export async function readInParallel(
     files: stale.filter(({ file }) => isScript(file, "") === scripts),
     next: counter(),
   }));
-  const work: Work = { root, queues, backlog: counter() };
+  const work: Work = { queues, backlog: counter() };
   const readings = new Map<string, Reading>();
   const unparsed: Stale[] = [];
   const take = (batch: Batch): void => {
     for (const [file, reading] of batch) {
       if (typeof reading === "object" && reading && lacksFacts(reading))
-        unparsed.push({ file, knownHash: undefined, outlined: reading });
+        unparsed.push({ file, stamp: reading.stamp, knownHash: undefined, outlined: reading });
       else readings.set(file, reading ?? undefined);
     }
     onProgress(readings.size, stale.length);
@@ -71,23 +72,22 @@ export async function readInParallel(
   const parseNext = (): Batch | undefined => {
     const next = unparsed.pop();
     if (next) Atomics.sub(work.backlog, 0, 1);
-    return next && [[next.file, readEntry(root, next)]];
+    return next && [[next.file, readEntry(source, next)]];
   };
   const doShare = async (): Promise<void> => {
-    for (let batch: Batch; (batch = parseNext() ?? readBatch(work, false)).length > 0;) {
+    for (let batch: Batch; (batch = parseNext() ?? readBatch(source, work, false)).length > 0;) {
       take(batch);
       await setImmediate();
     }
   };
-  const workers = Array.from({ length: workerCount(stale.length) }, (_, index) =>
-    runWorker({ ...work, queues: index === 0 ? queues.toReversed() : queues }, take),
-  );
+  const workers =
+    source instanceof DiskSource ? startWorkers(source, work, stale.length, take) : [];
   await doShare();
   await Promise.all(workers);
   await doShare();
   // What a failed worker took is read here, where its error can surface.
   return stale.map((each) =>
-    readings.has(each.file) ? readings.get(each.file) : readEntry(root, each),
+    readings.has(each.file) ? readings.get(each.file) : readEntry(source, each),
   );
 }
 
@@ -95,15 +95,24 @@ function counter(): Int32Array {
   return new Int32Array(new SharedArrayBuffer(4));
 }
 
-function workerCount(files: number): number {
-  return Math.min(os.availableParallelism() - 1, MAX_WORKERS, Math.floor(files / FILES_PER_WORKER));
+/** Only the disk can be opened again in another thread. */
+function startWorkers(
+  { root }: DiskSource,
+  { queues, backlog }: Work,
+  files: number,
+  take: (batch: Batch) => void,
+): Promise<void>[] {
+  const useful = Math.min(MAX_WORKERS, Math.floor(files / FILES_PER_WORKER));
+  return Array.from({ length: Math.min(os.availableParallelism() - 1, useful) }, (_, index) =>
+    runWorker(root, { queues: index === 0 ? queues.toReversed() : queues, backlog }, take),
+  );
 }
 
-function runWorker(work: Work, take: (batch: Batch) => void): Promise<void> {
+function runWorker(root: string, work: Work, take: (batch: Batch) => void): Promise<void> {
   return new Promise((resolve) => {
     // As large a stack as the main thread's, which the limit on nesting is set for.
     new Worker(packageFile("dist/bundle/read-worker.js"), {
-      workerData: work,
+      workerData: { root, work },
       resourceLimits: { stackSizeMb: 8 },
     })
       .on("message", (json: string) => {

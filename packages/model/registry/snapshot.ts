@@ -12,7 +12,7 @@ import { type Entry, factsToKeep } from "./entry.js";
 import { NO_FACTS } from "./read-facts.js";
 
 /** What a snapshot needs from the outside. */
-export interface Source {
+export interface Reader {
   root: string;
   readText(file: string): string | undefined;
   parse(file: string, text: string): Parsed;
@@ -40,16 +40,16 @@ export class Snapshot implements Registry {
   readonly config: Config;
   readonly files: readonly string[];
   readonly saved: Snapshot;
-  readonly #source: Source;
+  readonly #reader: Reader;
   readonly #layers: Layers;
   readonly #memos = new Memos<Registry>(this);
   readonly #naming = new Map<string, string[]>();
   readonly #indexes = new Map<Listed, Map<string, string[]>>();
 
-  constructor(source: Source, layers: Layers) {
-    this.#source = source;
+  constructor(reader: Reader, layers: Layers) {
+    this.#reader = reader;
     this.#layers = layers;
-    this.root = source.root;
+    this.root = reader.root;
     this.config = layers.config;
     this.saved = layers.saved ?? this;
     const onDisk = layers.saved?.files ?? [...layers.entries.keys()];
@@ -58,7 +58,7 @@ export class Snapshot implements Registry {
   }
 
   withUnsaved(unsaved: ReadonlyMap<string, Unsaved>, config: Config): Snapshot {
-    return new Snapshot(this.#source, { ...this.#layers, config, unsaved, saved: this.saved });
+    return new Snapshot(this.#reader, { ...this.#layers, config, unsaved, saved: this.saved });
   }
 
   get unreadable(): readonly Unchecked[] {
@@ -121,20 +121,20 @@ export class Snapshot implements Registry {
     if (entry?.facts) return entry.facts;
     const text = entry?.marks.includes("script") ? this.text(file) : undefined;
     if (!entry || text === undefined) return NO_FACTS;
-    entry.facts = factsToKeep(file, text, () => this.#source.parse(file, text));
-    this.#source.onFacts(entry, text);
+    entry.facts = factsToKeep(file, text, () => this.#reader.parse(file, text));
+    this.#reader.onFacts(entry, text);
     return entry.facts;
   }
 
   text(file: string): string | undefined {
     const unsaved = this.#layers.unsaved?.get(file);
     if (unsaved) return unsaved.text;
-    return this.#entry(file)?.hash ? this.#source.readText(file) : undefined;
+    return this.#entry(file)?.hash ? this.#reader.readText(file) : undefined;
   }
 
   tree(file: string): ScriptTree | undefined {
     const text = this.hasMark(file, "script") ? this.text(file) : undefined;
-    return text === undefined ? undefined : this.#source.parse(file, text).tree;
+    return text === undefined ? undefined : this.#reader.parse(file, text).tree;
   }
 
   resolve(from: string, specifier: string): string | undefined {

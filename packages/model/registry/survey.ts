@@ -1,7 +1,7 @@
 import type { Config } from "#config/types";
 import type { Unchecked } from "#sources/facts";
-import type { Listing } from "#sources/list-files";
 import { selectionOf } from "#sources/selection";
+import type { Listing, Source } from "#sources/source";
 import type { Entry } from "./entry.js";
 import { isNeverRead, type Stale, stampOf } from "./read-entry.js";
 
@@ -14,7 +14,7 @@ export interface Survey {
 
 /** Which of the listed files belong to the project, and which of those have to be read again. */
 export function surveyFiles(
-  root: string,
+  source: Source,
   listing: Listing,
   config: Config,
   known: ReadonlyMap<string, Entry>,
@@ -32,12 +32,12 @@ export function surveyFiles(
   };
   for (const file of listed.filter(isSelected)) {
     const isRead = !isNeverRead(file);
-    const stamp = isRead ? stampOf(root, file) : "never read";
+    const stamp = isRead ? stampOf(source, file) : "never read";
     if (stamp === undefined) continue;
     survey.files.push(file);
     const entry = known.get(file);
     if (isRead && (stamp === "" || entry?.stamp !== stamp)) {
-      survey.stale.push({ file, knownHash: entry?.hash });
+      survey.stale.push({ file, stamp, knownHash: entry?.hash });
     }
   }
   return survey;

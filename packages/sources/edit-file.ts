@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
-import { decode } from "#sources/text-file";
 import { removeLeftovers, writeAtomically } from "#support/disk";
 import { codeOf, InputError, messageOf } from "#support/errors";
+import { decode, encodeLike } from "#support/text";
 
 export class NotWritten extends InputError {
   override name = "NotWritten";
@@ -42,9 +42,10 @@ export function replaceText(
 function encodedLike(absolute: string, before: string, after: string): Buffer {
   // The superuser could write it all the same.
   if ((fs.statSync(absolute).mode & 0o222) === 0) throw new Error("it is read-only");
-  const { text, encode } = decode(fs.readFileSync(absolute));
-  if (text !== before) throw new Error("it changed while livegate ran");
-  const bytes = encode(after);
-  if (decode(bytes).text !== after) throw new Error("its encoding cannot hold the new text");
-  return bytes;
+  const bytes = fs.readFileSync(absolute);
+  if (decode(bytes) !== before) throw new Error("it changed while livegate ran");
+  if (!encodeLike(bytes, before).equals(bytes)) {
+    throw new Error("it is not valid UTF-8, so writing it would damage it; save it as UTF-8");
+  }
+  return encodeLike(bytes, after);
 }
