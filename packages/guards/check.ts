@@ -1,4 +1,4 @@
-import type { GuardRunner } from "#checks/guards/tests";
+import type { GuardRunner } from "#languages/javascript/guards/tests";
 import type { Registry } from "#model/registry";
 import { groupBy } from "#support/collections";
 import { InputError } from "#support/errors";

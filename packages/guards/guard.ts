@@ -1,15 +1,17 @@
 // What is to be checked: declared guards, and the one that the command line can describe.
-import { mayDeclareGuards } from "#checks/guards/calls";
-import { type Declaration, declarationsIn } from "#checks/guards/declarations";
-import { describeFault, type Fault } from "#checks/guards/messages";
-import { type Options, variantsFor } from "#checks/guards/options";
-import { resolveTarget, splitTarget, type Target } from "#checks/guards/targets";
-import { enclosing, fullName, testAt } from "#checks/guards/tests";
-import { generatedVariants, type Variant } from "#checks/guards/variants";
+import { describeFault } from "#checks/guards/messages";
+import type { Fault } from "#languages/javascript/guards/faults";
+import { type Options, variantsFor } from "#languages/javascript/guards/options";
+import { splitTarget, type Target } from "#languages/javascript/guards/targets";
+import { enclosing, fullName, testAt } from "#languages/javascript/guards/tests";
+import { generatedVariants, type Variant } from "#languages/javascript/guards/variants";
 import { parseScript } from "#languages/javascript/parse";
 import type { Call } from "#languages/javascript/syntax";
 import { testCallsOf } from "#languages/javascript/test-calls";
 import type { ScriptTree } from "#languages/javascript/tree";
+import { mayDeclareGuards } from "#model/guards/calls";
+import { type Declaration, declarationsIn } from "#model/guards/declarations";
+import { resolveTarget } from "#model/guards/targets";
 import type { Registry } from "#model/registry";
 import type { Unchecked } from "#sources/facts";
 import { isTestPath } from "#sources/test-paths";

@@ -1,5 +1,5 @@
 // From runs to a verdict. How a run is made is not known here.
-import type { Variant } from "#checks/guards/variants";
+import type { Variant } from "#languages/javascript/guards/variants";
 import { nearestName } from "#support/nearest";
 import type { Observation } from "./observation.js";
 import type { Change, Judgement, VariantResult } from "./types.js";

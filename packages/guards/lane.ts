@@ -2,8 +2,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import type { GuardRunner } from "#checks/guards/tests";
-import type { Variant } from "#checks/guards/variants";
+import type { GuardRunner } from "#languages/javascript/guards/tests";
+import type { Variant } from "#languages/javascript/guards/variants";
 import type { Registry } from "#model/registry";
 import { realPath } from "#sources/find-root";
 import { InputError } from "#support/errors";

@@ -1,8 +1,8 @@
 // Which runner a test file belongs to, and how its package starts that runner.
 import path from "node:path";
-import { type GuardRunner, isGuardRunner } from "#checks/guards/tests";
 import { parseShell } from "#formats/shell/commands";
 import { launchOf, programOf } from "#formats/shell/launch";
+import { type GuardRunner, isGuardRunner } from "#languages/javascript/guards/tests";
 import { readModule } from "#languages/javascript/modules";
 import { runnerOfSpecifier } from "#languages/javascript/test-calls";
 import type { ScriptTree } from "#languages/javascript/tree";

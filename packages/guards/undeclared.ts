@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { undeclaredIn } from "#checks/guards/required";
+import { undeclaredIn } from "#model/guards/undeclared";
 import type { Registry } from "#model/registry";
 import type { UndeclaredTest } from "./types.js";
 

@@ -1,6 +1,6 @@
 import { type CodeLens, CodeLensRefreshRequest, MessageType } from "vscode-languageserver/node";
-import { type Declaration, declarationsIn } from "#checks/guards/declarations";
 import type { GuardResult, Verdict } from "#guards/types";
+import { type Declaration, declarationsIn } from "#model/guards/declarations";
 import { hashOf } from "#model/registry/entry";
 import { messageOf } from "#support/errors";
 import { forTerminal } from "#support/plain-text";

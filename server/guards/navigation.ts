@@ -5,10 +5,11 @@ import {
   type Location,
   type Position,
 } from "vscode-languageserver/node";
-import { type Declaration, declarationsIn } from "#checks/guards/declarations";
-import { namedFunctions } from "#checks/guards/functions";
-import { resolveTarget, splitTarget, type Target } from "#checks/guards/targets";
-import { generatedVariants } from "#checks/guards/variants";
+import { namedFunctions } from "#languages/javascript/guards/functions";
+import { splitTarget, type Target } from "#languages/javascript/guards/targets";
+import { generatedVariants } from "#languages/javascript/guards/variants";
+import { type Declaration, declarationsIn } from "#model/guards/declarations";
+import { resolveTarget } from "#model/guards/targets";
 import type { Offsets } from "#support/offsets";
 import { folderOf } from "#support/paths";
 import type { Request } from "../request.js";

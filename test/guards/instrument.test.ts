@@ -1,7 +1,7 @@
 import vm from "node:vm";
 import { expect, test } from "vitest";
-import { functionsAt } from "#checks/guards/functions";
 import { instrumentBaseline, instrumentVariant } from "#guards/instrument";
+import { functionsAt } from "#languages/javascript/guards/functions";
 import { parseScript } from "#languages/javascript/parse";
 
 /** Runs `f`'s module, instrumented for the edit of the text between `«` and `»`. */

@@ -1,9 +1,8 @@
-import type { Offsets } from "#support/offsets";
+import type { FaultId, Miss } from "#languages/javascript/guards/faults";
 import { filledIn } from "#support/wording";
-import type { Finding } from "../types.js";
 
 /** Here, not in the rule, since `livegate guards` gives a bad declaration the same words. */
-export const FAULT_MESSAGES = {
+export const FAULT_MESSAGES: Record<FaultId, string> = {
   badCall: "Write guards(target, body) or guards(target, options, body).",
   notStaticTarget:
     'The target must be a fixed "module#path" string or an imported function, so that it can be found without running the test.',
@@ -29,18 +28,8 @@ export const FAULT_MESSAGES = {
   skipped: "This test is skipped, so it guards nothing.",
   otherRunner: "Guards run under Vitest, Jest and node:test, and this test is for {{runner}}.",
   mocked: "This file mocks {{file}} (at {{place}}), so the guarded function never runs.",
-} as const;
+};
 
-export type Fault = Finding<keyof typeof FAULT_MESSAGES>;
-
-export function fault(
-  { start, end }: Offsets,
-  messageId: Fault["messageId"],
-  data: Fault["data"] = {},
-): Fault {
-  return { start, end, messageId, data };
-}
-
-export function describeFault({ messageId, data }: Pick<Fault, "messageId" | "data">): string {
+export function describeFault({ messageId, data }: Miss): string {
   return filledIn(FAULT_MESSAGES[messageId], data);
 }

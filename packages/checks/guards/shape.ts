@@ -1,9 +1,9 @@
+import type { FaultId } from "#languages/javascript/guards/faults";
+import { declarationsIn } from "#model/guards/declarations";
 import { groupBy } from "#support/collections";
-import type { Check } from "../types.js";
-import { declarationsIn } from "./declarations.js";
-import type { Fault } from "./messages.js";
+import type { Check, Finding } from "../types.js";
 
-export const findGuardFaults: Check<Fault> = (registry, file) => {
+export const findGuardFaults: Check<Finding<FaultId>> = (registry, file) => {
   const declared = declarationsIn(registry, file).flatMap(({ faults, targetFiles }) =>
     faults.map((fault) => ({ fault, targetFiles })),
   );

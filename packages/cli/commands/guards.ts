@@ -1,7 +1,7 @@
-import { GUARD_RUNNERS, type GuardRunner } from "#checks/guards/tests";
 import { checkGuards } from "#guards/check";
 import { listVariants } from "#guards/guard";
 import { undeclaredTests } from "#guards/undeclared";
+import { GUARD_RUNNERS, type GuardRunner } from "#languages/javascript/guards/tests";
 import { InputError } from "#support/errors";
 import { counted } from "#support/wording";
 import type { Command, ExitStatus, Invocation } from "../command.js";

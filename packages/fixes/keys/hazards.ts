@@ -3,6 +3,8 @@ import type { Route } from "#checks/keys/routes";
 import { isComponent } from "#languages/javascript/components";
 import type { ScriptTree } from "#languages/javascript/tree";
 import type { Constant } from "#model/keys/keys";
+import { lineOfMock, mocksIn, testsThatMayMock } from "#model/modules/mocks";
+import { followName } from "#model/modules/symbols";
 import type { Registry } from "#model/registry";
 import { at } from "#sources/facts";
 import { isTestFile } from "#sources/test-paths";
@@ -12,7 +14,6 @@ import { allPackages, dependsOn, packageOf } from "#tools/npm/packages";
 import { sourceRootOf, tsconfigFor } from "#tools/typescript/tsconfig";
 import { sideOf } from "./load-effects.js";
 import { isTypeScript, needsCompiling } from "./loads.js";
-import { mockAround, mocksIn } from "./mocks.js";
 import { bareName, closureOf, leadsTo, loadingOf } from "./module-graph.js";
 import { declaredType, isClassicScript, moduleKindOf, type System } from "./module-system.js";
 import { hazardOfRedirect } from "./redirects.js";
@@ -56,6 +57,7 @@ export interface Importing {
   isLoaded: boolean;
 }
 
+const SET_UP = /setup[^/]*$/i;
 const SERVER_ONLY = /\.server(?:\.[^/]+$|\/)|(?:^|\/)lib\/server\//;
 
 /** The cheap questions come first. */
@@ -83,33 +85,42 @@ function cycle({ registry, tree: { file }, route: { module } }: Importing): Haza
   return isCycle ? { id: "cycle", data: { module } } : undefined;
 }
 
-function ownMock({ registry, tree, route, constant, isLoaded }: Importing): Hazard | undefined {
-  const mock = mocksIn(registry, tree.file).find(({ module }) => {
-    if (module === route.module || module === constant.file) return true;
-    if (isLoaded) return isOnTheWay(registry, route, constant, module);
+function ownMock(importing: Importing): Hazard | undefined {
+  const { registry, tree, route, isLoaded } = importing;
+  const mock = mocksIn(registry, tree).find(({ kind, module }) => {
+    if (kind === "original") return false;
+    if (modulesOnTheWay(importing).includes(module)) return true;
+    if (isLoaded) return false;
     // A new import would run the mock's factory sooner than it runs now.
     const { modules, builtins } = closureOf(registry, route.module);
     return modules.has(module) || builtins.has(module);
   });
-  return mock && { id: "mocked", data: { place: at(mock) } };
+  return mock && { id: "mocked", data: { place: at({ file: tree.file, line: mock.line }) } };
 }
 
-function isOnTheWay(registry: Registry, route: Route, constant: Constant, module: string): boolean {
-  const script = route.module === constant.file ? undefined : registry.facts(route.module).script;
-  const sources = [
-    ...(script?.stars ?? []),
-    ...(script?.exports.flatMap(({ to }) => to.from ?? []) ?? []),
-  ];
-  return (
-    sources.some((specifier) => registry.resolve(route.module, specifier) === module) &&
-    leadsTo(registry, module, constant.file)
-  );
+/** A mock that a set-up file, or a test that loads this file, has in force while it runs. */
+function otherMock(importing: Importing): Hazard | undefined {
+  const {
+    registry,
+    tree: { file },
+  } = importing;
+  const isInForce = (test: string): boolean =>
+    SET_UP.test(test)
+      ? isWithin(packageOf(registry, test)?.folder ?? "", file)
+      : !isTestFile(file) && test !== file && leadsTo(registry, test, file, true);
+  for (const module of modulesOnTheWay(importing)) {
+    for (const test of testsThatMayMock(registry, module).filter(isInForce)) {
+      const line = lineOfMock(registry, test, module);
+      if (line !== undefined) return { id: "mocked", data: { place: at({ file: test, line }) } };
+    }
+  }
+  return undefined;
 }
 
-function otherMock({ registry, tree, route, constant }: Importing): Hazard | undefined {
-  const mock =
-    mockAround(registry, tree.file, route.module) ?? mockAround(registry, tree.file, constant.file);
-  return mock && { id: "mocked", data: { place: at(mock) } };
+/** The constant's module, and those that export it again as far as the import. */
+function modulesOnTheWay({ registry, tree: { file }, route }: Importing): string[] {
+  const steps = followName(registry, [{ file, from: route.specifier, path: route.path }], false);
+  return [...new Set([...steps].slice(1).map((step) => step.file))];
 }
 
 /** Across either directive, an import gives a reference to the export and not its value. */

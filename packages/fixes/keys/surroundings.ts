@@ -12,6 +12,7 @@ import {
 } from "#languages/javascript/syntax";
 import type { Node, ScriptTree } from "#languages/javascript/tree";
 import { type Constant, keysOf } from "#model/keys/keys";
+import { MOCK_FUNCTIONS } from "#model/modules/mocks";
 import { resolveSymbol } from "#model/modules/symbols";
 import type { Registry } from "#model/registry";
 import { blockOf } from "./blocks.js";
@@ -27,7 +28,6 @@ export interface Use {
   constant: Constant;
 }
 
-const HOISTED = /^(?:vi|vitest|jest)\.(?:mock|hoisted)$/;
 /** Browser drivers and worker pools, which run a function's text. */
 const SERIALISING =
   /^(?:evaluate(?:Handle|All|OnNewDocument)?|\$\$?eval|waitForFunction|addInitScript|execute(?:Async)?Script|executeAsync|ClientFunction)$/;
@@ -52,7 +52,7 @@ function movedCode(tree: ScriptTree, start: Node): Hazard | undefined {
       const { parent } = node;
       const name =
         parent.type === "CallExpression" && parent.callee !== node && dottedName(parent.callee);
-      if (name && HOISTED.test(name)) return { id: "hoisted", data: { name } };
+      if (name && MOCK_FUNCTIONS[name] === "hoisted") return { id: "hoisted", data: { name } };
       if (!isFunction(node)) continue;
       const id = node.id ?? (parent.type === "VariableDeclarator" ? parent.id : undefined);
       const binding = id ? bindingOf(tree, id) : undefined;

@@ -1,4 +1,4 @@
-import type { GuardRunner } from "#checks/guards/tests";
+import type { GuardRunner } from "#languages/javascript/guards/tests";
 import type { Plan } from "../child/protocol.js";
 import type { Exit, Supervisor } from "../supervisor.js";
 

@@ -4,8 +4,13 @@ import { firstOf } from "#support/collections";
 import type { Registry } from "../registry.js";
 import { textOf } from "../texts.js";
 
-/** Imports may be circular, and an alias may name itself. */
-const MAX_STEPS = 24;
+/** An alias may name a member of itself, and many spreads multiply the ways to go. */
+const [MAX_DEPTH, MAX_STEPS] = [32, 2000];
+
+/** A name as one file sees it. */
+export interface NameStep extends Reference {
+  file: string;
+}
 
 export interface DeclaredName {
   file: string;
@@ -19,7 +24,9 @@ export function resolveSymbol(
   file: string,
   reference: Reference,
 ): DeclaredName | undefined {
-  return [...meanings(registry, file, reference, false, 0)].at(-1);
+  const steps = [...followName(registry, [{ ...reference, file }], false)];
+  const last = steps.findLast(({ from }) => from === undefined);
+  return last && { file: last.file, name: last.path.join(".") };
 }
 
 /** The first thing that a reference may mean, inherited members included, that `find` knows. */
@@ -29,63 +36,70 @@ export function findSymbol<T>(
   reference: Reference,
   find: (symbol: DeclaredName) => T | undefined,
 ): T | undefined {
-  return firstOf(meanings(registry, file, reference, true, 0), find);
+  return firstOf(followName(registry, [{ ...reference, file }]), (step) =>
+    step.from === undefined ? find({ file: step.file, name: step.path.join(".") }) : undefined,
+  );
 }
 
-function* meanings(
+/** These names, and every name that they lead to, in the order in which they are met. */
+export function* followName(
   registry: Registry,
-  file: string,
-  { from, path }: Reference,
-  inherited: boolean,
-  steps: number,
-): Generator<DeclaredName> {
-  if (steps > MAX_STEPS) return;
-  if (from !== undefined) {
+  starts: readonly NameStep[],
+  inherited = true,
+): Generator<NameStep> {
+  const seen = new Set<string>();
+  // Gives whether the step led to a declaration.
+  function* follow(step: NameStep, depth: number): Generator<NameStep, boolean> {
+    const { file, from, path } = step;
+    const id = [file, from, ...path].join("\0");
+    if (seen.has(id) || depth > MAX_DEPTH || seen.size >= MAX_STEPS) return false;
+    seen.add(id);
+    yield step;
+    if (from === undefined) {
+      for (const next of aliasSteps(registry, step, inherited)) yield* follow(next, depth + 1);
+      return true;
+    }
     const module = registry.resolve(file, from);
-    const found = module === undefined ? undefined : exportOf(registry, module, path, new Set());
-    if (found) yield* meanings(registry, found.file, found.reference, inherited, steps + 1);
-    return;
+    for (const next of module === undefined ? [] : exportSteps(registry, module, path)) {
+      if (yield* follow(next, depth + 1)) return true;
+    }
+    return false;
   }
-  const name = path.join(".");
-  yield { file, name };
-  for (const alias of registry.facts(file).script?.aliases ?? []) {
-    const isOwner = name.startsWith(`${alias.name}.`);
-    if (alias.inherits ? !inherited || !isOwner : !isOwner && name !== alias.name) continue;
-    const members = path.slice(alias.name.split(".").length);
-    const next = { ...alias.to, path: [...alias.to.path, ...members] };
-    // A step is charged for each branch, so that many spreads cannot multiply without end.
-    yield* meanings(registry, file, next, inherited, (steps += 2));
-  }
+  for (const start of starts) yield* follow(start, 0);
 }
 
-function exportOf(
+/** What an export of a module stands for there. Behind `export *`, it may be one of several. */
+export function* exportSteps(
   registry: Registry,
   file: string,
   path: readonly string[],
-  seen: Set<string>,
-): { file: string; reference: Reference } | undefined {
-  const script = seen.has(file) ? undefined : registry.facts(file).script;
-  if (!script) return undefined;
-  seen.add(file);
+): Generator<NameStep> {
+  const { exports = [], stars = [], commonJs } = registry.facts(file).script ?? {};
   const [name = "default", ...members] = path;
-  const link = script.exports.findLast((candidate) => candidate.name === name);
-  if (link) return { file, reference: { ...link.to, path: [...link.to.path, ...members] } };
-  if (name === "default") {
+  const link = exports.findLast((candidate) => candidate.name === name);
+  if (link) yield { ...link.to, file, path: [...link.to.path, ...members] };
+  else if (name === "default") {
     // The default import of a CommonJS module is the whole of its exports.
-    return script.commonJs && members.length > 0
-      ? exportOf(registry, file, members, new Set())
-      : undefined;
+    if (commonJs && members.length > 0) yield* exportSteps(registry, file, members);
+  } else if (commonJs && exports.some((candidate) => candidate.name === "default")) {
+    yield* exportSteps(registry, file, ["default", ...path]);
+  } else {
+    for (const from of stars) {
+      const module = registry.resolve(file, from);
+      if (module === undefined || mayExport(registry, module, name))
+        yield { file, from, path: [...path] };
+    }
   }
-  if (script.commonJs && script.exports.some((candidate) => candidate.name === "default")) {
-    return exportOf(registry, file, ["default", ...path], new Set());
-  }
-  for (const specifier of script.stars) {
-    const module = registry.resolve(file, specifier);
-    if (module === undefined || !mayExport(registry, module, name)) continue;
-    const found = exportOf(registry, module, path, seen);
-    if (found) return found;
-  }
-  return undefined;
+}
+
+function aliasSteps(registry: Registry, { file, path }: NameStep, inherited: boolean): NameStep[] {
+  const name = path.join(".");
+  return (registry.facts(file).script?.aliases ?? []).flatMap((alias) => {
+    const isOwner = name.startsWith(`${alias.name}.`);
+    if (alias.inherits ? !inherited || !isOwner : !isOwner && name !== alias.name) return [];
+    const members = path.slice(alias.name.split(".").length);
+    return { ...alias.to, file, path: [...alias.to.path, ...members] };
+  });
 }
 
 /** From the text alone, so that not every module of a barrel is parsed. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { declarationsIn } from "#checks/guards/declarations";
 import { describeFault } from "#checks/guards/messages";
 import { findGuardFaults } from "#checks/guards/shape";
+import { declarationsIn } from "#model/guards/declarations";
 import { findingsOf, registryOf } from "../../support/registry.js";
 
 const SOURCES = {
@@ -109,6 +109,7 @@ test.each([
   [declaring('"../src/auth"'), '"../src/auth"', "module#path"],
   [declaring('"../src/broken#f"'), '"../src/broken#f"', "src/broken.ts cannot be parsed"],
   [declaring('"../src/auth#alows"'), '"../src/auth#alows"', "Did you mean allows?"],
+  [declaring('"../src/index#hidden"'), '"../src/index#hidden"', "It is not exported."],
   [declaring('"../src/auth#open"'), '"../src/auth#open"', "Did you mean Door.open?"],
   [
     declaring('"../src/index#MAX"'),

@@ -131,6 +131,13 @@ const hazards = [
   imports("mocked by a test of something else", IMPORT, {
     beside: { "src/other.test.js": `jest.mock("./keys.js");` },
   }),
+  imports("a mock that is commented out", IMPORT, {
+    beside: { "src/use.test.js": `import "./use.js";\n// jest.mock("./keys.js");` },
+  }),
+  risky("mocked", "by a set-up file that cannot be parsed", {
+    beside: { "jest.setup.js": `// @flow\njest.mock("./src/keys.js", (): {||} => ({}));` },
+  }),
+  inCode("mocked", "by a name", `const path = "./keys.js";\nvi.doMock(path);\n${READ}`, TEST),
   safeInCode("another module is mocked", `vi.mock("node:fs");\n${READ}`, TEST),
   inCode("hoisted", "vi.hoisted", "vi.hoisted(() => { process.env.«MILL_PORT» = '1'; });", {
     ...TEST,

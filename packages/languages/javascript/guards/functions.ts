@@ -1,6 +1,7 @@
 // The functions of a module, under the chains of names by which a target can mean them.
-import { commonJsExport } from "#languages/javascript/references";
-import { initialValue, lookUp } from "#languages/javascript/scope";
+import { nearestName } from "#support/nearest";
+import { commonJsExport } from "../references.js";
+import { initialValue, lookUp } from "../scope.js";
 import {
   calleeName,
   type FunctionNode,
@@ -11,9 +12,8 @@ import {
   nameOf,
   unwrap,
   withWrappers,
-} from "#languages/javascript/syntax";
-import type { Node, ScriptTree } from "#languages/javascript/tree";
-import { nearestName } from "#support/nearest";
+} from "../syntax.js";
+import type { Node, ScriptTree } from "../tree.js";
 
 export const RETURNED = "<return>";
 

@@ -1,14 +1,13 @@
 // Finds the calls of livegate's `guards`, under whatever name it reaches a file.
-import { readModule } from "#languages/javascript/modules";
 import { referenceOf } from "#languages/javascript/references";
 import type { Call } from "#languages/javascript/syntax";
 import type { ScriptTree } from "#languages/javascript/tree";
 import type { Reference } from "#languages/javascript/types";
-import type { Registry } from "#model/registry";
-import { textOf } from "#model/texts";
 import { remember } from "#support/collections";
 import { PACKAGE_NAME } from "#support/product";
-import { follow } from "./links.js";
+import { followName } from "../modules/symbols.js";
+import type { Registry } from "../registry.js";
+import { textOf } from "../texts.js";
 
 const PACKAGE = `${PACKAGE_NAME}/test`;
 
@@ -35,12 +34,9 @@ function isGuards({ from, path }: Reference): boolean {
   return from === PACKAGE && /^(?:default\.)?guards$/.test(path.join("."));
 }
 
-function leadsToGuards(registry: Registry, importer: string, reference: Reference): boolean {
-  if (reference.from === PACKAGE) return isGuards(reference);
-  const file = registry.resolve(importer, reference.from ?? "");
-  if (file === undefined) return false;
-  for (const next of follow(registry, { file, path: reference.path, exported: true })) {
-    if (isGuards(next)) return true;
+function leadsToGuards(registry: Registry, file: string, reference: Reference): boolean {
+  for (const step of followName(registry, [{ ...reference, file }])) {
+    if (isGuards(step)) return true;
   }
   return false;
 }
@@ -55,7 +51,7 @@ function otherNames(registry: Registry): string[] {
   return registry.memo(importers).flatMap((file) => {
     const text = textOf(registry, file);
     const mayRename = /guards\s+as\s|[=:]\s*[\w.]*guards\s*[;,}\n]/.test(text);
-    const exports = mayRename ? (registry.tree(file)?.memo(readModule).exports ?? []) : [];
+    const exports = mayRename ? (registry.facts(file).script?.exports ?? []) : [];
     return exports
       .filter(({ name, to }) => name !== "guards" && isGuards(to))
       .map(({ name }) => name);

@@ -1,15 +1,9 @@
 // The tests that a declaration is the body of.
-import { bindingOf, usesOf } from "#languages/javascript/scope";
-import {
-  type Call,
-  calleeName,
-  propertyValue,
-  unwrap,
-  withWrappers,
-} from "#languages/javascript/syntax";
-import { isSkipped, type TestCall, testCallOf, testerOf } from "#languages/javascript/test-calls";
-import type { Node, ScriptTree } from "#languages/javascript/tree";
-import { settled, staticString } from "./static-values.js";
+import { bindingOf, usesOf } from "../scope.js";
+import { settled, staticString } from "../static-values.js";
+import { type Call, calleeName, propertyValue, unwrap, withWrappers } from "../syntax.js";
+import { isSkipped, type TestCall, testCallOf, testerOf } from "../test-calls.js";
+import type { Node, ScriptTree } from "../tree.js";
 
 export const GUARD_RUNNERS = ["vitest", "jest", "node"] as const;
 export type GuardRunner = (typeof GUARD_RUNNERS)[number];

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { functionsAt, namedFunctions } from "#checks/guards/functions";
-import { generatedVariants } from "#checks/guards/variants";
+import { functionsAt, namedFunctions } from "#languages/javascript/guards/functions";
+import { generatedVariants } from "#languages/javascript/guards/variants";
 import { parseScript } from "#languages/javascript/parse";
 import { applyEdits } from "#support/edits";
 

@@ -1,10 +1,10 @@
-import { parseScript } from "#languages/javascript/parse";
-import { bindingsNamed, isVariable, lookUp } from "#languages/javascript/scope";
-import { closest, isFunction } from "#languages/javascript/syntax";
-import type { Identifier, Node, ScriptTree } from "#languages/javascript/tree";
 import { applyEdits, type Edit } from "#support/edits";
 import { escapeRegExp } from "#support/globs";
 import type { Offsets } from "#support/offsets";
+import { parseScript } from "../parse.js";
+import { bindingsNamed, isVariable, lookUp } from "../scope.js";
+import { closest, isFunction } from "../syntax.js";
+import type { Identifier, Node, ScriptTree } from "../tree.js";
 
 /**
  * Globals that a defect may bring in, beside those that the module already uses. A list, not this

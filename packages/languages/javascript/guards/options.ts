@@ -1,11 +1,11 @@
 // Reads a declaration's options, and turns them into the variants that they require.
-import { keyName, unwrap } from "#languages/javascript/syntax";
-import type { Node, ScriptTree } from "#languages/javascript/tree";
 import { nearestName } from "#support/nearest";
 import type { Offsets } from "#support/offsets";
-import { type Fault, fault } from "./messages.js";
+import { settled, staticString } from "../static-values.js";
+import { keyName, unwrap } from "../syntax.js";
+import type { Node, ScriptTree } from "../tree.js";
+import { type Fault, fault } from "./faults.js";
 import { occurrences, problemOfEdit } from "./replacements.js";
-import { settled, staticString } from "./static-values.js";
 import { placeOf, type Target } from "./targets.js";
 import { generatedVariants, type Variant } from "./variants.js";
 

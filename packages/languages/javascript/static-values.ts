@@ -1,12 +1,6 @@
-import { bindingOf, initialValue, isConst } from "#languages/javascript/scope";
-import {
-  dottedName,
-  memberName,
-  propertyValue,
-  stringOf,
-  unwrap,
-} from "#languages/javascript/syntax";
-import type { Node, ScriptTree } from "#languages/javascript/tree";
+import { bindingOf, initialValue, isConst } from "./scope.js";
+import { dottedName, memberName, propertyValue, stringOf, unwrap } from "./syntax.js";
+import type { Node, ScriptTree } from "./tree.js";
 
 const MAX_STEPS = 16;
 

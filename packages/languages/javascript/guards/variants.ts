@@ -1,6 +1,6 @@
-import { type FunctionNode, isDirective, isFunction } from "#languages/javascript/syntax";
-import type { Node, NodeOf, ScriptTree } from "#languages/javascript/tree";
 import { type Edit, insertion } from "#support/edits";
+import { type FunctionNode, isDirective, isFunction } from "../syntax.js";
+import type { Node, NodeOf, ScriptTree } from "../tree.js";
 
 /** A function with one defect. */
 export interface Variant {

@@ -1,0 +1,69 @@
+// What one call of `guards` says, as far as its own file shows.
+import { referenceOf } from "../references.js";
+import { settled, staticString } from "../static-values.js";
+import { type Call, isFunction, unwrap } from "../syntax.js";
+import type { TestCall } from "../test-calls.js";
+import type { Node, ScriptTree } from "../tree.js";
+import { type Fault, fault, type Miss } from "./faults.js";
+import { type Options, readOptions } from "./options.js";
+import { splitTarget } from "./targets.js";
+import { isGuardRunner, neverRuns, testsWithBody } from "./tests.js";
+
+export interface WrittenTarget {
+  module: string;
+  path: string[];
+  /** It is an imported function, not a string. */
+  exported: boolean;
+}
+
+export interface WrittenGuard {
+  target?: WrittenTarget;
+  /** The target's text, for a report. */
+  targetName: string;
+  options: Options;
+  /** The calls that have it as their body; nearly always one. */
+  tests: TestCall[];
+  faults: Fault[];
+  /** Why its test cannot be run as a guard. */
+  testFault?: Fault;
+}
+
+export function readGuard(tree: ScriptTree, call: Call): WrittenGuard {
+  const faults: Fault[] = [];
+  const [first, ...rest] = call.arguments;
+  const body = rest.at(-1);
+  const isWellFormed =
+    body !== undefined &&
+    rest.length <= 2 &&
+    call.arguments.every(({ type }) => type !== "SpreadElement") &&
+    !/^(?:Object|Array)Expression$|Literal$/.test(settled(tree, body).type);
+  if (!isWellFormed) faults.push(fault(call, "badCall"));
+  const options = readOptions(tree, isWellFormed ? rest.at(-2) : undefined, faults);
+  const tests = testsWithBody(tree, call);
+  const targetName = first ? (staticString(tree, first) ?? tree.textOf(first)) : "";
+  const guard = { targetName, options, tests, faults, testFault: faultOfTests(tree, call, tests) };
+  if (!first || first.type === "SpreadElement") return guard;
+  const target = readTarget(tree, first);
+  if ("module" in target) return { ...guard, target };
+  faults.push(fault(first, target.messageId, target.data));
+  return guard;
+}
+
+function readTarget(tree: ScriptTree, node: Node): WrittenTarget | Miss {
+  const text = staticString(tree, node);
+  if (text !== undefined) {
+    const named = splitTarget(text);
+    return named ? { ...named, exported: false } : { messageId: "noPath", data: { target: text } };
+  }
+  const reference = isFunction(unwrap(node)) ? undefined : referenceOf(tree, node);
+  return reference?.from === undefined
+    ? { messageId: "notStaticTarget", data: {} }
+    : { module: reference.from, path: reference.path, exported: true };
+}
+
+function faultOfTests(tree: ScriptTree, { callee }: Call, tests: TestCall[]): Fault | undefined {
+  const runner = tests[0]?.runner;
+  if (tests.length === 0) return fault(callee, "notABody");
+  if (tests.every((test) => neverRuns(tree, test))) return fault(callee, "skipped");
+  return runner && !isGuardRunner(runner) ? fault(callee, "otherRunner", { runner }) : undefined;
+}

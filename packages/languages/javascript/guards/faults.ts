@@ -1,0 +1,42 @@
+import type { Offsets } from "#support/offsets";
+
+export type FaultId =
+  | "badCall"
+  | "notStaticTarget"
+  | "noPath"
+  | "unresolved"
+  | "unreadable"
+  | "unknownFunction"
+  | "notAFunction"
+  | "ambiguous"
+  | "notStaticOption"
+  | "unknownOption"
+  | "emptyList"
+  | "emptyText"
+  | "occurrences"
+  | "unchanged"
+  | "doesNotParse"
+  | "unknownName"
+  | "unknownVariant"
+  | "noVariants"
+  | "notABody"
+  | "skipped"
+  | "otherRunner"
+  | "mocked";
+
+/** What is wrong with a guard's declaration. */
+export interface Fault extends Offsets {
+  messageId: FaultId;
+  data: Record<string, string>;
+}
+
+/** A fault that has yet to be given a place. */
+export type Miss = Omit<Fault, keyof Offsets>;
+
+export function fault(
+  { start, end }: Offsets,
+  messageId: FaultId,
+  data: Fault["data"] = {},
+): Fault {
+  return { start, end, messageId, data };
+}
