@@ -10,6 +10,10 @@ export interface Tool {
     reads?: string;
     /** What it gives to the processes that it starts. */
     sets?: string;
+    /** What a CI service sets to say that it is the one running. */
+    announces?: string;
+    /** The prefixes of the keys whose values it writes into a bundle. */
+    inlines?: string;
   };
   /** Whether it reads this key by itself, as it is set up for the unit in this folder. */
   readsKey?(repository: Repository, folder: string, key: string): boolean;

@@ -3,8 +3,8 @@
 import { keysOf } from "#model/keys/keys";
 import type { Registry } from "#model/registry";
 import type { KeyPlace } from "#sources/facts";
+import { knownKey } from "#tools/keys";
 import { dependsOn, packageOf } from "#tools/npm/packages";
-import { wellKnownOwner } from "#tools/well-known";
 import { outsideUse, type Pair } from "./innocence.js";
 import { lookalikesOf } from "./lookalikes.js";
 import { isPublicPrefix, type Slip, type WordChange, wordsOf } from "./resemblance.js";
@@ -71,7 +71,7 @@ function swapSupport(registry: Registry, pair: Pair, change: WordChange): string
   if (constantOf(pair.orphan) && constantOf(pair.twin)) return undefined;
   // The last word says what kind of value it is, so another one there is another setting.
   const isTelling =
-    isVeryDistinctive(registry, remainder) && !change.isAtEnd && !wellKnownOwner(pair.twin.key);
+    isVeryDistinctive(registry, remainder) && !change.isAtEnd && !knownKey(pair.twin.key);
   return isTelling && isOnlyFit(registry, pair, change)
     ? "the two are opposite orphans"
     : undefined;
@@ -152,7 +152,7 @@ function isLeftOver(
       mayConfigure(registry, given.file, file),
     ),
   );
-  return isNarrower || !isForTheReader || wellKnownOwner(twin.key) !== undefined;
+  return isNarrower || !isForTheReader || knownKey(twin.key) !== undefined;
 }
 
 /** One application's env file says nothing of another application's keys. */
@@ -170,9 +170,7 @@ function areOppositeOrphans(registry: Registry, { orphan, twin }: Pair): boolean
   if (given === twin)
     return outsideUse(registry, twin) === undefined && mentionOf(registry, twin.key) === undefined;
   // A platform sets many well-known keys, so only code's own use of one shows that it is wanted.
-  return (
-    !wellKnownOwner(read.key) || read.reads.some(({ file }) => registry.hasMark(file, "script"))
-  );
+  return !knownKey(read.key) || read.reads.some(({ file }) => registry.hasMark(file, "script"));
 }
 
 /** No third key has the same words around another one, as it would in a family of settings. */

@@ -2,8 +2,8 @@
 import type { Registry } from "#model/registry";
 import { receiversOf } from "#model/services/services";
 import { at, type KeyPlace } from "#sources/facts";
-import { wellKnownOwner } from "#tools/well-known";
-import { PUBLIC_PREFIX, type Resemblance } from "./resemblance.js";
+import { knownKey } from "#tools/keys";
+import { type Resemblance, withoutPublicPrefix } from "./resemblance.js";
 import { familyOf, lookupsOf, mentionOf, type Standing } from "./standing.js";
 import { hasOwnPrefix, isOwnPrefix, projectWords } from "./vocabulary.js";
 
@@ -20,8 +20,8 @@ export function outsideUse(
   isSlip = false,
 ): string | undefined {
   const { key, gives, listings } = standing;
-  const known = wellKnownOwner(key);
-  if (known && (known.isExact || !isSlip)) return `${known.owner} reads or sets it`;
+  const known = knownKey(key);
+  if (known && (known.isExact || !isSlip)) return `${known.tool} reads or sets it`;
   const local = [...gives, ...listings].find((place) => place.local);
   if (local) return `the script or workflow that gives it uses it, at ${at(local)}`;
   const family = standing.reads.length === 0 ? familyOf(registry, key) : undefined;
@@ -49,7 +49,7 @@ export function innocentExplanation(registry: Registry, pair: Pair): string | un
 }
 
 function publicCopy({ orphan, twin }: Pair): string | undefined {
-  const isCopy = orphan.key.replace(PUBLIC_PREFIX, "") === twin.key.replace(PUBLIC_PREFIX, "");
+  const isCopy = withoutPublicPrefix(orphan.key) === withoutPublicPrefix(twin.key);
   const areBothRead = orphan.reads.length > 0 && twin.reads.length > 0;
   return isCopy && areBothRead
     ? "one is a bundler's public copy of the other, and both are read"
@@ -68,7 +68,7 @@ function anotherProgram(
   const isTypo =
     resemblance.kind === "slip" &&
     (resemblance.slip === "typo" || resemblance.slip === "word order");
-  if (isTypo && (twin.reads.length > 0 || wellKnownOwner(twin.key))) return undefined;
+  if (isTypo && (twin.reads.length > 0 || knownKey(twin.key))) return undefined;
   const user = twin.reads[0]?.file ?? mentionOf(registry, twin.key);
   const use = user === undefined ? outsideUse(registry, twin) : `${user} may use it`;
   return use === undefined ? undefined : `that key is something else's: ${use}`;

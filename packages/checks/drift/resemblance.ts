@@ -1,5 +1,6 @@
 // How one key's name differs from another's. This knows nothing of the project.
 import { memoizeByText } from "#support/memoize";
+import { publicPrefixOf } from "#tools/keys";
 import { editDistance, type WordSlip, wordSlip } from "./word-slips.js";
 
 export type Slip = WordSlip | "case" | "separator" | "word order";
@@ -21,12 +22,12 @@ export interface WordChange {
 
 export type Resemblance = { kind: "slip"; slip: Slip } | WordChange | { kind: "number" };
 
-/** Bundlers hand keys with these prefixes to the browser, and inline them by their spelling. */
-export const PUBLIC_PREFIX =
-  /^(?:(?:NEXT|NUXT|EXPO|PLASMO|RSBUILD|WAKU)_PUBLIC|REACT_APP|VUE_APP|NG_APP|REDWOOD_ENV|VITE|GATSBY|STORYBOOK|PUBLIC|WXT)_/;
+export function withoutPublicPrefix(key: string): string {
+  return key.slice(publicPrefixOf(key)?.length);
+}
 
 export function isPublicPrefix(words: readonly string[]): boolean {
-  return `${words.join("_")}_`.replace(PUBLIC_PREFIX, "") === "";
+  return withoutPublicPrefix(`${words.join("_")}_`) === "";
 }
 
 export const wordsOf = memoizeByText(

@@ -2,9 +2,9 @@
 import { keysOf } from "#model/keys/keys";
 import type { Registry } from "#model/registry";
 import { groupBy } from "#support/collections";
+import { knownKey } from "#tools/keys";
 import { allPackages } from "#tools/npm/packages";
-import { wellKnownOwner } from "#tools/well-known";
-import { PUBLIC_PREFIX, wordsOf } from "./resemblance.js";
+import { withoutPublicPrefix, wordsOf } from "./resemblance.js";
 
 const GENERIC = new Set(
   `ACCESS ACCOUNT ADDR ADDRESS ADMIN API APP ARN AUTH BASE BRANCH BUCKET BUILD CACHE CERT CLI CLIENT COMMIT CONFIG CONNECTION COUNT
@@ -68,7 +68,7 @@ export function areOpposites(a = "", b = ""): boolean {
 }
 
 export function firstWordOf(key: string): string {
-  return wordsOf(key.replace(PUBLIC_PREFIX, ""))[0] ?? "";
+  return wordsOf(withoutPublicPrefix(key))[0] ?? "";
 }
 
 /** Whether a key starts with a word that this project puts before its own keys. */
@@ -97,7 +97,7 @@ function ownPrefixes(registry: Registry): Set<string> {
   const keys = keysOf(registry);
   const read = keys.keys.filter(
     (key) =>
-      !wellKnownOwner(key) &&
+      !knownKey(key) &&
       keys
         .placesOf(key)
         .some(({ role, local }) => !local && (role === "read" || role === "declare")),

@@ -3,7 +3,7 @@ import type { Condition, Gate } from "#languages/javascript/gates/types";
 import { Evaluator } from "#model/evaluate/evaluator";
 import type { Registry } from "#model/registry";
 import { textOf } from "#model/texts";
-import { isHostFact } from "#tools/host-facts";
+import { isHostFact } from "#tools/keys";
 import { type Closure, findClosures } from "./never-runs.js";
 import { describeTestFile } from "./test-file.js";
 import { findOtherProcess, type OtherProcess } from "./wrong-process.js";

@@ -1,6 +1,6 @@
 import { at, type Place } from "#sources/facts";
 import { nameMatcher } from "#support/globs";
-import { isHostFact } from "#tools/host-facts";
+import { isHostFact } from "#tools/keys";
 import type { Check, Finding, Related } from "../types.js";
 import { type GateFault, gateFaultsIn } from "./faults.js";
 import type { Closure } from "./never-runs.js";

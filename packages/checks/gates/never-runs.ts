@@ -7,7 +7,7 @@ import type { Environment, Supply } from "#model/processes/environment";
 import type { Run } from "#model/processes/runs";
 import type { Registry } from "#model/registry";
 import type { Place } from "#sources/facts";
-import { isHostFact } from "#tools/host-facts";
+import { isHostFact } from "#tools/keys";
 import { withOwnSettings } from "./own-settings.js";
 import type { TestFile } from "./test-file.js";
 

@@ -1,7 +1,7 @@
 import { type Constant, keysOf } from "#model/keys/keys";
 import type { Registry } from "#model/registry";
 import { at, type Span } from "#sources/facts";
-import { PUBLIC_PREFIX } from "../drift/resemblance.js";
+import { publicPrefixOf } from "#tools/keys";
 import type { Check, Finding } from "../types.js";
 import { constantFor, isExported, isImportable } from "./constants.js";
 
@@ -89,7 +89,7 @@ export function obstacleTo(
 /** Whether a bundler replaces `process.env.KEY`, by convention or because it is told to. */
 function isInlined(registry: Registry, key: string): boolean {
   return (
-    PUBLIC_PREFIX.test(key) ||
+    publicPrefixOf(key) !== undefined ||
     key === "NODE_ENV" ||
     keysOf(registry)
       .placesOf(key)

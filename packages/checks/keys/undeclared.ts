@@ -1,6 +1,6 @@
 import { keysOf } from "#model/keys/keys";
 import type { Registry } from "#model/registry";
-import { wellKnownOwner } from "#tools/well-known";
+import { knownKey } from "#tools/keys";
 import { standingOf, wildcardOf } from "../drift/standing.js";
 import { externalEntryFor, verdictOn } from "../drift/verdict.js";
 import type { Check, Finding } from "../types.js";
@@ -25,7 +25,7 @@ export function isUndeclared(registry: Registry, key: string): boolean {
   return (
     isOnlyRead &&
     declarations.every(({ via }) => via === "constant") &&
-    !wellKnownOwner(key) &&
+    !knownKey(key) &&
     wildcardOf(registry, key) === undefined
   );
 }

@@ -5,7 +5,7 @@ import type { Runner } from "#languages/javascript/test-calls";
 import { startOfFile } from "#sources/facts";
 import { pathMatcher } from "#support/globs";
 import { isWithin } from "#support/paths";
-import { isHostFact } from "#tools/host-facts";
+import { isHostFact } from "#tools/keys";
 import { allPackages } from "#tools/npm/packages";
 import type { Registry } from "../registry.js";
 import { type Environment, UNKNOWN, UNSET } from "./environment.js";

@@ -1,0 +1,37 @@
+// How a unit has set a framework up.
+import { parseScript } from "#languages/javascript/parse";
+import { keyName, type Property } from "#languages/javascript/syntax";
+import type { ScriptTree } from "#languages/javascript/tree";
+import { fileIn, isWithin } from "#support/paths";
+import { allPackages, dependenciesOf } from "../npm/packages.js";
+import type { Repository } from "../repository.js";
+
+/** The packages that code in this folder can import: its own, and those of the folders above. */
+export function installedFor(repository: Repository, folder: string): ReadonlySet<string> {
+  return repository.saved.memo(findInstalled, folder);
+}
+
+function findInstalled(repository: Repository, folder: string): Set<string> {
+  const packages = allPackages(repository).filter((each) => isWithin(each.folder, folder));
+  return new Set(packages.flatMap(dependenciesOf));
+}
+
+/** A configuration script in this folder, named without its extension. */
+export function configScript(
+  repository: Repository,
+  folder: string,
+  name: string,
+): ScriptTree | undefined {
+  const file = ["ts", "js", "mts", "mjs", "cjs"]
+    .map((extension) => fileIn(folder, `${name}.${extension}`))
+    .find((each) => repository.has(each));
+  return file === undefined ? undefined : repository.memo(parseConfig, file);
+}
+
+function parseConfig(repository: Repository, file: string): ScriptTree | undefined {
+  return parseScript(file, repository.text(file) ?? "").tree;
+}
+
+export function propertiesNamed(tree: ScriptTree | undefined, ...names: string[]): Property[] {
+  return tree?.nodes("Property").filter((each) => names.includes(keyName(each) ?? "")) ?? [];
+}
