@@ -2,9 +2,10 @@ import { findHostGates } from "#checks/gates/host-gates";
 import { createRule } from "./support/create-rule.js";
 import { reportFindings } from "./support/report-findings.js";
 
-const WRONG_PROCESS = "This gate reads {{key}} on the test's host, but {{elsewhere}}.";
+const SKIPPED =
+  "This test is skipped in every CI run, so it can never fail. It depends on {{keys}}";
 const ASK = "Ask the instance under test with defineGate";
-const OPT_IN = "or list a deliberate switch under gates.optIn.";
+const OPT_IN = "If that is deliberate, list {{key}} under gates.optIn.";
 
 export default createRule({
   name: "no-host-env-gate",
@@ -15,11 +16,18 @@ export default createRule({
     },
     schema: [],
     messages: {
-      wrongProcess: `Wrong process. ${WRONG_PROCESS} ${ASK}, ${OPT_IN}`,
-      neverRuns: `Never runs. {{shut}}. Open the gate in a CI job, ask the instance under test with defineGate, ${OPT_IN}`,
-      shutByCi: `Never runs in CI. {{shut}}. Give the job what the test needs and drop the gate, ${OPT_IN}`,
-      both: `Wrong process, and never runs. ${WRONG_PROCESS} {{shut}}. ${ASK}, ${OPT_IN}`,
-      hostGate: `This gate reads {{key}} on the test's host. ${ASK}, ${OPT_IN}`,
+      removed: `${SKIPPED}: {{given}} sets {{key}}, but {{tool}} removes it on the way. List it in the task's env at {{list}}.`,
+      otherStep: `${SKIPPED}: {{given}} sets {{key}} for another step than the one that runs the test, at {{step}}. Set it there, or for the whole job.`,
+      otherName: `${SKIPPED}: the job that runs it sets {{name}} at {{given}}, which nothing reads. Rename that to {{key}}.`,
+      otherValue: `${SKIPPED}: {{given}} sets {{key}}, but to a value that skips the test. Give it the value that the test asks for. ${OPT_IN}`,
+      hollow:
+        "The CI step at {{step}} passes without running a test: all that it selects are skipped, this one because of {{keys}}. Give the step what its tests need, or remove it.",
+      wrongProcess: `This test is skipped or run by {{keys}} in its own environment, but {{key}} is read at {{read}} by {{instance}}, which has another. So it may be skipped when it could run, or run when it cannot pass. ${ASK}.`,
+      neverSet: `${SKIPPED}, and no job that runs it is given what it needs (see {{step}}). Set that in a job.{{also}} ${OPT_IN}`,
+      shutByValue: `${SKIPPED}, and {{given}} sets {{key}} to a value that skips it. Run it in a job without that.{{also}} ${OPT_IN}`,
+      shutByCi: `${SKIPPED}, and {{provider}} sets {{key}} in every job (see {{step}}). Give the job what the test needs, and drop the condition.{{also}} ${OPT_IN}`,
+      noJob: `This test never runs, so it can never fail. It depends on {{keys}}: {{ci}}nothing in the repository sets what it needs. Run it in a CI job that does.{{also}} ${OPT_IN}`,
+      hostGate: `Whether this test runs depends on {{keys}} on the machine that runs it, and a skipped test passes. ${ASK}. ${OPT_IN}`,
     },
   },
   create: (context) => reportFindings(context, findHostGates),

@@ -4,7 +4,7 @@ import { Lines } from "#support/lines";
 import type { CiFacts } from "./ci/types.js";
 import type { DeploymentFacts, Receiver } from "./deployment/types.js";
 import { Excerpt } from "./excerpt.js";
-import type { Format, FormatFacts } from "./types.js";
+import type { Format, FormatFacts, TurboFacts } from "./types.js";
 import { Unreadable } from "./unreadable.js";
 
 /** `process.env.X`, `getenv("X")`, `$env:X`, `%X%`: these show a name of any shape to be a key. */
@@ -18,6 +18,7 @@ export class Collector {
   readonly lines: Lines;
   deployment: DeploymentFacts | undefined;
   ci: CiFacts | undefined;
+  turbo: TurboFacts | undefined;
   readonly #sites = new Map<string, KeySite>();
   readonly #mentions = new Set<string>();
   readonly #families = new Set<string>();
@@ -116,9 +117,16 @@ export class Collector {
   finish(): FormatFacts {
     const sites = [...this.#sites.values()].sort((a, b) => a.start - b.start);
     for (const site of sites) if (this.#local.has(site.key)) site.local = true;
-    const { deployment, ci } = this;
+    const { deployment, ci, turbo } = this;
     const [mentions, families] = [[...this.#mentions], [...this.#families]];
-    return { sites, mentions, families, ...(deployment && { deployment }), ...(ci && { ci }) };
+    return {
+      sites,
+      mentions,
+      families,
+      ...(deployment && { deployment }),
+      ...(ci && { ci }),
+      ...(turbo && { turbo }),
+    };
   }
 }
 

@@ -1,29 +1,46 @@
 import { isVariableName } from "#sources/key-names";
 import { defineFormat } from "./collector.js";
 import { parseJson } from "./json.js";
-import { entriesOf, get, scalarsIn } from "./yaml/nodes.js";
-
-const ENV_LISTS = /^(?:globalEnv|globalPassThroughEnv|env|passThroughEnv)$/;
-/** Before version 1.5, keys stood in these as `$KEY`. */
-const OLD_LISTS = /^(?:globalDependencies|dependsOn)$/;
+import type { TurboTask } from "./types.js";
+import { entriesOf, get, scalarsIn, textAt, type YamlNode } from "./yaml/nodes.js";
 
 export const turbo = defineFormat({
   name: "turbo",
   claims: (file) => /(?:^|\/)turbo\.jsonc?$/.test(file),
+
   collect(out) {
     const root = parseJson(out);
-    const tasks = entriesOf(get(root, "tasks") ?? get(root, "pipeline")).map(({ value }) => value);
     const wildcards = new Set<string>();
-    for (const { key, value } of [root, get(root, "global"), ...tasks].flatMap(entriesOf)) {
-      const isOld = OLD_LISTS.test(key.value);
-      if (!isOld && !ENV_LISTS.test(key.value)) continue;
-      for (const item of scalarsIn(value)) {
-        if (isOld && !item.value.startsWith("$")) continue;
-        const name = item.value.slice(Number(isOld));
-        if (isVariableName(name)) out.site("document", name, out.source.part(item), Number(isOld));
+    /** Before version 1.5, keys stood among the dependencies as `$KEY`, which `sigil` picks. */
+    const list = (node: YamlNode | undefined, sigil = ""): string[] | undefined =>
+      node &&
+      scalarsIn(node).map((item) => {
+        const name = item.value.startsWith(sigil) ? item.value.slice(sigil.length) : "";
+        if (isVariableName(name)) out.site("document", name, out.source.part(item), sigil.length);
         else if (/^[\w*]+$/.test(name)) wildcards.add(name);
-      }
-    }
+        return item.value;
+      });
+    const tasks = entriesOf(get(root, "tasks") ?? get(root, "pipeline")).map(
+      ({ key, value: task }): TurboTask => ({
+        name: key.value,
+        ...out.lines.span(key.start, key.end),
+        dependsOn: list(get(task, "dependsOn"), "$"),
+        env: list(get(task, "env")),
+        passThroughEnv: list(get(task, "passThroughEnv")),
+        ...(textAt(task, "extends") === "false" && { startsAfresh: true }),
+      }),
+    );
+    list(get(root, "globalDependencies"), "$");
+    // Version 1, which says `pipeline`, is loose by default.
+    const usualMode = get(root, "pipeline") ? "loose" : "strict";
+    out.turbo = {
+      tasks,
+      extends: scalarsIn(get(root, "extends")).map(({ value }) => value),
+      envMode: textAt(root, "global", "envMode") ?? textAt(root, "envMode") ?? usualMode,
+      env: list(get(root, "global", "env") ?? get(root, "globalEnv")) ?? [],
+      passThroughEnv:
+        list(get(root, "global", "passThroughEnv") ?? get(root, "globalPassThroughEnv")) ?? [],
+    };
     if (wildcards.size > 0) out.deployment = { format: "other", wildcards: [...wildcards] };
   },
 });

@@ -1,19 +1,48 @@
+import type { Runner } from "#languages/javascript/test-calls";
+import { bun } from "./bun.js";
+import { cypress } from "./cypress.js";
+import { docker } from "./docker.js";
+import { envLoaders } from "./env-loaders.js";
 import { authJs } from "./frameworks/auth-js.js";
 import { createReactApp } from "./frameworks/create-react-app.js";
 import { next } from "./frameworks/next.js";
 import { nuxt } from "./frameworks/nuxt.js";
 import { svelteKit } from "./frameworks/sveltekit.js";
 import { vite } from "./frameworks/vite.js";
+import { githubActions } from "./github-actions.js";
+import { gitlabCi } from "./gitlab-ci.js";
+import { jest } from "./jest/tool.js";
+import { type Call, type Launch, unknownLaunch } from "./launch.js";
+import { mocha } from "./mocha/tool.js";
+import { node } from "./node/tool.js";
+import { npm } from "./npm/tool.js";
 import { PLATFORMS } from "./platforms.js";
-import type { Tool } from "./types.js";
+import { playwright } from "./playwright/tool.js";
+import { pnpm } from "./pnpm.js";
+import { shell } from "./shell.js";
+import { taskRunners } from "./task-runners.js";
+import { turbo } from "./turbo/tool.js";
+import type { TestRunner, Tool } from "./types.js";
+import { vitest } from "./vitest/tool.js";
+import { yarn } from "./yarn.js";
 
 /** Where two know a key, the first is named. */
 export const TOOLS: readonly Tool[] = [
-  authJs,
-  createReactApp,
-  next,
-  nuxt,
-  svelteKit,
-  vite,
+  ...[vitest, jest, mocha, playwright, cypress, node, bun],
+  ...[npm, pnpm, yarn, turbo, taskRunners],
+  ...[shell, envLoaders, docker, githubActions, gitlabCi],
+  ...[authJs, createReactApp, next, nuxt, svelteKit, vite],
   ...PLATFORMS,
 ];
+
+export const TEST_RUNNERS: readonly TestRunner[] = TOOLS.flatMap(({ tests }) => tests ?? []);
+
+const PROGRAMS = new Map(TOOLS.flatMap(({ programs = {} }) => Object.entries(programs)));
+
+export function launchesOf(call: Call): Launch[] {
+  return PROGRAMS.get(call.program)?.(call) ?? [unknownLaunch(call)];
+}
+
+export function testRunner(name: Runner | undefined): TestRunner | undefined {
+  return TEST_RUNNERS.find(({ runner }) => runner === name);
+}

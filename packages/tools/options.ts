@@ -4,6 +4,7 @@ export interface Options {
   /** The words that are neither options nor their values, and all words after the last one read. */
   rest: ShellWord[];
   has(...names: string[]): boolean;
+  hasOtherThan(...names: string[]): boolean;
   /** With `*` for each expansion. */
   values(...names: string[]): string[];
 }
@@ -32,7 +33,12 @@ export function readOptions(
   }
   const values = (...names: string[]): string[] =>
     found.filter(({ name }) => names.includes(name)).map(({ value }) => value);
-  return { rest: [...rest, ...pending], values, has: (...names) => values(...names).length > 0 };
+  return {
+    rest: [...rest, ...pending],
+    values,
+    has: (...names) => values(...names).length > 0,
+    hasOtherThan: (...names) => values(...names).length < found.length,
+  };
 }
 
 /** A word with `*` in the place of each expansion. */

@@ -1,86 +1,52 @@
 // What is wrong with the gates of one file, before `gates.optIn` excuses any of it.
-import type { Condition, Gate } from "#languages/javascript/gates/types";
-import { Evaluator } from "#model/evaluate/evaluator";
+import { type EnvGate, gatesIn } from "#model/gates/gates";
+import { type Instance, separateInstance } from "#model/gates/instances";
 import type { Registry } from "#model/registry";
-import { textOf } from "#model/texts";
+import { firstOf } from "#support/collections";
 import { isHostFact } from "#tools/keys";
-import { type Closure, findClosures } from "./never-runs.js";
-import { describeTestFile } from "./test-file.js";
-import { findOtherProcess, type OtherProcess } from "./wrong-process.js";
+import { ciRunsOf, type Dormancy, dormancyOf, type ShutRun } from "./dormant.js";
+import { hollowRun } from "./hollow.js";
+import { type Mishap, mishapsIn } from "./meant-to-open.js";
 
-/** One for each key of a file. With neither fault, it is there because all gates are reported. */
-export interface GateFault {
-  key: string;
-  condition: Condition;
-  closure?: Closure;
-  otherProcess?: OtherProcess;
-}
-
-interface KeyedGate {
-  gate: Gate;
-  /** Each key that the gate depends on, with the first condition that reads it. */
-  keys: Map<string, Condition>;
-}
+/** `keys` are those at fault. */
+export type GateFault = { gate: EnvGate; keys: readonly string[] } & (
+  | { kind: "meantToOpen"; run: ShutRun["run"]; mishap: Mishap }
+  | { kind: "hollow"; run: ShutRun["run"] }
+  | { kind: "wrongProcess"; instance: Instance }
+  | { kind: "dormant"; dormancy: Dormancy; instance?: Instance }
+  | { kind: "any" }
+);
 
 export function gateFaultsIn(registry: Registry, file: string): readonly GateFault[] {
   return registry.hasMark(file, "gate") ? registry.memo(findFaults, file) : [];
 }
 
 function findFaults(registry: Registry, file: string): GateFault[] {
-  const facts = registry.facts(file).script?.gates;
-  if (!facts || facts.gates.length === 0) return [];
-  // With every variable unknown, no branch is cut short and a value's causes are all its keys.
-  const evaluator = new Evaluator(registry, () => null);
-  const gates = distinctGates(registry, file, facts.gates)
-    .map((gate) => withKeys(evaluator, file, gate))
-    .filter(({ keys }) => keys.size > 0);
-  if (gates.length === 0) return [];
-  const gateReads = new Set(evaluator.reads);
-  const handedOn = new Set(
-    facts.handedOn?.flatMap((value) => evaluator.evaluate(file, value).causes),
+  return gatesIn(registry, file).gates.flatMap((gate) => faultOf(registry, gate) ?? []);
+}
+
+function faultOf(registry: Registry, gate: EnvGate): GateFault | undefined {
+  const dormancy = dormancyOf(registry, gate);
+  for (const shut of dormancy?.runs ?? []) {
+    const mishaps = mishapsIn(registry, gate, shut);
+    if (mishaps[0])
+      return {
+        kind: "meantToOpen",
+        gate,
+        keys: mishaps.map(({ key }) => key),
+        run: shut.run,
+        mishap: mishaps[0],
+      };
+  }
+  const keys = [...gate.keys.keys()].filter((key) => !isHostFact(key));
+  const instance = firstOf(keys, (key) =>
+    separateInstance(registry, gate.file, key, ciRunsOf(registry, gate.file)),
   );
-  const test = describeTestFile(registry, file, facts.gates);
-
-  const faults = new Map<string, GateFault>();
-  for (const { gate, keys } of gates) {
-    const isSettled = [...keys.keys()].every((key) => faults.get(key)?.closure);
-    const closures = isSettled ? undefined : findClosures(registry, test, gate, [...keys.keys()]);
-    for (const [key, condition] of keys) {
-      const [earlier, closure] = [faults.get(key), closures?.get(key)];
-      if (!earlier || (closure && !earlier.closure)) faults.set(key, { key, condition, closure });
-    }
-  }
-  return [...faults.values()].flatMap((fault) => {
-    const { key, closure } = fault;
-    if (isHostFact(key)) return closure ? [fault] : [];
-    const otherProcess = handedOn.has(key)
-      ? undefined
-      : findOtherProcess(registry, test, key, gateReads);
-    const isReported = closure ?? otherProcess ?? registry.config.gates.report === "all";
-    return isReported ? [{ ...fault, otherProcess }] : [];
-  });
-}
-
-/** A file often repeats one condition for each of its tests. */
-function distinctGates(registry: Registry, file: string, gates: readonly Gate[]): Gate[] {
-  const text = textOf(registry, file);
-  const seen = new Set<string>();
-  return gates.filter((gate) => {
-    const identity = JSON.stringify(gate, (name, value: unknown) => {
-      const { kind, start, end } = (value ?? {}) as { kind?: string; start?: number; end?: number };
-      if (kind !== undefined && start !== undefined) return `${kind}:${text.slice(start, end)}`;
-      return /^(?:at|start|end|line)$/.test(name) ? undefined : value;
-    });
-    return !seen.has(identity) && seen.add(identity);
-  });
-}
-
-function withKeys(evaluator: Evaluator, file: string, gate: Gate): KeyedGate {
-  const keys = new Map<string, Condition>();
-  for (const condition of gate.conditions) {
-    for (const key of evaluator.evaluate(file, condition.expression).causes) {
-      if (!keys.has(key)) keys.set(key, condition);
-    }
-  }
-  return { gate, keys };
+  const { report } = registry.config.gates;
+  if (dormancy && report !== "suspect")
+    return { kind: "dormant", gate, keys: dormancy.keys, dormancy, instance };
+  if (instance) return { kind: "wrongProcess", gate, keys: [instance.read.key], instance };
+  const hollow = hollowRun(registry, gate);
+  if (hollow) return { kind: "hollow", gate, keys: [...hollow.blame.keys()], run: hollow.run };
+  return report === "all" && keys.length > 0 ? { kind: "any", gate, keys } : undefined;
 }

@@ -1,91 +1,133 @@
+import { ciProcesses } from "#model/processes/processes";
+import { stepOf } from "#model/processes/tree";
+import type { Process } from "#model/processes/types";
+import type { Registry } from "#model/registry";
 import { at, type Place } from "#sources/facts";
-import { nameMatcher } from "#support/globs";
+import { listOf } from "#support/wording";
 import { isHostFact } from "#tools/keys";
 import type { Check, Finding, Related } from "../types.js";
+import type { Dormancy } from "./dormant.js";
 import { type GateFault, gateFaultsIn } from "./faults.js";
-import type { Closure } from "./never-runs.js";
-import type { OtherProcess } from "./wrong-process.js";
+import type { Mishap } from "./meant-to-open.js";
+import { isOptIn } from "./opt-in.js";
 
-type MessageId = "wrongProcess" | "neverRuns" | "shutByCi" | "both" | "hostGate";
+type MessageId =
+  | Mishap["kind"]
+  | "hollow"
+  | "wrongProcess"
+  | "neverSet"
+  | "shutByValue"
+  | "shutByCi"
+  | "noJob"
+  | "hostGate";
 
-const MAY_RUN = "CI may run the test here";
+/** A message, the places that it names, and what else fills it in. */
+type Evidence = [
+  MessageId,
+  places: Partial<Record<keyof typeof LABELS, Place>>,
+  more?: Record<string, string>,
+];
 
-interface Evidence {
-  text: string;
-  related: Related[];
-}
-
-export const findHostGates: Check<Finding<MessageId>> = (registry, file) => {
-  const faults = gateFaultsIn(registry, file);
-  if (faults.length === 0) return [];
-  const isOptIn = nameMatcher(registry.config.gates.optIn.map(({ name }) => name));
-  return faults.filter(({ key }) => !isOptIn(key)).map(findingOf);
+const KEYS_SHOWN = 5;
+const LABELS = {
+  given: "The key is set here",
+  list: "The key is not listed here",
+  read: "The product reads the key here",
+  step: "CI runs the test here",
 };
 
-function findingOf(fault: GateFault): Finding<MessageId> {
-  const { key, condition, closure, otherProcess } = fault;
-  const shut = closure && whyShut(key, closure);
-  const elsewhere = otherProcess && whyElsewhere(otherProcess);
+export const findHostGates: Check<Finding<MessageId>> = (registry, file) => {
+  const reported = new Set<string>();
+  return gateFaultsIn(registry, file).flatMap((fault) => {
+    // Gates that fail on the same keys have one cause.
+    if (
+      fault.keys.some((key) => isOptIn(registry, key)) ||
+      fault.keys.every((key) => reported.has(key))
+    )
+      return [];
+    for (const key of fault.keys) reported.add(key);
+    return findingOf(registry, fault);
+  });
+};
+
+function findingOf(registry: Registry, fault: GateFault): Finding<MessageId> {
+  const keys = [
+    ...new Set([...fault.keys, ...[...fault.gate.keys.keys()].filter((key) => !isHostFact(key))]),
+  ];
+  const [key = ""] = keys;
+  const { start = 0, end = 0 } = fault.gate.keys.get(key) ?? {};
+  const [messageId, named, more] = evidenceOf(registry, fault);
+  const places = Object.entries(named) as [keyof typeof LABELS, Place][];
+  const shown =
+    keys.length > KEYS_SHOWN
+      ? [...keys.slice(0, KEYS_SHOWN), `${keys.length - KEYS_SHOWN} more`]
+      : keys;
   return {
-    start: condition.start,
-    end: condition.end,
-    messageId: messageIdOf(fault),
+    start,
+    end,
+    messageId,
+    key,
+    keys,
     data: {
       key,
-      ...(shut && { shut: shut.text }),
-      ...(elsewhere && { elsewhere: elsewhere.text }),
+      keys: listOf(shown),
+      ...Object.fromEntries(places.map(([name, place]) => [name, at(place)])),
+      ...more,
     },
-    key,
-    related: [...(elsewhere?.related ?? []), ...(shut?.related ?? [])],
+    related: places.map(([name, { file, start, end, line }]): Related => ({
+      file,
+      start,
+      end,
+      line,
+      label: LABELS[name],
+    })),
   };
 }
 
-function messageIdOf({ key, closure, otherProcess }: GateFault): MessageId {
-  if (otherProcess) return closure ? "both" : "wrongProcess";
-  if (!closure) return "hostGate";
-  return isHostFact(key) ? "shutByCi" : "neverRuns";
+function evidenceOf(registry: Registry, fault: GateFault): Evidence {
+  const step = (run: Process): Place => stepOf(run).place;
+  switch (fault.kind) {
+    case "meantToOpen": {
+      const { mishap } = fault;
+      const places = { given: mishap.given, step: step(fault.run) };
+      if (mishap.kind === "removed")
+        return [mishap.kind, { ...places, list: mishap.list }, { tool: mishap.by }];
+      return [mishap.kind, places, mishap.kind === "otherName" ? { name: mishap.name } : {}];
+    }
+    case "hollow":
+      return ["hollow", { step: step(fault.run) }];
+    case "wrongProcess": {
+      const { read, service } = fault.instance;
+      return [
+        "wrongProcess",
+        { read },
+        { instance: service ? `${service.name} (${at(service.place)})` : "the server" },
+      ];
+    }
+    case "dormant": {
+      const [messageId, places, more] = dormancyEvidence(registry, fault.dormancy);
+      const { read } = fault.instance ?? {};
+      if (!read) return [messageId, places, { ...more, also: "" }];
+      const also = ` The server reads ${read.key} at ${at(read)}, so better ask it with defineGate.`;
+      return [messageId, { ...places, read }, { ...more, also }];
+    }
+    case "any":
+      return ["hostGate", {}];
+  }
 }
 
-function whyElsewhere({ read, kind }: OtherProcess): Evidence {
-  const how =
-    kind === "driven"
-      ? "in the server or browser that this test drives"
-      : "which this test does not import";
-  return evidence(`the product reads it at ${at(read)}, ${how}`, read, "The product reads it here");
-}
-
-function whyShut(key: string, closure: Closure): Evidence {
-  if (closure.kind !== "ci") {
-    const start =
-      closure.kind === "noJob" ? "No CI job is seen to run this test, and nothing" : "Nothing";
-    return {
-      text: `${start} in the repository sets ${key} so as to open this gate`,
-      related: [],
-    };
-  }
-  const { supply, job, everywhere } = closure;
-  const because = (reason: string, place: Place, label: string): Evidence =>
-    evidence(`CI always shuts this gate, since ${reason}`, place, label);
-  if (supply.state === "removed") {
-    const reason = `Turborepo's strict mode removes ${key}, which ${at(supply.at)} does not list`;
-    return because(reason, supply.at, "The task that does not list it");
-  }
-  if (supply.state !== "set") {
-    const reason = everywhere
-      ? `no job that may run the test sets ${key} (see ${at(job)})`
-      : `${at(job)} does not set ${key} and no other job opens it`;
-    return because(reason, job, MAY_RUN);
-  }
-  if (supply.provider !== undefined) {
-    return because(`${supply.provider} sets ${key} in every job (see ${at(job)})`, job, MAY_RUN);
-  }
-  return because(
-    `${at(supply.at)} sets ${key} to a value that skips the test`,
-    supply.at,
-    "It is set here",
-  );
-}
-
-function evidence(text: string, { file, start, end, line }: Place, label: string): Evidence {
-  return { text, related: [{ file, start, end, line, label }] };
+function dormancyEvidence(registry: Registry, { keys: [key = ""], runs }: Dormancy): Evidence {
+  const shut = runs.find(({ blame }) => blame.has(key));
+  const supply = shut?.blame.get(key);
+  if (!shut)
+    return [
+      "noJob",
+      {},
+      { ci: ciProcesses(registry).length > 0 ? "no CI job is seen to run it, and " : "" },
+    ];
+  const step = stepOf(shut.run).place;
+  if (supply?.state !== "set") return ["neverSet", { step }];
+  return supply.provider === undefined
+    ? ["shutByValue", { given: supply.place }]
+    : ["shutByCi", { step }, { provider: supply.provider }];
 }

@@ -1,32 +1,38 @@
+import { gatesIn } from "#model/gates/gates";
+import { looksLikeSwitch } from "#model/processes/key-kinds";
 import type { Registry } from "#model/registry";
 import { compareText } from "#support/collections";
 import { nameMatcher } from "#support/globs";
-import { looksLikeSwitch } from "#tools/host-facts";
-import { type GateFault, gateFaultsIn } from "./faults.js";
+import { gateFaultsIn } from "./faults.js";
 
-/** The names of the `gates.optIn` entries that excuse a finding. */
+/** The names of the `gates.optIn` entries whose key a gate reads. */
 export function optInEntriesInUse(registry: Registry): ReadonlySet<string> {
-  return registry.memo(findEntriesInUse);
+  const keys = registry
+    .filesMarked("gate")
+    .flatMap((file) => gatesIn(registry, file).gates)
+    .flatMap((gate) => [...gate.keys.keys()]);
+  return new Set(
+    registry.config.gates.optIn
+      .map(({ name }) => name)
+      .filter((name) => keys.some(nameMatcher([name]))),
+  );
 }
 
-/** The keys that keep tests from running and look like deliberate switches, sorted. */
+/** The reported keys that no job was meant to set and that look like deliberate switches, sorted. */
 export function proposeOptIns(registry: Registry): string[] {
-  const faults = allFaults(registry);
-  const isOptIn = nameMatcher(registry.config.gates.optIn.map(({ name }) => name));
-  const misplaced = new Set(faults.filter((fault) => fault.otherProcess).map(({ key }) => key));
-  const keys = faults
-    .filter(({ closure }) => closure && (closure.kind !== "ci" || closure.supply.state === "unset"))
-    .map(({ key }) => key)
-    .filter((key) => looksLikeSwitch(key) && !misplaced.has(key) && !isOptIn(key));
-  return [...new Set(keys)].sort(compareText);
+  const keys = registry
+    .filesMarked("gate")
+    .flatMap((file) => gateFaultsIn(registry, file))
+    .flatMap((fault) => (fault.kind === "dormant" && !fault.instance ? fault.keys : []));
+  return [...new Set(keys)]
+    .filter((key) => looksLikeSwitch(key) && !isOptIn(registry, key))
+    .sort(compareText);
 }
 
-function findEntriesInUse(registry: Registry): Set<string> {
-  const names = registry.config.gates.optIn.map(({ name }) => name);
-  const keys = names.length > 0 ? allFaults(registry).map(({ key }) => key) : [];
-  return new Set(names.filter((name) => keys.some(nameMatcher([name]))));
+export function isOptIn(registry: Registry, key: string): boolean {
+  return registry.memo(optInMatcher)(key);
 }
 
-function allFaults(registry: Registry): GateFault[] {
-  return registry.filesMarked("gate").flatMap((file) => gateFaultsIn(registry, file));
+function optInMatcher({ config }: Registry): (key: string) => boolean {
+  return nameMatcher(config.gates.optIn.map(({ name }) => name));
 }

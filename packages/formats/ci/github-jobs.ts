@@ -11,12 +11,16 @@ import {
   type YamlScalar,
 } from "../yaml/nodes.js";
 import { excerptOf } from "./excerpts.js";
-import { isIdle } from "./idle.js";
 import type { CiEnv, CiFacts, CiStep, GitHubJob } from "./types.js";
 
 /** The inputs through which actions that retry, or give a display, take a command. */
 const COMMAND_INPUTS = /^(?:run|cmd|command|test[-_](?:script|command)|coverageCommand)$/;
-const DEFAULT_FOLDER = ["defaults", "run", "working-directory"];
+const STEP_KEYS =
+  /^(?:id|if|name|uses|run|working-directory|shell|with|env|continue-on-error|timeout-minutes|background|wait|wait-all|cancel)$/;
+const SHELL = /^(?:\S*\/)?(?:(?:ba|z)?sh|pwsh|powershell|cmd)\b|^\$/;
+
+/** A setting that a step may take from its job or its workflow. */
+type Defaults = (name: string) => YamlScalar | undefined;
 
 export function readWorkflow(lines: Lines, workflow: YamlNode): CiFacts {
   const jobs = entriesOf(get(workflow, "jobs")).filter(({ value }) => !isDisabled(value));
@@ -28,25 +32,34 @@ export function readAction(lines: Lines, action: YamlNode): CiFacts {
 }
 
 function readJob(lines: Lines, workflow: YamlNode, { key, value: job }: YamlEntry): GitHubJob {
-  const folder = scalarAt(job, ...DEFAULT_FOLDER) ?? scalarAt(workflow, ...DEFAULT_FOLDER);
+  const defaults: Defaults = (name) =>
+    scalarAt(job, "defaults", "run", name) ?? scalarAt(workflow, "defaults", "run", name);
+  const options = scalarAt(job, "container", "options");
   return {
     name: key.value,
     ...lines.span(key.start, key.end),
     env: readEnv(lines, [get(job, "container", "env"), get(workflow, "env"), get(job, "env")]),
-    steps: readSteps(lines, get(job, "steps"), folder),
+    steps: readSteps(lines, get(job, "steps"), defaults),
+    options: options && excerptOf(lines, options),
+    ...(scalarsIn(get(job, "runs-on")).some(({ value }) => value === "self-hosted") && {
+      isSelfHosted: true,
+    }),
     uses: usedBy(job),
   };
 }
 
-function readSteps(lines: Lines, steps: YamlNode | undefined, folder?: YamlScalar): CiStep[] {
+function readSteps(
+  lines: Lines,
+  steps: YamlNode | undefined,
+  defaults: Defaults = () => undefined,
+): CiStep[] {
   return itemsOf(steps)
-    .filter(
-      (step) => !isDisabled(step) && (get(step, "uses") ?? !isIdle(textAt(step, "run") ?? "")),
-    )
-    .map((step) => readStep(lines, step, folder));
+    .filter((step) => !isDisabled(step))
+    .flatMap((step) => (get(step, "parallel") ? itemsOf(get(step, "parallel")) : step))
+    .map((step) => readStep(lines, step, defaults));
 }
 
-function readStep(lines: Lines, step: YamlNode, jobFolder: YamlScalar | undefined): CiStep {
+function readStep(lines: Lines, step: YamlNode, defaults: Defaults): CiStep {
   const run = scalarAt(step, "run");
   const inputs = get(step, "with");
   const commands = run
@@ -55,9 +68,10 @@ function readStep(lines: Lines, step: YamlNode, jobFolder: YamlScalar | undefine
         COMMAND_INPUTS.test(key.value) ? scalarsIn(value) : [],
       );
   const folder = run
-    ? (scalarAt(step, "working-directory") ?? jobFolder)
+    ? (scalarAt(step, "working-directory") ?? defaults("working-directory"))
     : scalarAt(inputs, "working-directory");
   const env = get(step, "env");
+  const shell = (scalarAt(step, "shell") ?? defaults("shell"))?.value ?? "sh";
   return {
     ...lines.span(step.start, step.start),
     env: env && readEnv(lines, [env]),
@@ -66,6 +80,9 @@ function readStep(lines: Lines, step: YamlNode, jobFolder: YamlScalar | undefine
     uses: usedBy(step),
     inputs: inputs && scalarsIn(inputs).map((input) => excerptOf(lines, input)),
     ...(get(step, "if") && { conditional: true }),
+    ...(run && !SHELL.test(shell) && { isProgram: true }),
+    ...(entriesOf(step).some(({ key }) => !STEP_KEYS.test(key.value)) && { isUnknown: true }),
+    ...(textAt(step, "continue-on-error") === "true" && { ignored: true }),
   };
 }
 
@@ -77,14 +94,18 @@ function readEnv(lines: Lines, maps: (YamlNode | undefined)[]): CiEnv {
       key: key.value,
       ...lines.span(key.start, key.end),
       ...(isKnown && { value: excerptOf(lines, value) }),
+      from: /^\$\{\{\s*(?:secrets|vars)\.(\w+)\s*\}\}$/.exec(textAt(value) ?? "")?.[1],
     };
   });
   const isComputed = maps.some((map) => map?.kind === "scalar" && !map.isNull);
   return { variables, ...(isComputed && { open: true }) };
 }
 
+/** `$/` and `./` both start a path in this repository. */
 function usedBy(node: YamlNode): string | undefined {
-  return textAt(node, "uses")?.replace(/@[^/]*$/, "");
+  return textAt(node, "uses")
+    ?.replace(/@[^/]*$/, "")
+    .replace(/^\$\//, "./");
 }
 
 function isDisabled(node: YamlNode): boolean {

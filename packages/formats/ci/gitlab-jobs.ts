@@ -24,10 +24,7 @@ export function readGitLab(lines: Lines, pipeline: YamlNode): GitLabFile {
     const sections = readSections(lines, pipeline);
     jobs.push({ name: "default", ...lines.span(0, 0), env: NO_ENV, extends: [], sections });
   }
-  const includes = [
-    ...itemsOf(get(pipeline, "include")),
-    ...entries.flatMap(({ value }) => itemsOf(get(value, "trigger", "include"))),
-  ];
+  const includes = itemsOf(get(pipeline, "include"));
   const isRemote = (node: YamlNode): boolean => !localPath(node) && !get(node, "template");
   return {
     kind: "gitlab",
@@ -46,6 +43,8 @@ function localPath(include: YamlNode): string | undefined {
 }
 
 function readJob(lines: Lines, { key, value: job }: YamlEntry): GitLabJob {
+  const inherited = get(job, "inherit", "variables");
+  const triggers = itemsOf(get(job, "trigger", "include"));
   return {
     name: key.value,
     ...lines.span(key.start, key.end),
@@ -53,6 +52,12 @@ function readJob(lines: Lines, { key, value: job }: YamlEntry): GitLabJob {
     extends: scalarsIn(get(job, "extends")).map(({ value }) => value),
     sections: readSections(lines, job),
     ...(get(job, "artifacts", "reports", "dotenv") && { exportsEnv: true }),
+    ...(inherited &&
+      textAt(inherited) !== "true" && {
+        inherits: inherited.kind === "list" ? scalarsIn(inherited).map(({ value }) => value) : [],
+      }),
+    ...(triggers.length > 0 && { triggers: triggers.map((node) => localPath(node) ?? "") }),
+    ...(textAt(job, "allow_failure") === "true" && { ignored: true }),
   };
 }
 
@@ -93,6 +98,8 @@ function readEnv(lines: Lines, owner: YamlNode, rules: YamlNode | undefined): Ci
   ].flatMap(entriesOf);
   return {
     variables: [...fixed, ...varying.map(named)],
-    ...(declared?.tag === "!reference" && { open: true }),
+    references: [declared, rules, ...itemsOf(rules)].flatMap((node) =>
+      node?.tag === "!reference" ? (scalarsIn(node)[0]?.value ?? []) : [],
+    ),
   };
 }

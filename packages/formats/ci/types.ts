@@ -11,10 +11,14 @@ export interface CiVariable extends Span {
   key: string;
   /** Absent if it is a secret or an expression, or otherwise not known before the job runs. */
   value?: Excerpt;
+  /** The secret or variable of the repository that is its whole value. */
+  from?: string;
 }
 
 export interface CiEnv {
   variables: CiVariable[];
+  /** Jobs whose variables it may take, by `!reference`. */
+  references?: string[];
   /** It may hold any other variable too. */
   open?: true;
 }
@@ -29,6 +33,12 @@ export interface CiStep extends Span {
   inputs?: Excerpt[];
   /** It may be left out of a run. */
   conditional?: true;
+  /** Its commands are in another language than the shell's. */
+  isProgram?: true;
+  /** It has a key that is not understood. */
+  isUnknown?: true;
+  /** Its failure does not fail the job. */
+  ignored?: true;
 }
 
 /** The span covers the name. */
@@ -36,6 +46,10 @@ export interface GitHubJob extends Span {
   name: string;
   env: CiEnv;
   steps: CiStep[];
+  /** The options that its container is started with. */
+  options?: Excerpt;
+  /** It runs on the project's own machine, which may set anything. */
+  isSelfHosted?: true;
   /** A reusable workflow, without its version. */
   uses?: string;
 }
@@ -51,6 +65,11 @@ export interface GitLabJob extends Span {
   sections: Partial<Record<string, GitLabLine[]>>;
   /** It passes variables to later jobs in a dotenv report. */
   exportsEnv?: true;
+  /** The pipeline's variables that it takes, if not all. */
+  inherits?: string[];
+  /** The files of the child pipeline that it starts. */
+  triggers?: string[];
+  ignored?: true;
 }
 
 export interface GitLabFile {

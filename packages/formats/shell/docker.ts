@@ -13,6 +13,9 @@ export interface ContainerRun {
   envFiles: string[];
   /** Absent for `exec` and for Compose, which name a container or a service. */
   image?: string;
+  /** The image, container or service, and the command that follows it. */
+  target?: string;
+  command: readonly ShellWord[];
 }
 
 /** Reads `docker run`, `create` and `exec`, and their kin. */
@@ -22,14 +25,20 @@ export function containerRunOf(words: readonly ShellWord[]): ContainerRun | unde
   const namesImage =
     words[verb]?.value !== "exec" &&
     !words.slice(0, verb).some(({ value }) => value.endsWith("compose"));
-  const run: ContainerRun = { env: [], envFiles: [] };
+  const run: ContainerRun = { env: [], envFiles: [], command: [] };
   for (let index = verb + 1; index < words.length; index++) {
     const word = words[index];
     if (!word || SWITCH.test(word.value)) continue;
     if (!word.value.startsWith("-")) {
       // A lone expansion may be further options, such as `"${ARGS[@]}"`.
       if (word.value.startsWith("$") && words[index + 1]?.value.startsWith("-")) continue;
-      return namesImage ? { ...run, image: word.value } : run;
+      const { value: target } = word;
+      return {
+        ...run,
+        target,
+        command: words.slice(index + 1),
+        ...(namesImage && { image: target }),
+      };
     }
     const [, option, attached] = /^(--[\w-]+|-[dit]*\w)=?([^]*)$/.exec(word.value) ?? [];
     const argument = attached ? word : words[++index];

@@ -1,91 +1,254 @@
-// Follows one command, through package scripts and launchers, to the test runners that it starts.
+// Asks a command's tool what it starts, and makes processes of the answer.
 import type { ShellWord } from "#formats/shell/commands";
+import { programOf } from "#formats/shell/launch";
 import type { Place } from "#sources/facts";
-import { invocationOf } from "#tools/invocations";
-import {
-  ANYTHING,
-  envFile,
-  type Environment,
-  UNSET,
-  withDefaults,
-  withMentions,
-} from "./environment.js";
-import { withOtherLaunchers } from "./other-launchers.js";
-import { followFile } from "./programs.js";
-import { addRunner } from "./runners.js";
-import { followScript, isDoingChore, type Shell } from "./shell.js";
-import { foldersFor, followScripts, followTurbo } from "./tasks.js";
-import { joinPath, packageAround, scriptsOf } from "./workspace.js";
+import { baseName, folderOf } from "#support/paths";
+import { launchesOf } from "#tools/all";
+import { opened, withMentions, withOverrides } from "#tools/environment";
+import { type Launch, type Likelihood, likelihoodOfTests } from "#tools/launch";
+import type { Package } from "#tools/npm/packages";
+import { packageAround, scriptsOf } from "#tools/npm/workspaces";
+import { childrenStartedBy } from "../keys/scripts.js";
+import { sourceOf } from "../modules/resolver.js";
+import { childEnvironment, importsRunner, isShellFile, isStandaloneTest } from "./entries.js";
+import { fileScript, innerScript, packageScript, resolvePath, SCRIPT_FOLDER } from "./script.js";
+import { lineageOf, startChild } from "./tree.js";
+import type { Code, Process, Script, Shell } from "./types.js";
+import { withUnfollowedLaunchers } from "./unfollowed.js";
+import { noteExports } from "./writes.js";
 
-/** `at` gives where the command is written. */
-export function followCommand(outer: Shell, words: readonly ShellWord[], at: () => Place): void {
-  const invocation = invocationOf(words);
-  const shell = "envFiles" in invocation ? withEnvFiles(outer, invocation.envFiles ?? []) : outer;
-  const named = (): Shell => ({
-    ...shell,
-    environment: withMentions(shell.environment, () => words.map(({ value }) => value).join(" ")),
-  });
-  switch (invocation.kind) {
-    case "nothing":
-      break;
-    case "runner":
-      addRunner(named(), invocation);
-      break;
-    case "scripts":
-      followScripts(shell, invocation, at);
-      break;
-    case "turbo":
-      followTurbo(shell, invocation);
-      break;
-    case "exec":
-      for (const cwd of foldersFor(shell, invocation.selection)) {
-        followCommand({ ...shell, cwd }, invocation.words, at);
-      }
-      break;
-    case "secrets":
-      followCommand({ ...shell, environment: ANYTHING }, invocation.words, at);
-      break;
-    case "shell":
-      for (const { value } of invocation.scripts) followInline(shell, value, at);
-      break;
-    case "file":
-      followFile(shell, invocation, at);
-      break;
-    case "container": {
-      const { environment } = named();
-      giveUp({ ...shell, environment: (key) => [...environment(key), ...UNSET] }, true);
-      break;
+/** How deeply processes may start one another. */
+const MAX_DEPTH = 40;
+
+type LaunchOf<Kind> = Extract<Launch, { kind: Kind }>;
+
+export function followCommand(
+  shell: Shell,
+  script: Script,
+  words: readonly ShellWord[],
+  place: Place,
+): void {
+  const [first, ...args] = words;
+  if (!first) return;
+  const { registry, cwd, environment } = shell;
+  const program = programOf(first).replace(/@[^@]*$|\.(?:[cm]?js|cmd)$/, "");
+  const resolve = (written: string): string | undefined => resolvePath(shell, written);
+  const isOwnFile =
+    first.value.includes("/") &&
+    !/node_modules\/|^@/.test(first.value) &&
+    (!first.value.startsWith("/") || resolve(first.value) !== undefined);
+  const launches: Launch[] = isOwnFile
+    ? [{ kind: "file", path: first.value, args }]
+    : launchesOf({ repository: registry, program, args, place, cwd, environment, resolve });
+
+  for (const launch of launches) {
+    const inner = {
+      ...shell,
+      cwd: "cwd" in launch ? launch.cwd : cwd,
+      environment: launch.environment ?? environment,
+    };
+    // An option that is not understood may set what it names.
+    const named = (): Shell => ({
+      ...inner,
+      environment: withMentions(
+        inner.environment,
+        () => args.map(({ value }) => value).join(" "),
+        place,
+      ),
+    });
+    switch (launch.kind) {
+      case "command":
+        followCommand(inner, script, launch.words, place);
+        break;
+      case "shell":
+        inner.run(innerScript(script, launch.script));
+        break;
+      case "script":
+        followPackageScript(inner, launch);
+        break;
+      case "file":
+        followFile(inner, launch, place);
+        break;
+      case "container":
+        followContainer(inner, script, launch, place);
+        break;
+      case "tests":
+        startProgram(named(), program, place, launch);
+        break;
+      case "unknown":
+        startUnknown(named(), program, place, launch.reason, launch.mayTest);
     }
-    case "unknown":
-      giveUp(named(), invocation.likely);
   }
 }
 
-/** Records a command that cannot be followed. It may run any test, and set more on the way. */
-export function giveUp(shell: Shell, likely: boolean): void {
-  if (isDoingChore(shell)) return;
-  const { job, step, cwd = "", trail } = shell;
-  const folder = packageAround(job.registry, cwd)?.folder ?? "";
-  const environment = withOtherLaunchers(job.registry, shell.environment);
-  const isLikely = likely || /#.*test/.test(trail.at(-1) ?? "");
-  job.runs.push({ folder, environment, at: step, ...(!isLikely && { doubtful: true }) });
+/** For what cannot be followed at all: it may run any test, with anything set. */
+export function giveUp(shell: Shell, place: Place, reason: string): void {
+  shell.environment = opened(shell.environment, reason, place);
+  startUnknown({ ...shell, cwd: "" }, "a script", place, reason, "likely");
 }
 
-function withEnvFiles(shell: Shell, paths: readonly string[]): Shell {
-  const { registry } = shell.job;
-  const environment = paths.reduce((base: Environment, written) => {
-    const file = joinPath(shell.cwd, written);
-    if (file === undefined) return ANYTHING;
-    return registry.has(file) ? withDefaults(base, envFile(registry, file)) : base;
-  }, shell.environment);
-  return { ...shell, environment };
+export function startUnknown(
+  shell: Shell,
+  name: string,
+  place: Place,
+  reason: string,
+  mayTest?: Likelihood,
+): void {
+  const { registry, cwd, process, environment } = shell;
+  const folder = cwd === undefined ? "" : (packageAround(registry, cwd)?.folder ?? cwd);
+  // The name of the script that holds a command says more than the command does.
+  const byOwner =
+    mayTest && /^(?:script|task)$/.test(process.kind)
+      ? likelihoodOfTests(process.name.split(" ")[1] ?? "", mayTest)
+      : mayTest;
+  const code: Code = { kind: "unknown", folder, reason, mayTest: byOwner };
+  startProgram(
+    { ...shell, environment: withUnfollowedLaunchers(registry, environment) },
+    name,
+    place,
+    code,
+  );
 }
 
-/** An argument of `sh -c`, `concurrently` and their like. */
-function followInline(shell: Shell, text: string, at: () => Place): void {
-  const name = text.replace(/^(?:npm|pnpm|yarn|bun):/, "");
-  const owner = packageAround(shell.job.registry, shell.cwd ?? "");
-  if (name !== text || (owner && scriptsOf(owner).has(name))) {
-    followScripts(shell, { kind: "scripts", names: [name], selection: {}, extra: [] }, at);
-  } else followScript({ ...shell }, { text, spotAt: at });
+function startProgram(
+  { process, environment }: Shell,
+  name: string,
+  place: Place,
+  code: Code,
+): void {
+  startChild(process, { kind: "program", name, place, code, environment });
+}
+
+export function scriptName({ name, folder }: Package, script: string, kind = "script"): string {
+  return folder === "" ? `${kind} ${script}` : `${kind} ${script} of ${name ?? folder}`;
+}
+
+function followPackageScript(
+  shell: Shell,
+  { owner, name, args, isTask }: LaunchOf<"script">,
+): void {
+  if (shell.environment === shell.job.byHand && args.length === 0) return;
+  const kind = isTask ? "task" : "script";
+  for (const each of [`pre${name}`, name, `post${name}`]) {
+    const text = scriptsOf(owner).get(each);
+    if (text === undefined) continue;
+    const { script, place } = packageScript(shell.registry, owner, each, text);
+    const inner = enter(shell, { kind, name: scriptName(owner, each, kind), place });
+    if (inner) ({ ...inner, cwd: owner.folder, args: [] }).run(script, each === name ? args : []);
+  }
+}
+
+function followFile(shell: Shell, { path, args }: LaunchOf<"file">, place: Place): void {
+  const { registry } = shell;
+  const written = resolvePath(shell, path);
+  const file = written === undefined ? undefined : sourceOf(registry, written);
+  if (file === undefined) {
+    const mayTest = likelihoodOfTests(
+      path.slice(path.lastIndexOf("/") + 1),
+      /\.[cm]?js$/.test(path) ? "possibly" : "likely",
+    );
+    startUnknown(shell, path, place, `${path} is not among the project's files`, mayTest);
+    return;
+  }
+  const code: Code = { kind: "file", file };
+  if (isShellFile(registry, file)) {
+    const inner = enter(shell, { kind: "script", name: `script ${file}`, place, code });
+    const mounts = [...shell.mounts, { target: SCRIPT_FOLDER, source: folderOf(file) }];
+    if (inner) ({ ...inner, mounts, args }).run(fileScript(registry, file));
+    return;
+  }
+  noteExports(shell, file, place);
+  if (registry.hasMark(file, "script") && isStandaloneTest(file)) {
+    startProgram(shell, file, place, {
+      kind: "tests",
+      runner: "node",
+      cwd: shell.cwd,
+      args: [file],
+      folder: "",
+      paths: [file],
+    });
+    return;
+  }
+  const inner = enter(shell, { kind: "program", name: file, place, code });
+  if (inner) followChildren(inner, file, args);
+}
+
+/** What a program of the project's starts in its turn. */
+function followChildren(shell: Shell, file: string, args: readonly ShellWord[]): void {
+  const { registry, process } = shell;
+  const given = args.map(({ value }) => value);
+  const name = [baseName(file), ...given].join(" ");
+  const unseen = (mayTest: Likelihood | undefined): void => {
+    const environment = withMentions(
+      shell.environment,
+      () => [registry.text(file), ...given].join(" "),
+      process.place,
+    );
+    const reason = `livegate does not follow what ${file} starts`;
+    if (mayTest)
+      startUnknown({ ...shell, environment }, `a child of ${file}`, process.place, reason, mayTest);
+  };
+  if (!registry.hasMark(file, "script") || importsRunner(registry, file))
+    unseen(likelihoodOfTests(name, registry.hasMark(file, "script") ? "likely" : "possibly"));
+  for (const child of childrenStartedBy(registry, file)) {
+    const location = { ...shell, mounts: [{ target: "/", source: "" }] };
+    const cwd = resolvePath(location, child.cwd ?? ".");
+    const inner = {
+      ...location,
+      cwd,
+      environment: childEnvironment(registry, shell.environment, child),
+    };
+    const script: Script = {
+      text: child.words.join(" ").replaceAll("*", "$_"),
+      placeAt: () => child,
+    };
+    const words = child.words.map((value) => ({
+      value,
+      fixed: !value.includes("*"),
+      start: 0,
+      end: 0,
+    }));
+    if (script.text.startsWith("$")) unseen(likelihoodOfTests(name));
+    else if (child.isShell) inner.run(script);
+    else followCommand(inner, script, words, child);
+  }
+}
+
+/** A container has its own environment, and none of the shell's. */
+function followContainer(
+  shell: Shell,
+  script: Script,
+  { files, service, words }: LaunchOf<"container">,
+  place: Place,
+): void {
+  const known =
+    service === undefined
+      ? undefined
+      : shell.job.service?.(files.length > 0 ? files : (shell.cwd ?? ""), service);
+  const reason = "livegate does not know this container's environment";
+  const base = known?.process.environment ?? opened(() => [], reason, place);
+  const inner = {
+    ...shell,
+    cwd: known?.cwd,
+    mounts: known?.mounts ?? [],
+    environment: withOverrides(base, shell.environment),
+  };
+  if (words.length > 0) followCommand(inner, script, words, place);
+  else startUnknown(inner, "a container", place, reason, "likely");
+}
+
+/** The shell of a script that this one starts, unless that is running already. */
+function enter(
+  shell: Shell,
+  parts: Pick<Process, "kind" | "name" | "place" | "code">,
+): Shell | undefined {
+  const lineage = lineageOf(shell.process);
+  if (lineage.some(({ name }) => name === parts.name)) return undefined;
+  if (lineage.length <= MAX_DEPTH)
+    return {
+      ...shell,
+      process: startChild(shell.process, { ...parts, environment: shell.environment }),
+    };
+  giveUp({ ...shell }, parts.place, "its scripts call one another too deeply to follow");
+  return undefined;
 }

@@ -1,127 +1,172 @@
 import type { CiStep, GitHubJob } from "#formats/ci/types";
-import { nameMatcher } from "#support/globs";
-import { lazy } from "#support/lazy";
 import { fileIn, isWithin } from "#support/paths";
-import { speaksOfTests } from "#tools/invocations";
+import {
+  CLOSED,
+  eitherOf,
+  type Environment,
+  opened,
+  withDefaults,
+  withMentions,
+} from "#tools/environment";
+import { ACTION_FOLDER, githubActions, keysLeftBy, roleOfAction } from "#tools/github-actions";
+import { likelihoodOfTests, speaksOfTests } from "#tools/launch";
 import type { Registry } from "../registry.js";
-import { ANYTHING, eitherOf, type Environment, UNKNOWN, withMentions } from "./environment.js";
-import { CiFile, providedBy } from "./files.js";
-import type { Run } from "./runs.js";
-import { followScript, type Job, newJob, type Shell } from "./shell.js";
-import { joinPath } from "./workspace.js";
+import { textOf } from "../texts.js";
+import { CiFile, mountsOf, providedBy, unknownJob } from "./ci-file.js";
+import { giveUp, startUnknown } from "./commands.js";
+import { resolvePath } from "./script.js";
+import { newJob, shellOf } from "./shell.js";
+import { lineageOf, startChild } from "./tree.js";
+import type { Job, Process, Shell } from "./types.js";
+import { noteExportsIn } from "./writes.js";
 
-const GITHUB = { name: "GitHub Actions", flags: ["CI", "GITHUB_ACTIONS"], hidesSecrets: false };
-const MAX_NESTING = 8;
 /** A command from a matrix or an input may come with variables in front of it. */
-const COMPUTED_COMMAND = /(?:^|&&|\benv)\s*\$\{\{/m;
-/** Actions that put variables into later steps, by a pattern of their name. */
-const EXPORTERS: [RegExp, (key: string) => boolean][] = [
-  [
-    /secret|vault|doppler|infisical|dotenv|(?<![a-z])env(?![a-z])|envfile|1password|ssm/i,
-    () => true,
-  ],
-  [/^aws-actions\//, nameMatcher(["AWS_*"])],
-  [/^google-github-actions\//, nameMatcher(["GOOGLE_*", "GCP_*", "GCLOUD_*", "CLOUDSDK_*"])],
-  [/^azure\//i, nameMatcher(["AZURE_*", "KUBECONFIG"])],
-  [/kind|k3s|k3d|minikube/, nameMatcher(["KUBECONFIG"])],
-];
+const COMPUTED_COMMAND = /(?:^|&&|\benv)\s*\$\{\{(?!\s*github\.)/m;
+const MAY_TEST = /(?<![a-z])(?:ci|node|nodejs|checks?|build)(?![a-z])/i;
 
-export function runsOfWorkflow(registry: Registry, file: string): Run[] {
+/** Adds the `env` of a step, and of the steps that use the action that it is in. */
+type Layer = (base: Environment) => Environment;
+
+export function jobsOfWorkflow(registry: Registry, file: string, more: Partial<Job>): Process[] {
   const source = new CiFile(registry, file);
-  if (source.facts?.kind === "workflow") {
-    return source.facts.jobs.flatMap((job) => runsOfJob(registry, source, job));
-  }
-  const isEmpty = !/^\s*[^\s#]/m.test(source.text());
-  return isEmpty ? [] : [{ folder: "", environment: ANYTHING, at: source.spot() }];
+  if (source.facts?.kind === "workflow")
+    return source.facts.jobs.flatMap((job) => jobOf(source, job, more));
+  const isEmpty = !/^\s*[^\s#]/m.test(source.text);
+  return isEmpty ? [] : [unknownJob("a workflow", source.place(), "its workflow cannot be read")];
 }
 
-function runsOfJob(registry: Registry, source: CiFile, facts: GitHubJob): Run[] {
-  const at = source.spot(facts);
+function jobOf(source: CiFile, facts: GitHubJob, more: Partial<Job>): Process[] {
+  const [name, place] = [`job ${facts.name}`, source.place(facts)];
   // One of this repository's own is read like any other workflow, as it inherits no `env`.
   if (facts.uses !== undefined && !facts.uses.startsWith("./")) {
     const names = `${facts.name} ${facts.uses.replace(/.*\//, "")}`;
-    const mayTest =
-      speaksOfTests(names) || /(?<![a-z])(?:ci|node|nodejs|checks?|build)(?![a-z])/i.test(names);
-    return mayTest ? [{ folder: "", environment: ANYTHING, at }] : [];
+    return speaksOfTests(names) || MAY_TEST.test(names)
+      ? [unknownJob(name, place, "its workflow is in another repository")]
+      : [];
   }
-  const job = newJob(registry, source.withEnv(providedBy(GITHUB, at), facts.env));
-  followSteps(job, source, facts.steps, (base) => base, 0);
-  return job.runs;
+  let base = providedBy(githubActions, place);
+  const options = facts.options ? source.read(facts.options) : "";
+  if (facts.isSelfHosted)
+    base = withDefaults(base, opened(CLOSED, "a self-hosted runner may set it", place));
+  base = options.includes("--env-file")
+    ? opened(base, "its container loads an env file", place)
+    : withMentions(base, () => options, place);
+  const process: Process = {
+    kind: "job",
+    name,
+    place,
+    children: [],
+    environment: source.withEnv(base, facts.env),
+  };
+  const location = { cwd: "", mounts: mountsOf(githubActions.ci.workspace) };
+  followSteps(
+    shellOf(source.registry, process, location, newJob(process, more)),
+    source,
+    facts.steps,
+    (base) => base,
+  );
+  return [process];
 }
 
-/** `around` adds the `env` of the steps that use the action that these steps are in. */
-function followSteps(
-  job: Job,
-  source: CiFile,
-  steps: readonly CiStep[],
-  around: (base: Environment) => Environment,
-  depth: number,
-): void {
+function followSteps(outer: Shell, source: CiFile, steps: readonly CiStep[], around: Layer): void {
+  const { job } = outer;
   for (const step of steps) {
-    const own = (base: Environment): Environment => source.withEnv(around(base), step.env);
-    const before = job.environment;
-    const cwd = step.folder ? joinPath("", source.read(step.folder)) : "";
-    const shell: Shell = { job, cwd, environment: own(before), step: source.spot(step), trail: [] };
+    const own: Layer = (base) => source.withEnv(around(base), step.env);
+    const [before, place] = [job.environment, source.place(step)];
+    const environment = own(before);
+    const name = step.uses === undefined ? "step" : `step ${step.uses}`;
+    const process = startChild(outer.process, {
+      kind: "step",
+      name,
+      place,
+      environment,
+      ignored: step.ignored,
+    });
+    const cwd = resolvePath({ ...outer, cwd: "" }, step.folder ? source.read(step.folder) : ".");
+    const shell = { ...outer, process, cwd, environment };
     for (const script of step.commands.map((command) => source.script(command))) {
-      if (COMPUTED_COMMAND.test(script.text)) {
-        shell.environment = withMentions(shell.environment, source.text);
+      if (step.isProgram) {
+        noteExportsIn(shell, () => script.text, place);
+        shell.environment = withMentions(environment, () => script.text, place);
+        startUnknown(
+          shell,
+          "a program",
+          place,
+          "livegate reads only steps that are shell scripts",
+          likelihoodOfTests(script.text),
+        );
+        continue;
       }
-      followScript(shell, script);
+      if (COMPUTED_COMMAND.test(script.text))
+        shell.environment = withMentions(shell.environment, () => source.text, place);
+      shell.run(script);
+      process.exports = shell.environment;
     }
-    if (step.uses?.startsWith("./")) followAction(shell, step.uses, own, depth);
+    if (step.uses?.startsWith("./")) followAction(shell, step.uses, own);
     else if (step.uses !== undefined) followRemoteAction(shell, source, step, step.uses);
-    const after = job.environment;
-    if (step.conditional && after !== before) {
-      job.environment = eitherOf(after, before);
+    if (step.isUnknown) {
+      giveUp(shell, place, "a step has a key that livegate does not know");
+      job.environment = opened(
+        job.environment,
+        "an earlier step has a key that livegate does not know",
+        place,
+      );
     }
+    if (step.conditional && job.environment !== before)
+      job.environment = eitherOf(job.environment, before);
   }
 }
 
-function followAction(
-  { job, step }: Shell,
-  uses: string,
-  around: (base: Environment) => Environment,
-  depth: number,
-): void {
+function followAction(shell: Shell, uses: string, around: Layer): void {
+  const { registry, job, process } = shell;
+  const folder = resolvePath({ cwd: "", mounts: [] }, uses) ?? uses;
   const file = ["action.yml", "action.yaml"]
-    .map((name) => fileIn(joinPath("", uses) ?? uses, name))
-    .find((each) => job.registry.has(each));
-  const source = file === undefined ? undefined : new CiFile(job.registry, file);
+    .map((name) => fileIn(folder, name))
+    .find((each) => registry.has(each));
+  const source = file === undefined ? undefined : new CiFile(registry, file);
   const steps = source?.facts?.kind === "action" ? source.facts.steps : [];
-  if (source && steps.length > 0 && depth < MAX_NESTING && job.allowance-- > 0) {
-    followSteps(job, source, steps, around, depth + 1);
+  if (source && steps.length > 0) {
+    const isInItself = lineageOf(process).some(({ place }) => place.file === file);
+    const mounts = [...shell.mounts, ...mountsOf(ACTION_FOLDER, folder)];
+    if (!isInItself && job.allowance-- > 0)
+      followSteps({ ...shell, mounts }, source, steps, around);
     return;
   }
-  const { registry } = job;
+  const reason = `livegate does not follow the action ${uses}`;
   const code = (): string =>
     registry.files
-      .filter((each) => isWithin(joinPath("", uses) ?? uses, each))
-      .map((each) => registry.text(each))
+      .filter((each) => isWithin(folder, each))
+      .map((each) => textOf(registry, each))
       .join();
-  // An action that is a program may export whatever it names.
-  if (steps.length === 0) job.environment = withMentions(job.environment, lazy(code));
-  job.runs.push(
-    speaksOfTests(uses)
-      ? { folder: "", environment: ANYTHING, at: step }
-      : { folder: "", environment: around(job.environment), at: step, doubtful: true },
-  );
+  if (source) noteExportsIn(shell, code, process.place);
+  else job.environment = withDefaults(job.environment, opened(CLOSED, reason, process.place));
+  if (speaksOfTests(uses)) giveUp(shell, process.place, reason);
+  else startUnknown(shell, uses, process.place, reason, "possibly");
 }
 
 function followRemoteAction(shell: Shell, source: CiFile, step: CiStep, uses: string): void {
-  const { job, step: at } = shell;
+  const { job, process } = shell;
+  const { place } = process;
   const inputs = (): string => (step.inputs ?? []).map((input) => source.read(input)).join("\n");
-  const environment = withMentions(shell.environment, inputs);
-  if (uses === "cypress-io/github-action") {
-    job.runs.push({ runner: "cypress", folder: "", environment, at });
-  } else if (
-    /(?:jest|vitest|playwright|mocha)(?!.*(?:report|summary|comment|install))/.test(uses)
-  ) {
-    job.runs.push({ folder: "", environment, at, doubtful: true });
+  const environment = withMentions(shell.environment, inputs, place);
+  const role = roleOfAction(uses);
+  if (role === undefined)
+    process.code = step.commands.length > 0 ? undefined : { kind: "foreign", name: uses };
+  else if (role === "script" || role === "tests") {
+    noteExportsIn(shell, inputs, place);
+    startUnknown(
+      { ...shell, environment },
+      uses,
+      place,
+      `livegate does not know what ${uses} runs`,
+      role === "tests" ? "possibly" : undefined,
+    );
+  } else {
+    const code = { kind: "tests", runner: role, args: [], folder: "", isPartial: true } as const;
+    startChild(process, { kind: "program", name: role, place, environment, code });
   }
-  const before =
-    step.inputs && /script|variable|export/.test(uses)
-      ? withMentions(job.environment, inputs)
-      : job.environment;
-  const exports = EXPORTERS.find(([name]) => name.test(uses))?.[1];
-  job.environment = exports ? (key) => (exports(key) ? UNKNOWN : before(key)) : before;
+  job.environment = withDefaults(
+    job.environment,
+    opened(CLOSED, `the action ${uses} may set it`, place, keysLeftBy(uses)),
+  );
 }

@@ -1,14 +1,14 @@
 import type { GitLabFile, GitLabJob } from "#formats/ci/types";
 import { startOfFile } from "#sources/facts";
 import { pathMatcher } from "#support/globs";
+import { CLOSED, type Environment, opened, withMentions, withOverrides } from "#tools/environment";
+import { gitlabCi } from "#tools/gitlab-ci";
 import type { Registry } from "../registry.js";
+import { CiFile, mountsOf, providedBy, unknownJob } from "./ci-file.js";
 import { giveUp } from "./commands.js";
-import { ANYTHING, type Environment, withMentions } from "./environment.js";
-import { CiFile, providedBy } from "./files.js";
-import type { Run } from "./runs.js";
-import { followScript, newJob, type Shell } from "./shell.js";
+import { newJob, shellOf } from "./shell.js";
+import type { Job, Process, Shell } from "./types.js";
 
-const GITLAB = { name: "GitLab CI", flags: ["CI", "GITLAB_CI"], hidesSecrets: true };
 const MAX_NESTING = 11;
 
 interface Part {
@@ -21,43 +21,91 @@ interface Definition {
   job: GitLabJob;
 }
 
-export function runsOfPipeline(registry: Registry, file: string): Run[] {
-  const sources = filesOfPipeline(registry, file);
+/** `handed` is what the job that triggers a child pipeline passes on, which wins over the child's own. */
+export function jobsOfPipeline(
+  registry: Registry,
+  files: readonly string[],
+  more: Partial<Job>,
+  handed = CLOSED,
+  depth = 0,
+): Process[] {
+  const sources = withIncludes(registry, files, new Set());
   const parts = sources.flatMap((source): Part[] =>
     source.facts?.kind === "gitlab" ? [{ source, facts: source.facts }] : [],
   );
-  const anything = [{ folder: "", environment: ANYTHING, at: startOfFile(file) }];
-  if (parts.length < sources.length || parts.some(({ facts }) => facts.includesRemote)) {
-    return anything;
-  }
-  const pipeline = new Pipeline(registry, parts);
-  return pipeline.jobNames().flatMap((name) => pipeline.runsOf(name) ?? anything);
+  const unknown = (reason: string): Process[] => [
+    unknownJob("a pipeline", startOfFile(sources.at(-1)?.file ?? ".gitlab-ci.yml"), reason),
+  ];
+  if (parts.length === 0 || parts.length < sources.length || depth > 2)
+    return unknown("a part of its pipeline cannot be read");
+  if (parts.some(({ facts }) => facts.includesRemote))
+    return unknown("its pipeline includes a file from elsewhere");
+
+  const pipeline = new Pipeline(parts);
+  return pipeline.jobNames().flatMap((name) => {
+    const layers = pipeline.layersOf(name);
+    const last = layers?.at(-1);
+    if (!layers || !last) return unknown(`the job ${name} extends a template that is not here`);
+    const own = pipeline.variablesOf(layers);
+    const triggers = layers.findLast(({ job }) => job.triggers)?.job.triggers;
+    if (triggers) return jobsOfPipeline(registry, triggers, more, own, depth + 1);
+
+    const place = last.source.place(last.job);
+    const environment = withOverrides(withOverrides(providedBy(gitlabCi, place), own), handed);
+    const { ignored } = layers.findLast(({ job }) => job.ignored)?.job ?? {};
+    const process: Process = {
+      kind: "job",
+      name: `job ${name}`,
+      place,
+      children: [],
+      environment,
+      ignored,
+    };
+    // All of a job's lines run in one shell.
+    const shell = shellOf(
+      registry,
+      process,
+      { cwd: "", mounts: mountsOf(gitlabCi.ci.workspace) },
+      newJob(process, more),
+    );
+    pipeline.follow(shell, [...(pipeline.layersOf("default") ?? []), ...layers], "before_script");
+    pipeline.follow(shell, layers, "script");
+    return process;
+  });
 }
 
-/** Included files come first, since the including one overrides them. */
-function filesOfPipeline(registry: Registry, root: string): CiFile[] {
-  const sources: CiFile[] = [];
-  const files = new Set([root]);
-  for (const file of files) {
-    const source = new CiFile(registry, file);
-    sources.unshift(source);
-    const includes = source.facts?.kind === "gitlab" ? source.facts.includes : [];
-    for (const included of includes.length > 0
-      ? registry.files.filter(pathMatcher(includes))
-      : []) {
-      files.add(included);
-    }
-  }
-  return sources;
+/** Weakest first: a file overrides those that it includes, and each of those the ones before it. */
+function withIncludes(
+  registry: Registry,
+  patterns: readonly string[],
+  seen: Set<string>,
+): CiFile[] {
+  return patterns
+    .flatMap((pattern) =>
+      registry.has(pattern) || pattern === ""
+        ? pattern
+        : registry.files.filter(pathMatcher([pattern])),
+    )
+    .flatMap((file) => {
+      if (seen.has(file)) return [];
+      seen.add(file);
+      const source = new CiFile(registry, file);
+      return [
+        ...withIncludes(
+          registry,
+          source.facts?.kind === "gitlab" ? source.facts.includes : [],
+          seen,
+        ),
+        source,
+      ];
+    });
 }
 
 class Pipeline {
-  readonly #registry: Registry;
   readonly #parts: readonly Part[];
   readonly #definitions: readonly Definition[];
 
-  constructor(registry: Registry, parts: readonly Part[]) {
-    this.#registry = registry;
+  constructor(parts: readonly Part[]) {
     this.#parts = parts;
     this.#definitions = parts.flatMap(({ source, facts }) =>
       facts.jobs.map((job) => ({ source, job })),
@@ -69,58 +117,60 @@ class Pipeline {
     return [...new Set(names)].filter((name) => !name.startsWith(".") && name !== "default");
   }
 
-  /** Undefined if the job extends a template that is not here. */
-  runsOf(name: string): Run[] | undefined {
-    const layers = this.#layersOf(name, 0);
-    const last = layers?.at(-1);
-    if (!layers || !last) return undefined;
-    const at = last.source.spot(last.job);
-    let environment: Environment = providedBy(GITLAB, at);
-    for (const { source, facts } of this.#parts)
-      environment = source.withEnv(environment, facts.env);
-    for (const { source, job } of layers) environment = source.withEnv(environment, job.env);
-    const reports = this.#definitions.filter(({ job }) => job.exportsEnv);
-    environment = withMentions(environment, () => reports.map(scriptText).join("\n"));
-    const job = newJob(this.#registry, environment);
-    // All of a job's lines run in one shell.
-    const shell: Shell = { job, cwd: "", environment, step: at, trail: [] };
-    this.#follow(shell, [...(this.#layersOf("default", 0) ?? []), ...layers], "before_script", 0);
-    this.#follow(shell, layers, "script", 0);
-    return job.runs;
-  }
-
-  /** The definitions that make up a job, weakest first. */
-  #layersOf(name: string, depth: number): Definition[] | undefined {
+  /** The definitions that make up a job, weakest first. Undefined if one is missing. */
+  layersOf(name: string, depth = 0): Definition[] | undefined {
     const own = this.#definitions.filter(({ job }) => job.name === name);
     if (own.length === 0 || depth > MAX_NESTING) return undefined;
-    const layers: Definition[] = [];
-    for (const parent of own.flatMap(({ job }) => job.extends)) {
-      const inherited = this.#layersOf(parent, depth + 1);
-      if (!inherited) return undefined;
-      layers.push(...inherited);
-    }
-    return [...new Set([...layers, ...own])];
+    const inherited = own
+      .flatMap(({ job }) => job.extends)
+      .map((parent) => this.layersOf(parent, depth + 1));
+    return inherited.every((layers) => layers !== undefined)
+      ? [...new Set([...inherited.flat(), ...own])]
+      : undefined;
   }
 
-  #follow(shell: Shell, layers: readonly Definition[], section: string, depth: number): void {
+  variablesOf(layers: readonly Definition[]): Environment {
+    const shared = this.#parts.reduce(
+      (base, { source, facts }) => source.withEnv(base, facts.env),
+      CLOSED,
+    );
+    const inherits = layers.findLast(({ job }) => job.inherits)?.job.inherits;
+    let environment: Environment = (key) =>
+      ((inherits?.includes(key) ?? true) ? shared : CLOSED)(key);
+    for (const { source, job } of [...(this.layersOf("default") ?? []), ...layers]) {
+      environment = source.withEnv(environment, job.env);
+      for (const name of job.env.references ?? []) {
+        const referenced = this.layersOf(name);
+        if (!referenced)
+          environment = opened(
+            environment,
+            `it refers to ${name}, which livegate does not follow`,
+            source.place(job),
+          );
+        for (const other of referenced ?? [])
+          environment = other.source.withEnv(environment, other.job.env, true);
+      }
+    }
+    for (const { source, job } of this.#definitions.filter(({ job }) => job.exportsEnv)) {
+      const lines = Object.values(job.sections).flatMap((section = []) => section);
+      const text = (): string =>
+        lines.map((line) => ("form" in line ? source.read(line) : "")).join("\n");
+      environment = withMentions(environment, text, source.place(job));
+    }
+    return environment;
+  }
+
+  follow(shell: Shell, layers: readonly Definition[], section: string, depth = 0): void {
     const owner = layers.findLast(({ job }) => Object.hasOwn(job.sections, section));
     if (!owner || depth > MAX_NESTING) {
-      if (depth === 0) return;
-      // A `!reference` to something other than a script.
-      shell.environment = ANYTHING;
-      giveUp(shell, true);
+      if (depth > 0)
+        giveUp(shell, shell.process.place, "a !reference leads to something other than a script");
       return;
     }
     for (const line of owner.job.sections[section] ?? []) {
-      if ("form" in line) followScript(shell, owner.source.script(line));
-      else if (shell.job.allowance-- > 0) {
-        this.#follow(shell, this.#layersOf(line.job, 0) ?? [], line.section, depth + 1);
-      }
+      if ("form" in line) shell.run(owner.source.script(line));
+      else if (shell.job.allowance-- > 0)
+        this.follow(shell, this.layersOf(line.job) ?? [], line.section, depth + 1);
     }
   }
-}
-
-function scriptText({ source, job }: Definition): string {
-  const lines = Object.values(job.sections).flatMap((section = []) => section);
-  return lines.map((line) => ("form" in line ? source.read(line) : "")).join("\n");
 }

@@ -1,126 +1,98 @@
 // Walks a shell script, keeping track of its folder and its environment.
-import { functionsIn } from "#formats/ci/idle";
 import {
   asAssignment,
   parseShell,
-  type ShellAssignment,
   type ShellCommand,
   type ShellWord,
 } from "#formats/shell/commands";
 import { launchOf } from "#formats/shell/launch";
 import { unlessUnreadable } from "#formats/unreadable";
-import { type Place, startOfFile } from "#sources/facts";
+import type { Place } from "#sources/facts";
 import { memoizeByText } from "#support/memoize";
-import { baseName } from "#support/paths";
-import { isChore } from "#tools/invocations";
+import { opened, type Setting, withMentions, withSettings } from "#tools/environment";
 import type { Registry } from "../registry.js";
-import { textOf } from "../texts.js";
 import { followCommand, giveUp } from "./commands.js";
-import {
-  ANYTHING,
-  type Environment,
-  type Setting,
-  supplyOf,
-  withMentions,
-  withSettings,
-} from "./environment.js";
-import type { Run } from "./runs.js";
-import { joinPath } from "./workspace.js";
+import { fileScript, resolvePath, settingOf } from "./script.js";
+import type { Job, Location, Process, Script, Shell } from "./types.js";
 import { followWrites } from "./writes.js";
 
-/** How deeply scripts may call one another. */
-export const MAX_NESTING = 16;
+const FUNCTION_NAME = /(?<![\w-])[\w-]+(?=\s*\(\)\s*[{(])|(?<=\bfunction\s)[\w-]+/g;
+const ALL_ARGUMENTS = /^\$(?:@|\{@\})$/;
+/** PowerShell and cmd set variables in ways that the parser takes for commands. */
+const OTHER_DIALECT = /\$env:|^\s*set\s+"?\w+=/im;
+const TOOLCHAIN = /(?:nvm\.sh|activate|\.cargo\/env|\.bashrc|os-release)$/;
 
-/** What the commands of one job share. */
-export interface Job {
-  registry: Registry;
-  runs: Run[];
-  /** What the next step starts with. */
-  environment: Environment;
-  /** How many more scripts may be followed. */
-  allowance: number;
+const parsed = memoizeByText((text) => ({
+  commands: unlessUnreadable(() => parseShell(text).commands),
+  functions: new Set(
+    text.includes("()") || text.includes("function ") ? text.match(FUNCTION_NAME) : [],
+  ),
+}));
+
+export function newJob({ environment }: Process, more: Partial<Job> = {}): Job {
+  return { environment, allowance: 5000, ...more };
 }
 
-/** The state of one shell. */
-export interface Shell {
-  job: Job;
-  /** Undefined once it is lost track of. */
-  cwd: string | undefined;
-  environment: Environment;
-  /** The CI step that it belongs to. */
-  step: Place;
-  /** The scripts that are being followed, outermost first: a path, or `folder#name`. */
-  trail: readonly string[];
+/** The shell of a process, as it starts. */
+export function shellOf(
+  registry: Registry,
+  process: Process,
+  location: Location,
+  job = newJob(process),
+): Shell {
+  const { cwd, mounts } = location;
+  return { registry, job, process, cwd, mounts, environment: process.environment, args: [], run };
 }
 
-export interface Script {
-  text: string;
-  /** The place in the repository of an offset into `text`. */
-  spotAt(offset: number): Place;
-}
-
-const commandsOf = memoizeByText((text) => unlessUnreadable(() => parseShell(text).commands));
-
-export function newJob(registry: Registry, environment: Environment): Job {
-  return { registry, runs: [], environment, allowance: 5000 };
-}
-
-/** A script whose lines are those of a file, from `at` on. */
-export function scriptAt(at: Place, source: string): Script {
-  const text = source.replaceAll("\r\n", "\n");
-  const spotAt = (offset: number): Place => {
-    const below = text.slice(0, offset).split("\n").length - 1;
-    return { ...at, line: at.line + below };
-  };
-  return { text, spotAt };
-}
-
-/** Changes `shell` as the script would. `extra` is added to its last command. */
-export function followScript(shell: Shell, script: Script, extra: readonly ShellWord[] = []): void {
-  const { text } = script;
-  const commands = shell.job.allowance-- > 0 ? commandsOf(text) : undefined;
-  // PowerShell and cmd set variables in ways that the parser takes for commands.
-  if (!commands || /\$env:|^\s*set\s+"?\w+=/im.test(text)) {
-    shell.environment = withMentions(shell.environment, () => text);
-  }
-  if (!commands) giveUp(shell, true);
-  const functions = functionsIn(text);
-  let subshell: { end: number; cwd: string | undefined } | undefined;
-  for (const command of commands ?? []) {
-    const { assignments, words } = launchOf(command, text);
-    const [first] = words;
-    const start = first?.start ?? assignments[0]?.start ?? 0;
-    if (subshell && start >= subshell.end) [shell.cwd, subshell] = [subshell.cwd, undefined];
-    if (/\(\s*$/.test(text.slice(Math.max(0, start - 40), start))) {
-      subshell ??= { end: closingBracket(text, start), cwd: shell.cwd };
-    }
-    const settings = assignments.map((assignment) => settingOf(script, assignment));
-    // A variable of the shell's own reaches a program only if it is exported, now or later.
-    if (!first) shell.environment = withSettings(shell.environment, settings, true);
-    else if (!changesShell(shell, script, command, words) && !functions.has(first.value)) {
-      const environment = withSettings(shell.environment, settings);
-      const all = command === commands?.at(-1) ? [...words, ...extra] : words;
-      followCommand({ ...shell, environment }, all, () => script.spotAt(start));
-    }
-    followWrites(shell, script, command);
-  }
-}
-
-/** Whether the script is, or was started by, one that is named for a chore such as building. */
-export function isDoingChore({ trail }: Shell): boolean {
-  const name = trail.at(-1) ?? "";
-  return isChore(name.includes("#") ? name.slice(name.indexOf("#") + 1) : baseName(name));
-}
-
-export function fileScript(registry: Registry, file: string): Script {
-  return scriptAt(startOfFile(file), textOf(registry, file));
-}
-
-export function settingOf(
+/** Adds to a process the children that a script starts. */
+export function runScript(
+  registry: Registry,
+  process: Process,
   script: Script,
-  { name, value, fixed, nameStart }: ShellAssignment,
-): Setting {
-  return { key: name, supply: supplyOf(fixed ? value : undefined, script.spotAt(nameStart)) };
+  location: Location,
+): void {
+  shellOf(registry, process, location).run(script);
+}
+
+function run(this: Shell, script: Script, extra: readonly ShellWord[] = []): void {
+  const { text } = script;
+  const { commands, functions } = parsed(text);
+  if (!commands || this.job.allowance-- <= 0) {
+    giveUp(this, script.placeAt(0, ""), "its script is too large or too deep to follow");
+    return;
+  }
+  if (OTHER_DIALECT.test(text))
+    this.environment = withMentions(this.environment, () => text, script.placeAt(0, ""));
+  let subshell: { end: number; cwd: string | undefined } | undefined;
+  for (const command of commands) {
+    const { assignments, words: written } = launchOf(command, text);
+    const start = written[0]?.start ?? assignments[0]?.start ?? 0;
+    if (subshell && start >= subshell.end) [this.cwd, subshell] = [subshell.cwd, undefined];
+    if (/\(\s*$/.test(text.slice(Math.max(0, start - 40), start)))
+      subshell ??= { end: closingBracket(text, start), cwd: this.cwd };
+
+    const settings = assignments.map((assignment) => settingOf(script, assignment));
+    const place = script.placeAt(start, /^[\w./-]*/.exec(text.slice(start, start + 80))?.[0] ?? "");
+    const words = written.flatMap((word) =>
+      ALL_ARGUMENTS.test(word.value) && command.inFunction === undefined ? this.args : word,
+    );
+    // A variable of the shell's own reaches a program only if it is exported, now or later.
+    if (written.length === 0) this.environment = withSettings(this.environment, settings, true);
+    else if (!changesShell(this, script, command, words, place)) {
+      // A function's body is among the commands already, but it may run its arguments.
+      const own = functions.has(words[0]?.value ?? "")
+        ? words.slice(text.includes('"$@"') ? 1 : Infinity)
+        : words;
+      const environment = withSettings(this.environment, settings);
+      followCommand(
+        { ...this, environment },
+        script,
+        command === commands.at(-1) ? [...own, ...extra] : own,
+        place,
+      );
+    }
+    followWrites(this, script, command, place);
+  }
 }
 
 function closingBracket(text: string, start: number): number {
@@ -138,25 +110,26 @@ function changesShell(
   script: Script,
   { conditional }: ShellCommand,
   words: readonly ShellWord[],
+  place: Place,
 ): boolean {
   const operands = words.slice(1).filter(({ value }) => !/^-./.test(value));
+  const first = operands[0]?.value ?? "~";
   switch (words[0]?.value) {
     case "cd":
     case "pushd":
-      shell.cwd =
-        operands[0]?.value === "-" ? undefined : joinPath(shell.cwd, operands[0]?.value ?? "~");
-      return true;
     case "popd":
-      shell.cwd = undefined;
+      shell.cwd = first === "-" ? undefined : resolvePath(shell, first);
       return true;
     case "export":
     case "declare": {
-      const assigned = operands.flatMap((word) => asAssignment(word, script.text) ?? []);
-      const settings = assigned.map((assignment) => settingOf(script, assignment));
+      const settings = operands
+        .flatMap((word) => asAssignment(word, script.text) ?? [])
+        .map((each) => settingOf(script, each));
       const isComputed = operands.some((word) => !word.fixed && !asAssignment(word, script.text));
+      const environment = withSettings(shell.environment, settings, conditional);
       shell.environment = isComputed
-        ? ANYTHING
-        : withSettings(shell.environment, settings, conditional);
+        ? opened(environment, "a script exports computed names", place)
+        : environment;
       return true;
     }
     case "unset": {
@@ -168,27 +141,35 @@ function changesShell(
       return true;
     }
     case "eval":
-      shell.environment = ANYTHING;
-      giveUp(shell, false);
+      shell.environment = opened(shell.environment, "a script evaluates computed text", place);
+      followCommand(shell, script, words, place);
       return true;
     case "source":
     case ".":
-      source(shell, operands[0]?.value ?? "");
+      source(shell, first, place);
       return true;
     default:
       return false;
   }
 }
 
-function source(shell: Shell, written: string): void {
-  const { registry } = shell.job;
-  const file = joinPath(shell.cwd, written);
-  if (file === undefined || !registry.has(file)) {
-    const isToolchain = /(?:nvm\.sh|activate|\.cargo\/env|\.bashrc|os-release)$/.test(written);
-    if (!isToolchain) shell.environment = ANYTHING;
-  } else if (!shell.trail.includes(file)) {
-    const inner = { ...shell, trail: [...shell.trail, file] };
-    followScript(inner, fileScript(registry, file));
-    shell.environment = inner.environment;
+const sourcing = new Set<string>();
+
+function source(shell: Shell, written: string, place: Place): void {
+  const file = resolvePath(shell, written);
+  if (file === undefined || !shell.registry.has(file)) {
+    if (!TOOLCHAIN.test(written))
+      shell.environment = opened(
+        shell.environment,
+        "a script sources a file that is not committed",
+        place,
+      );
+  } else if (!sourcing.has(file)) {
+    sourcing.add(file);
+    try {
+      shell.run(fileScript(shell.registry, file));
+    } finally {
+      sourcing.delete(file);
+    }
   }
 }

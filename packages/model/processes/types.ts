@@ -1,6 +1,8 @@
-import type { Runner } from "#languages/javascript/test-calls";
+import type { ShellWord } from "#formats/shell/commands";
 import type { Place } from "#sources/facts";
-import type { Environment } from "./environment.js";
+import type { Environment } from "#tools/environment";
+import type { Likelihood, TestRun } from "#tools/launch";
+import type { Registry } from "../registry.js";
 
 /** Anything that a committed file starts. */
 export interface Process {
@@ -15,6 +17,8 @@ export interface Process {
   /** What it runs itself. One with no code only starts its children. */
   code?: Code;
   environment: Environment;
+  /** For a CI step: what its shell holds when it ends, which is lost to the next step. */
+  exports?: Environment;
   /** Its failure is known not to fail its owner. */
   ignored?: true;
 }
@@ -24,17 +28,52 @@ export type Code =
   | { kind: "file"; file: string }
   | TestRun
   /** It possibly runs anything in this folder's unit, and in the units that that uses. */
-  | { kind: "unknown"; folder: string; reason: string; mayTest?: true }
+  | { kind: "unknown"; folder: string; reason: string; mayTest?: Likelihood }
   /** An image or an action from elsewhere, which runs nothing of this repository. */
   | { kind: "foreign"; name: string };
 
-export interface TestRun {
-  kind: "tests";
-  runner: Runner;
-  /** No test outside this folder is run. */
-  folder: string;
-  /** If present, only files that match one of these are run. */
-  paths?: readonly string[];
-  /** The configuration that its command names. */
-  config?: string;
+export interface Script {
+  /** With `\n` line ends. */
+  text: string;
+  /** Where a name that stands at this offset of `text` is written. */
+  placeAt(offset: number, name: string): Place;
+}
+
+/** A path that commands may write, and the project's file or folder that it is. */
+export interface Mount {
+  /** Absolute in a container, or a variable such as `$GITHUB_WORKSPACE`. */
+  target: string;
+  source: string;
+}
+
+export interface Location {
+  /** Undefined once it is lost track of. */
+  cwd: string | undefined;
+  /** The later wins. */
+  mounts: readonly Mount[];
+}
+
+/** What the shells of one job share. */
+export interface Job {
+  /** What the next step starts with. */
+  environment: Environment;
+  /** How many more scripts may be followed. */
+  allowance: number;
+  /** A Compose service of these files, or of the usual ones in a folder. */
+  service?(files: string[] | string, name: string): (Location & { process: Process }) | undefined;
+  /** What a package script is started with if it is followed by itself, and so need not be again. */
+  byHand?: Environment;
+}
+
+/** The state of one shell. A copy is a subshell. */
+export interface Shell extends Location {
+  registry: Registry;
+  job: Job;
+  /** It owns what the shell starts. */
+  process: Process;
+  environment: Environment;
+  /** What `"$@"` stands for. */
+  args: readonly ShellWord[];
+  /** Changes this shell as the script would. `extra` is added to its last command. */
+  run(script: Script, extra?: readonly ShellWord[]): void;
 }

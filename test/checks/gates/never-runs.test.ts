@@ -4,7 +4,7 @@ import { GATED, gatesIn, keysIn, manifest, OPT_OUT, workflow } from "./support.j
 const ON = { RUN_LIVE: "1" };
 const TEST = { "test/a.test.ts": GATED };
 const isShut = (files) => keysIn({ ...TEST, ...files }).length > 0;
-const reasonOf = (files) => gatesIn({ ...TEST, ...files })[0]?.data.shut;
+const reasonOf = (files) => gatesIn({ ...TEST, ...files })[0]?.message;
 
 describe("a step beside one that runs the tests without the key", () => {
   const beside = (step, files = {}) =>
@@ -120,9 +120,9 @@ describe("GitHub Actions", () => {
       ".github/workflows/ci.yml": text.replaceAll("\n", end),
       "test/a.test.ts": OPT_OUT,
     };
-    const [{ data, related }] = gatesIn(files);
-    expect(data.shut).toContain(".github/workflows/ci.yml:6 sets NO_LIVE");
-    expect(JSON.stringify([data, related])).not.toContain("yes");
+    const [{ message, related }] = gatesIn(files);
+    expect(message).toContain(".github/workflows/ci.yml:6 sets NO_LIVE");
+    expect(JSON.stringify([message, related])).not.toContain("yes");
   });
 
   test.each([
@@ -197,8 +197,8 @@ describe("workspaces", () => {
     });
 
   test("Turborepo's strict mode removes what it is not told of", () => {
-    const [{ data }] = turbo({ tasks: { test: { env: ["RUN_*", "!RUN_LIVE"] } } });
-    expect(data.shut).toContain("strict mode removes RUN_LIVE, which turbo.json:3 does not list");
+    const [{ message }] = turbo({ tasks: { test: { env: ["RUN_*", "!RUN_LIVE"] } } });
+    expect(message).toContain("removes it on the way. List it in the task's env at turbo.json:3");
   });
 
   test.each([
@@ -339,7 +339,7 @@ test.each([
 });
 
 test("says so when no job runs the test", () => {
-  expect(reasonOf(workflow(["npx eslint ."], { env: ON }))).toMatch(/^No CI job is seen/);
+  expect(reasonOf(workflow(["npx eslint ."], { env: ON }))).toContain("no CI job is seen");
 });
 
 test("ends on many optional steps, and on an action that uses itself", () => {

@@ -1,11 +1,17 @@
 import { findHostGates } from "#checks/gates/host-gates";
+import rule from "#rules/no-host-env-gate";
+import { filledIn } from "#support/wording";
 import { findingsOf } from "../../support/registry.js";
 
 export const GATED = `import { test } from "vitest";\ntest.runIf(process.env.RUN_LIVE)("a", () => {});`;
 export const OPT_OUT = `import { test } from "vitest";\ntest.skipIf(process.env.NO_LIVE)("a", () => {});`;
 
-export function gatesIn(files: Record<string, string>) {
-  return findingsOf(findHostGates, files);
+export function gatesIn(files: Record<string, string>, report = "dormant") {
+  const config = { "livegate.config.json": JSON.stringify({ gates: { report } }) };
+  return findingsOf(findHostGates, { ...config, ...files }).map((finding) => ({
+    ...finding,
+    message: filledIn(rule.meta.messages[finding.messageId], finding.data),
+  }));
 }
 
 export function keysIn(files: Record<string, string>) {

@@ -61,6 +61,11 @@ export interface GateFacts {
   gates: Gate[];
   /** The module-level names that may feed a gate, here or in another file. */
   definitions: [string, Expression][];
+  /** For each test, the indexes of the gates that it stands behind. Alike lists are one. */
+  tests?: number[][];
+  /** Its tests are declared with something that another module of the project exports. */
+  importsTester?: true;
+  sendsRequests?: true;
   /** Values that the file hands on, which a gate's key may be among. */
   handedOn?: Expression[];
   /** The tests and hooks that touch the environment. They run after the file has loaded. */

@@ -1,4 +1,5 @@
-import { isHostFact } from "./keys.js";
+// Where a CI service keeps variables out of sight, only the name of a key says how likely it is there.
+import { isHostFact } from "#tools/keys";
 
 const SWITCH =
   /^(?:RUN|ENABLE|WITH|INCLUDE)_|_ENABLED$|(?:^|_)(?:TESTS|BENCH(?:MARKS?)?|PERF|STRESS|SOAK|FUZZ|SLOW|MANUAL|LIVE|E2E|INTEGRATION|EVALS?)(?:_|$)/;

@@ -1,0 +1,51 @@
+// Which of the project's files a process runs.
+import { isWithin } from "#support/paths";
+import { childrenStartedBy, computedImportsOf } from "../keys/scripts.js";
+import { brokenLinkFrom, certainlyLoadedBy, possiblyLoadedBy } from "../modules/graph.js";
+import type { Registry } from "../registry.js";
+import { unitOf, unitsUsedBy } from "../units.js";
+import type { Process } from "./types.js";
+
+/** Of the process itself, not of its children. Undefined only if it surely does not run the file. */
+export function runs(
+  registry: Registry,
+  { code }: Process,
+  file: string,
+): "certain" | "possible" | undefined {
+  if (!code || code.kind === "foreign") return undefined;
+  if (code.kind !== "file") return isInReach(registry, code.folder, file) ? "possible" : undefined;
+  if (code.file === file) return "certain";
+  const isInUnit = isInReach(registry, unitOf(registry, code.file), file);
+  // What a shell script starts is among its children. Other languages are not followed.
+  if (!registry.hasMark(code.file, "script"))
+    return isInUnit && isSameLanguage(code.file, file) ? "possible" : undefined;
+  if (certainlyLoadedBy(registry, code.file).has(file)) return "certain";
+  const mayLoad =
+    possiblyLoadedBy(registry, code.file).has(file) ||
+    (isInUnit && registry.memo(loadsUnseen, code.file));
+  return mayLoad ? "possible" : undefined;
+}
+
+/** Whether a script may load, or start, more of the project than its imports show. */
+export function loadsUnseen(registry: Registry, entry: string): boolean {
+  return (
+    brokenLinkFrom(registry, entry) !== undefined ||
+    [...possiblyLoadedBy(registry, entry)].some(
+      (file) =>
+        computedImportsOf(registry, file).length > 0 ||
+        (file !== entry && childrenStartedBy(registry, file).length > 0),
+    )
+  );
+}
+
+function isInReach(registry: Registry, folder: string, file: string): boolean {
+  return (
+    isWithin(folder, file) ||
+    unitsUsedBy(registry, unitOf(registry, `${folder}/-`)).has(unitOf(registry, file))
+  );
+}
+
+function isSameLanguage(entry: string, file: string): boolean {
+  const extension = /\.(?!\w*sh$)\w+$/.exec(entry)?.[0];
+  return extension !== undefined && file.endsWith(extension);
+}

@@ -1,0 +1,72 @@
+// The project's own files, as programs that a command starts.
+import type { ChildStart } from "#languages/javascript/types";
+import type { KeyPlace, Place } from "#sources/facts";
+import { isNamedAsTest } from "#sources/test-paths";
+import { baseName } from "#support/paths";
+import { TEST_RUNNERS } from "#tools/all";
+import {
+  CLOSED,
+  type Environment,
+  type Given,
+  opened,
+  type Setting,
+  withSettings,
+} from "#tools/environment";
+import { keysOf } from "../keys/keys.js";
+import type { Registry } from "../registry.js";
+import { textOf } from "../texts.js";
+
+export function isShellFile(registry: Registry, file: string): boolean {
+  return (
+    /\.(?:ba|z)?sh$/.test(file) ||
+    (!registry.hasMark(file, "script") && /^#!.*\b(?:ba|z|a|da)?sh\b/.test(textOf(registry, file)))
+  );
+}
+
+/** A test file that is started by itself, as node:test allows. */
+export function isStandaloneTest(file: string): boolean {
+  return isNamedAsTest(file) || baseName(file).startsWith("test.");
+}
+
+/** Whether a script starts a test runner through its library. */
+export function importsRunner(registry: Registry, file: string): boolean {
+  const imports = registry.facts(file).script?.imports ?? [];
+  return imports.some(({ specifier }) => TEST_RUNNERS.some(({ library }) => library === specifier));
+}
+
+/** What a script that has the environment `base` hands to a child. */
+export function childEnvironment(
+  registry: Registry,
+  base: Environment,
+  child: ChildStart<string> & Place,
+): Environment {
+  const sets = keysOf(registry)
+    .inFile(child.file)
+    .filter(({ role, deletes }) => role === "set" && !deletes);
+  const setting = (place: KeyPlace): Setting => ({
+    key: place.key,
+    supply: givenBy(registry, place),
+  });
+  const own = withSettings(
+    base,
+    sets.filter(({ group }) => group === undefined).map(setting),
+    true,
+  );
+  const inherited = child.inherits ? own : CLOSED;
+  const below = child.isOpen
+    ? opened(inherited, "its parent computes its environment", child)
+    : inherited;
+  return withSettings(
+    below,
+    sets.filter(({ group }) => child.groups.includes(group ?? -1)).map(setting),
+  );
+}
+
+export function givenBy(registry: Registry, place: KeyPlace): Given {
+  const { file, value } = place;
+  return {
+    state: "set",
+    place,
+    value: value && textOf(registry, file).slice(value.start, value.end),
+  };
+}

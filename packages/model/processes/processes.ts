@@ -1,0 +1,115 @@
+// Every process that the project's files start. Each kind is built when it is first asked for.
+import { isWorkflow } from "#formats/ci/jobs";
+import { type KeyPlace, startOfFile } from "#sources/facts";
+import { lazy } from "#support/lazy";
+import { CLOSED, type Environment, opened, UNSET, withMentions } from "#tools/environment";
+import { isHostFact } from "#tools/keys";
+import { allPackages, type Package } from "#tools/npm/packages";
+import { scriptsOf } from "#tools/npm/workspaces";
+import { isOfOtherCi } from "#tools/other-ci";
+import type { Registry } from "../registry.js";
+import { unknownJob } from "./ci-file.js";
+import { scriptName } from "./commands.js";
+import { jobsOfWorkflow } from "./github.js";
+import { jobsOfPipeline } from "./gitlab.js";
+import { looksLikeSwitch } from "./key-kinds.js";
+import { packageScript } from "./script.js";
+import { newJob, shellOf } from "./shell.js";
+import { withDescendants } from "./tree.js";
+import type { Job, Process } from "./types.js";
+import { withUnfollowedLaunchers } from "./unfollowed.js";
+
+const GITLAB_FILE = /^\.gitlab-ci\.ya?ml$/;
+
+/** Of a person's shell, only what describes the machine is taken to be set. */
+export const BY_HAND: Environment = (key) =>
+  isHostFact(key) ? [{ state: "unknown", reason: "the machine may set it" }] : UNSET;
+
+export function processesOf(registry: Registry): readonly Process[] {
+  return lasting(registry).memo(allProcesses);
+}
+
+/** The processes that get a key from this very line. */
+export function processesGiven(registry: Registry, { key, file, start }: KeyPlace): Process[] {
+  return processesOf(registry).filter(({ environment }) =>
+    environment(key).some(
+      (supply) =>
+        supply.state === "set" && supply.place.file === file && supply.place.start === start,
+    ),
+  );
+}
+
+/** CI jobs, and all that they start. */
+export function ciProcesses(registry: Registry): readonly Process[] {
+  return lasting(registry).memo(buildCi);
+}
+
+/** A package's scripts as a person starts them, and all that they start. */
+export function scriptProcesses(registry: Registry, owner: Package): readonly Process[] {
+  return lasting(registry).memo(buildScripts, owner);
+}
+
+/** Typing in a script seldom changes a process, so those of the saved files serve. */
+function lasting(registry: Registry): Registry {
+  return registry.memo(findLasting);
+}
+
+function findLasting(registry: Registry): Registry {
+  const isEdited = registry.filesMarked("format").some((file) => registry.isUnsaved(file));
+  return isEdited ? registry : registry.saved;
+}
+
+function allProcesses(registry: Registry): Process[] {
+  return [
+    ...ciProcesses(registry),
+    ...allPackages(registry).flatMap((owner) => scriptProcesses(registry, owner)),
+  ];
+}
+
+function buildCi(registry: Registry): Process[] {
+  const { files } = registry;
+  const more: Partial<Job> = {};
+  return withDescendants([
+    ...files.filter(isWorkflow).flatMap((file) => jobsOfWorkflow(registry, file, more)),
+    ...files
+      .filter((file) => GITLAB_FILE.test(file))
+      .flatMap((file) => jobsOfPipeline(registry, [file], more)),
+    ...otherJobs(registry, files.filter(isOfOtherCi)),
+  ]);
+}
+
+/** One job stands for them all. Only a switch that nothing names is taken to be unset there. */
+function otherJobs(registry: Registry, files: readonly string[]): Process[] {
+  const file = files.find((each) => /\.ya?ml$|Jenkinsfile/.test(each)) ?? files[0];
+  if (file === undefined) return [];
+  const [place, reason] = [startOfFile(file), "livegate does not follow this CI service's files"];
+  const provided = opened(CLOSED, reason, place, (key) => !looksLikeSwitch(key));
+  // Any package script may be what they run.
+  const scripts = allPackages(registry).flatMap((owner) => [...scriptsOf(owner).values()]);
+  const text = lazy(() => [...files.map((each) => registry.text(each)), ...scripts].join());
+  return [
+    unknownJob(
+      "a job",
+      place,
+      reason,
+      withMentions(withUnfollowedLaunchers(registry, provided), text, place),
+    ),
+  ];
+}
+
+function buildScripts(registry: Registry, owner: Package): Process[] {
+  const roots = [...scriptsOf(owner)].map(([name, text]) => {
+    const { script, place } = packageScript(registry, owner, name, text);
+    const process: Process = {
+      kind: "script",
+      name: scriptName(owner, name),
+      place,
+      children: [],
+      environment: BY_HAND,
+    };
+    const job = newJob(process, { byHand: BY_HAND });
+    shellOf(registry, process, { cwd: owner.folder, mounts: [] }, job).run(script);
+    return process;
+  });
+  return withDescendants(roots);
+}

@@ -1,0 +1,54 @@
+import { containerRunOf } from "#formats/shell/docker";
+import { CLOSED, type Setting, withOverrides, withSettings } from "./environment.js";
+import { type Call, envFilesOf, type Launch, speaksOfTests } from "./launch.js";
+import { readOptions } from "./options.js";
+import { sameFor, type Tool } from "./types.js";
+
+export const docker: Tool = {
+  name: "Docker",
+  keys: {
+    reads: `DOCKER_HOST DOCKER_CONFIG DOCKER_CONTEXT DOCKER_BUILDKIT DOCKER_CERT_PATH DOCKER_TLS_* DOCKER_API_VERSION
+      DOCKER_DRIVER DOCKER_DEFAULT_PLATFORM DOCKER_CLI_* DOCKER_BUILD_* BUILDKIT_* BUILDX_* COMPOSE_* TARGETARCH TARGETOS
+      TARGETPLATFORM BUILDPLATFORM`,
+  },
+  programs: sameFor("docker docker-compose podman podman-compose", readDocker),
+};
+
+function readDocker(call: Call): Launch[] {
+  const { args, place } = call;
+  const run = containerRunOf([{ value: call.program, fixed: true, start: 0, end: 0 }, ...args]);
+  const files = readOptions(args, ["-f", "--file"])
+    .values("-f", "--file")
+    .flatMap((file) => call.resolve(file) ?? []);
+  const values = args.map(({ value }) => value);
+  if (!run) {
+    // `up` and `build` run whatever their files say.
+    const mayTest = values.some((value) => speaksOfTests(value) || value.startsWith("--exit-code"));
+    const waits =
+      values.some((value) => /^(?:up|build)$/.test(value)) &&
+      !values.some((value) => /^(?:-d|--detach|--wait)$/.test(value));
+    return mayTest && waits ? [{ kind: "container", files, words: [], environment: CLOSED }] : [];
+  }
+  if (run.command.length === 0 && !speaksOfTests(run.target ?? "")) return [];
+  const settings = run.env.flatMap(({ key, word }): Setting[] => {
+    const value = new RegExp(`${key}=([^]*)`).exec(word.value)?.[1];
+    // A name alone takes its value from the host.
+    if (value === undefined)
+      return call
+        .environment(key)
+        .slice(0, 1)
+        .map((supply) => ({ key, supply }));
+    return [{ key, supply: { state: "set", place, value: word.fixed ? value : undefined } }];
+  });
+  const environment = withOverrides(envFilesOf(call, run.envFiles), withSettings(CLOSED, settings));
+  const isCompose = [call.program, values[0] ?? ""].some((value) => value.endsWith("compose"));
+  return [
+    {
+      kind: "container",
+      files,
+      service: isCompose ? run.target : undefined,
+      words: run.command,
+      environment,
+    },
+  ];
+}

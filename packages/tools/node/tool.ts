@@ -1,0 +1,87 @@
+import { type Environment, isGiven, withDefaults, withSettings } from "../environment.js";
+import { type Call, envFilesOf, type Launch, unknownLaunch } from "../launch.js";
+import { scriptLaunches } from "../npm/workspaces.js";
+import { patternOf, readOptions } from "../options.js";
+import { testRun } from "../test-runs.js";
+import { sameFor, type Tool } from "../types.js";
+
+const ENV_FILES = ["--env-file", "--env-file-if-exists"];
+const PRELOADS = ["-r", "--require", "--import"];
+const VALUED = [
+  ...ENV_FILES,
+  ...PRELOADS,
+  "--loader",
+  "--test-reporter",
+  "-C",
+  "--conditions",
+  "--tsconfig",
+  "-P",
+  "--project",
+];
+
+export const node: Tool = {
+  name: "Node.js",
+  keys: {
+    sets: "NODE_ENV NODE_OPTIONS NODE_V8_COVERAGE NODE_TEST_CONTEXT",
+    reads: `NODE_PATH NODE_DEBUG NODE_EXTRA_CA_CERTS NODE_TLS_REJECT_UNAUTHORIZED NODE_NO_WARNINGS NODE_DISABLE_COLORS
+        NODE_COMPILE_CACHE NODE_VERSION NODE_USE_* UV_* DEBUG DEBUG_COLORS`,
+  },
+  programs: {
+    ...sameFor("node tsx ts-node vite-node", readNode),
+    borp: (call) => testRun(call, "node"),
+  },
+  tests: { runner: "node", library: "node:test" },
+};
+
+function readNode(call: Call): Launch[] {
+  const args =
+    call.program === "tsx" && call.args[0]?.value === "watch" ? call.args.slice(1) : call.args;
+  const options = readOptions(args, VALUED, 1);
+  const preloads = options.values(...PRELOADS);
+  const files = [
+    ...(preloads.includes("dotenv/config") ? [".env"] : []),
+    ...options.values(...ENV_FILES),
+  ];
+  const environment =
+    files.length > 0 ? withDefaults(call.environment, envFilesOf(call, files)) : call.environment;
+  const own = preloads
+    .filter((path) => path.startsWith("."))
+    .map((path): Launch => ({ kind: "file", path, args: [] }));
+  const [entry, ...rest] = options.rest;
+  const main = (): Launch[] => {
+    if (options.has("--test")) {
+      const loader = call.program === "tsx" ? ["--import", "tsx"] : [];
+      const [tsconfig] = options.values("--tsconfig");
+      return testRun(call, "node").map((run) => ({
+        ...run,
+        args: [...loader, ...run.args],
+        environment: extended(call, environment, "TSX_TSCONFIG_PATH", tsconfig),
+      }));
+    }
+    if (options.has("-e", "-p", "--eval", "--print")) return [unknownLaunch({ ...call, args: [] })];
+    if (!entry) return [];
+    if (options.has("--run")) return scriptLaunches(call, [patternOf(entry)]);
+    if (!entry.value.includes("node_modules/"))
+      return [{ kind: "file", path: entry.value, args: rest }];
+    const flags = args
+      .slice(0, args.indexOf(entry))
+      .map(({ value }) => value)
+      .filter((flag) => /^--(?!insp|env-file)/.test(flag));
+    return [
+      {
+        kind: "command",
+        words: options.rest,
+        environment: extended(call, environment, "NODE_OPTIONS", flags.join(" ")),
+      },
+    ];
+  };
+  return [...own, ...main()].map((launch) => ({ environment, ...launch }));
+}
+
+/** Says in a variable what an option says, for a program that is started in another way. */
+function extended({ place }: Call, base: Environment, key: string, more = ""): Environment {
+  if (more === "") return base;
+  const before = base(key).find(isGiven);
+  const written = `${before?.value ?? before?.written ?? ""} ${more}`.trim();
+  return withSettings(base, [{ key, supply: { state: "set", place, written } }]);
+}

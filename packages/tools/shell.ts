@@ -1,0 +1,50 @@
+// Shells, and the programs round them that only wrap a command or run none of a project's code.
+import { type Call, type Launch, unknownLaunch } from "./launch.js";
+import { readOptions } from "./options.js";
+import { sameFor, type Tool } from "./types.js";
+
+const UTILITIES = `: [ [[ apk apt apt-get awk base64 basename break brew cat chmod chown continue corepack cp
+  curl cut date df diff dirname du echo exit false find git grep gzip head jq kill ln local ls mkdir
+  mktemp mv nvm openssl pip pip3 printenv printf pwd read readonly return rimraf rm rsync sed seq set
+  shift sleep sort sysctl tail tar tee test touch tr trap true type uname uniq unzip wait wait-on wc
+  wget which yq zip`;
+/** These read a project's files, and take no part in running them. */
+const CHECKERS = "biome changeset eslint husky knip oxlint prettier shellcheck stylelint tsc";
+/** These may run a project's code, but never its tests. */
+const BUILDERS =
+  "aws az codecov esbuild gcloud gh helm kubectl next prisma psql rollup systemctl terraform tsup vite webpack";
+
+export const shell: Tool = {
+  name: "the shell",
+  programs: {
+    ...sameFor("sh bash zsh ash dash", readShell),
+    ...sameFor(`${UTILITIES} ${CHECKERS}`, () => []),
+    ...sameFor(BUILDERS, (call) => [{ ...unknownLaunch(call), mayTest: undefined }]),
+    ...sameFor("tini dumb-init", wrapper([])),
+    ...sameFor(
+      "c8 nyc",
+      wrapper(["-r", "--reporter", "-o", "-x", "--exclude", "-n", "--include", "--require"]),
+    ),
+    "xvfb-run": wrapper(["-s", "--server-args", "-n"]),
+    ...sameFor("timeout gosu su-exec", wrapper(["-s", "-k"], 1)),
+  },
+};
+
+/** A program that runs what follows its options and its own operands. */
+function wrapper(valued: readonly string[], operands = 0): (call: Call) => Launch[] {
+  return ({ args }) => [
+    { kind: "command", words: readOptions(args, valued, 1).rest.slice(operands) },
+  ];
+}
+
+function readShell({ args }: Call): Launch[] {
+  const { rest } = readOptions(args, ["-o", "-eo", "-euo"], 1);
+  const [first] = rest;
+  if (!first) return [];
+  const isInline = args.slice(0, args.indexOf(first)).some(({ value }) => /^-[a-z]*c$/.test(value));
+  return [
+    isInline
+      ? { kind: "shell", script: first }
+      : { kind: "file", path: first.value, args: rest.slice(1) },
+  ];
+}
