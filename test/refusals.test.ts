@@ -69,7 +69,7 @@ test(
 test(
   "a report that is cut off is refused",
   guards(
-    "#skips/formats/junit#parse",
+    "#tools/reports/junit#parse",
     {
       replace: [['.replace(FORBIDDEN, "")', '.replace(/(?<!<\\/testsuite>)$/, "</testsuite>")']],
     },

@@ -1,7 +1,7 @@
-import type { GuardRunner } from "#languages/javascript/guards/tests";
 import type { Registry } from "#model/registry";
 import { groupBy } from "#support/collections";
 import { InputError } from "#support/errors";
+import type { GuardRunner } from "#tools/guard-run/runners";
 import { type Inventory, takeInventory } from "./copy/inventory.js";
 import type { Guard } from "./guard.js";
 import { Lane, OutOfTime } from "./lane.js";

@@ -17,9 +17,9 @@ import type { Unchecked } from "#sources/facts";
 import { isTestPath } from "#sources/test-paths";
 import { InputError } from "#support/errors";
 import { PACKAGE_NAME } from "#support/product";
+import type { Role } from "#tools/guard-run/probe";
+import { isSelected, type Selection } from "#tools/guard-run/protocol";
 import { changesIn } from "./change.js";
-import type { Role } from "./child/probe.js";
-import { isSelected, type Selection } from "./child/protocol.js";
 import { testFileWraps, type Wrap } from "./instrument.js";
 import type { Change, GuardResult } from "./types.js";
 

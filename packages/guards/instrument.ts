@@ -14,8 +14,8 @@ import {
 import type { Node, ScriptTree } from "#languages/javascript/tree";
 import { applyEdits, difference, type Edit, insertion } from "#support/edits";
 import { contains, type Offsets } from "#support/offsets";
-import type { Role } from "./child/probe.js";
-import { PROBE } from "./child/protocol.js";
+import type { Role } from "#tools/guard-run/probe";
+import { PROBE } from "#tools/guard-run/protocol";
 
 /**
  * The same in JavaScript and strict TypeScript, and it starts with no bracket, which would join it

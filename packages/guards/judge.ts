@@ -1,6 +1,7 @@
 // From runs to a verdict. How a run is made is not known here.
 import type { Variant } from "#languages/javascript/guards/variants";
 import { nearestName } from "#support/nearest";
+import { isRunnerTimeout } from "#tools/guard-run/adapters";
 import type { Observation } from "./observation.js";
 import type { Change, Judgement, VariantResult } from "./types.js";
 
@@ -8,9 +9,6 @@ import type { Change, Judgement, VariantResult } from "./types.js";
 const FIRST_TRY = { factor: 3, milliseconds: 5000 };
 /** Being slow is not being caught, so one that is late runs again, with much more time. */
 const SECOND_TRY = { factor: 10, milliseconds: 40_000 };
-
-const RUNNER_TIMEOUT =
-  /^.*(?:(?:Test|Hook) timed out in \d+ms|Exceeded timeout of|test timed out after)/;
 
 export interface Allowance {
   milliseconds: number;
@@ -81,7 +79,7 @@ async function attempt(
 }
 
 function metOwnTimeout({ outcome }: Observation): boolean {
-  return outcome.kind === "failed" && RUNNER_TIMEOUT.test(outcome.failure.message);
+  return outcome.kind === "failed" && isRunnerTimeout(outcome.failure.message);
 }
 
 function resultOf(run: Observation): Pick<VariantResult, "outcome" | "killedBy"> {

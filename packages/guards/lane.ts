@@ -2,13 +2,15 @@
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import type { GuardRunner } from "#languages/javascript/guards/tests";
 import type { Variant } from "#languages/javascript/guards/variants";
 import type { Registry } from "#model/registry";
 import { realPath } from "#sources/find-root";
 import { InputError } from "#support/errors";
 import { lazy } from "#support/lazy";
 import { folderOf, foldersUpFrom } from "#support/paths";
+import { GUARD_ADAPTERS } from "#tools/guard-run/adapters";
+import type { GuardRunner } from "#tools/guard-run/runners";
+import type { Session, Setup } from "#tools/guard-run/types";
 import { changesIn } from "./change.js";
 import type { Inventory } from "./copy/inventory.js";
 import { ProjectCopy } from "./copy/project-copy.js";
@@ -16,17 +18,12 @@ import type { Subject } from "./guard.js";
 import { applyWraps, instrumentBaseline, instrumentVariant } from "./instrument.js";
 import { type Allowance, judge } from "./judge.js";
 import { type Observation, observe, ofType } from "./observation.js";
-import { jest } from "./runners/jest.js";
-import { node } from "./runners/node.js";
-import type { Adapter, Session, Setup } from "./runners/types.js";
-import { vitest } from "./runners/vitest.js";
 import { maskerOf, valuesInEnvFiles } from "./secrets.js";
 import { setupsFor } from "./setups.js";
 import { sharedSuiteFault } from "./shared-suite.js";
 import type { Supervisor } from "./supervisor.js";
 import type { Judgement } from "./types.js";
 
-const ADAPTERS: Record<GuardRunner, Adapter> = { vitest, jest, node };
 const UNLIMITED: Allowance = { milliseconds: Infinity, timed: false };
 
 export interface LaneSettings {
@@ -127,7 +124,7 @@ export class Lane {
     if (this.#open?.key !== key) {
       await this.close();
       const moved = this.#inCopy(setup);
-      const session = ADAPTERS[setup.runner](moved, this.settings.supervisor);
+      const session = GUARD_ADAPTERS[setup.runner].open(moved, this.settings.supervisor);
       fs.mkdirSync(moved.folder, { recursive: true });
       session.warmUp?.(setup.folder, testFile);
       this.#open = { key, session, judged: [] };

@@ -1,6 +1,6 @@
 // What one run showed, from its journal and from how its process ended.
-import type { Entry, Failure, TestResult } from "./child/protocol.js";
-import type { Ending } from "./runners/types.js";
+import type { Entry, Failure, TestResult } from "#tools/guard-run/protocol";
+import type { Ending } from "#tools/guard-run/types";
 
 export type Outcome =
   | { kind: "passed" | "skipped" | "unmatched" | "not-included" | "late" }

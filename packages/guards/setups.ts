@@ -10,7 +10,8 @@ import type { Registry } from "#model/registry";
 import { distinct } from "#support/collections";
 import { InputError } from "#support/errors";
 import { fileIn, folderOf, foldersUpFrom } from "#support/paths";
-import type { Setup } from "./runners/types.js";
+import { type GuardRunner, isGuardRunner } from "#tools/guard-run/runners";
+import type { Setup } from "#tools/guard-run/types";
 
 const OTHER_RUNNERS = /^(?:@playwright\/test|bun:test|mocha|ava|tap|tape|uvu|@japa\/runner)$/;
 const EXTENSIONS = ["ts", "js", "mts", "mjs", "cts", "cjs", "json"];

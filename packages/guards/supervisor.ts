@@ -3,11 +3,12 @@ import { type ChildProcess, spawn, type StdioOptions } from "node:child_process"
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { messageOf } from "#support/errors";
-import { packageFile } from "#support/product";
-import { killLeftovers, killTree } from "./child/kill.js";
-import { type Entry, NO_TIMEOUT, readJournal } from "./child/protocol.js";
+import { isRunnerVariable } from "#tools/guard-run/adapters";
+import { type Entry, readJournal } from "#tools/guard-run/protocol";
+import { childModule, within } from "#tools/guard-run/session";
+import type { Exit, Launch, Launcher, Supervised } from "#tools/guard-run/types";
+import { killLeftovers, killTree } from "./kill.js";
 
 const LOG_CHARACTERS = 16_000;
 /** How long output may trail a process's end, when something that it started holds its pipes. */
@@ -22,41 +23,13 @@ const LOADER_SETTINGS = {
   TS_NODE_TRANSPILE_ONLY: "true",
 };
 
-/** What a runner or a git hook round this command has set, and what would make a run write files. */
+/** What would make a run write files, and what a git hook round this command has set. */
 const NOT_PASSED_ON =
-  /^(?:NODE_TEST_CONTEXT|NODE_V8_COVERAGE|NODE_COMPILE_CACHE|UPDATE_SNAPSHOT|GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)|JEST_WORKER_ID|VITEST(?:_POOL_ID|_WORKER_ID|_MODE)?)$/;
+  /^(?:NODE_V8_COVERAGE|NODE_COMPILE_CACHE|UPDATE_SNAPSHOT|GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR))$/;
 
-export interface Launch {
-  args: readonly string[];
-  folder: string;
-  /** The whole environment. */
-  env: Readonly<Record<string, string>>;
-  ipc?: true;
-}
-
-export interface Exit {
-  /** "exited with status 3" or "was killed by SIGKILL"; undefined after status 0. */
-  fault: string | undefined;
-  signalled: boolean;
-}
-
-/** A Node process that leads its own group. */
-export interface Supervised {
-  process: ChildProcess;
-  /** Settles once the whole group is gone. */
-  exited: Promise<Exit>;
-  kill(): Promise<Exit>;
-  /** The output since the last call. */
-  takeLog(): string;
-}
-
-export function childModule(name: string): string {
-  return fileURLToPath(packageFile(`dist/packages/guards/child/${name}.js`));
-}
-
-export class Supervisor {
+export class Supervisor implements Launcher {
   readonly scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "livegate-guards-")));
-  readonly #reaper = spawn(process.execPath, [childModule("reaper"), this.scratch], {
+  readonly #reaper = spawn(process.execPath, [childModule("guards/reaper"), this.scratch], {
     cwd: os.tmpdir(),
     env: { ...process.env, NODE_OPTIONS: undefined },
     stdio: ["pipe", "ignore", "ignore"],
@@ -71,17 +44,14 @@ export class Supervisor {
     this.#reaper.stdin.on("error", () => undefined);
   }
 
-  /** A new, empty folder in the scratch folder. */
   folder(): string {
     return fs.mkdtempSync(path.join(this.scratch, "run-"));
   }
 
-  /** The path for a new journal, where the reaper will find it. */
   journal(): string {
     return path.join(this.scratch, `${++this.#journals}.journal`);
   }
 
-  /** Takes a journal's entries, and kills the processes that it shows to be left. */
   settle(journal: string): Entry[] {
     const entries = readJournal(journal);
     killLeftovers(entries);
@@ -90,7 +60,9 @@ export class Supervisor {
   }
 
   start({ args, folder, env, ipc }: Launch): Supervised {
-    const passedOn = Object.entries(env).filter(([name]) => !NOT_PASSED_ON.test(name));
+    const passedOn = Object.entries(env).filter(
+      ([name]) => !NOT_PASSED_ON.test(name) && !isRunnerVariable(name),
+    );
     const stdio: StdioOptions = ["ignore", "pipe", "pipe", ...(ipc ? ["ipc" as const] : [])];
     const child = spawn(process.execPath, args, {
       cwd: folder,
@@ -156,17 +128,4 @@ function exitOf(child: ChildProcess): Promise<Exit> {
       resolve({ fault: signal ? `was killed by ${signal}` : status, signalled: signal !== null });
     });
   });
-}
-
-/** The promise's value, or `"late"` after that many milliseconds. */
-export async function within<T>(milliseconds: number, promise: Promise<T>): Promise<T | "late"> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<"late">((resolve) => {
-    timer = setTimeout(resolve, Math.min(Math.max(milliseconds, 0), NO_TIMEOUT), "late");
-  });
-  try {
-    return await Promise.race([promise, late]);
-  } finally {
-    clearTimeout(timer);
-  }
 }

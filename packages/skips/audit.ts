@@ -1,8 +1,8 @@
 import type { Exception } from "#config/types";
 import { remember } from "#support/collections";
+import type { LoadedReport, TestResult } from "#tools/reports/types";
 import { plainLine } from "./plain-line.js";
 import { Runs } from "./runs.js";
-import type { Report, TestResult } from "./types.js";
 
 /** A test that was skipped for one reason, in one or more reports. */
 export interface Skip {
@@ -24,7 +24,7 @@ export interface Audit {
   unused: Exception[];
 }
 
-export function auditSkips(reports: readonly Report[], allow: readonly Exception[]): Audit {
+export function auditSkips(reports: readonly LoadedReport[], allow: readonly Exception[]): Audit {
   const runs = new Runs(reports);
   const skips = new Map<string, Skip>();
   const used = new Set<Exception>();

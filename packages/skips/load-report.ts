@@ -3,12 +3,12 @@ import path from "node:path";
 import { remember } from "#support/collections";
 import { causeOf, codeOf, InputError } from "#support/errors";
 import { projectPath } from "#support/paths";
+import type { LoadedReport } from "#tools/reports/types";
 import { parseReport } from "./parse-report.js";
 import { isAbsolute } from "./same-file.js";
-import type { Report } from "./types.js";
 
 /** Reads a report, and names its test files as the project does wherever they can be found. */
-export function loadReport(root: string, file: string): Report {
+export function loadReport(root: string, file: string): LoadedReport {
   const contents = parseReport(readBytes(file));
   const located = new Map<string, string>();
   for (const test of [...contents.tests, ...(contents.suitesThatRan ?? [])]) {

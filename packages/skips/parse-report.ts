@@ -2,22 +2,16 @@ import { isUtf8 } from "node:buffer";
 import { getDotPath, isValiError } from "valibot";
 import { InputError } from "#support/errors";
 import { decode, isGarbled } from "#support/text";
-import { readJest } from "./formats/jest.js";
-import { readJunit } from "./formats/junit.js";
-import { readMocha } from "./formats/mocha.js";
-import { readPlaywright } from "./formats/playwright.js";
-import type { Contents, TestResult } from "./types.js";
+import { listOf } from "#support/wording";
+import { JSON_REPORTS } from "#tools/reports/json-reports";
+import { readJunit } from "#tools/reports/junit";
+import type { TestReport, TestResult } from "#tools/reports/types";
 
-const KNOWN = "JUnit XML or a JSON report of Vitest, Jest, Playwright or Mocha";
-
-const JSON_FORMATS = [
-  { field: "testResults", runner: "Vitest or Jest", read: readJest },
-  { field: "suites", runner: "Playwright", read: readPlaywright },
-  { field: "pending", runner: "Mocha", read: readMocha },
-];
+const RUNNERS = JSON_REPORTS.flatMap(({ runners }) => runners);
+const KNOWN = `JUnit XML or a JSON report of ${listOf(RUNNERS, "or")}`;
 
 /** Tells the format by the content. Throws an `InputError` that says what is wrong with "it". */
-export function parseReport(bytes: Buffer): Contents {
+export function parseReport(bytes: Buffer): TestReport {
   const text = decode(bytes).trim();
   if (text === "") throw new InputError("it is empty");
   if (!/^[<{]/.test(text)) {
@@ -34,7 +28,7 @@ export function parseReport(bytes: Buffer): Contents {
   return contents;
 }
 
-function readJson(text: string): Contents {
+function readJson(text: string): TestReport {
   let json: object;
   try {
     json = JSON.parse(text) as object;
@@ -42,7 +36,7 @@ function readJson(text: string): Contents {
     // The parser's message quotes the report, which may hold a test's output.
     throw new InputError("it is cut off or is not valid JSON");
   }
-  const format = JSON_FORMATS.find(({ field }) => field in json);
+  const format = JSON_REPORTS.find(({ field }) => field in json);
   if (!format) throw new InputError(`it is not ${KNOWN}`);
   try {
     return format.read(json);
@@ -50,6 +44,8 @@ function readJson(text: string): Contents {
     if (error instanceof RangeError) throw new InputError("its suites are nested too deeply");
     if (!isValiError(error)) throw error;
     const field = getDotPath(error.issues[0]) ?? format.field;
-    throw new InputError(`its ${field} is missing or is not what ${format.runner} writes`);
+    throw new InputError(
+      `its ${field} is missing or is not what ${listOf(format.runners, "or")} writes`,
+    );
   }
 }

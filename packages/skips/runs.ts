@@ -1,15 +1,15 @@
 import { append, remember } from "#support/collections";
+import type { LoadedReport, TestResult } from "#tools/reports/types";
 import { plainLine } from "./plain-line.js";
 import { counterpart } from "./same-file.js";
-import type { Report, TestResult } from "./types.js";
 
 /** Answers whether a test that one report skipped ran in any. */
 export class Runs {
   readonly #ids = new Map<TestResult, string>();
-  readonly #files = new Map<Report, Set<string>>();
-  readonly #ran = new Map<string, { report: Report; file: string | undefined }[]>();
+  readonly #files = new Map<LoadedReport, Set<string>>();
+  readonly #ran = new Map<string, { report: LoadedReport; file: string | undefined }[]>();
 
-  constructor(reports: readonly Report[]) {
+  constructor(reports: readonly LoadedReport[]) {
     for (const report of reports) {
       this.#files.set(report, new Set(report.tests.flatMap((test) => test.file ?? [])));
       this.#add(report, report.tests);
@@ -22,7 +22,7 @@ export class Runs {
     return this.#ids.get(test) ?? "";
   }
 
-  ranAnywhere(test: TestResult, skippedIn: Report): boolean {
+  ranAnywhere(test: TestResult, skippedIn: LoadedReport): boolean {
     const { file } = test;
     return (this.#ran.get(this.idOf(test)) ?? []).some((run) => {
       if (file === undefined || run.file === undefined || file === run.file) return true;
@@ -33,7 +33,7 @@ export class Runs {
     });
   }
 
-  #add(report: Report, tests: readonly TestResult[]): void {
+  #add(report: LoadedReport, tests: readonly TestResult[]): void {
     // Tests of one name are told apart by their order, so that one cannot answer for another.
     const seen = new Map<string, { count: number }>();
     for (const test of tests) {
@@ -47,7 +47,7 @@ export class Runs {
     }
   }
 
-  #filesOf(report: Report): ReadonlySet<string> {
+  #filesOf(report: LoadedReport): ReadonlySet<string> {
     return this.#files.get(report) ?? new Set();
   }
 }

@@ -4,10 +4,10 @@ export function counted(count: number, noun: string): string {
 }
 
 /** `a`, `a and b`, `a, b and c`. */
-export function listOf(names: Iterable<string>): string {
+export function listOf(names: Iterable<string>, conjunction = "and"): string {
   const all = [...names];
   const last = all.pop() ?? "";
-  return all.length > 0 ? `${all.join(", ")} and ${last}` : last;
+  return all.length > 0 ? `${all.join(", ")} ${conjunction} ${last}` : last;
 }
 
 /** A sentence to add to a message, if there is a name to offer. */

@@ -4,6 +4,7 @@ import { undeclaredTests } from "#guards/undeclared";
 import { GUARD_RUNNERS, type GuardRunner } from "#languages/javascript/guards/tests";
 import { InputError } from "#support/errors";
 import { counted } from "#support/wording";
+import { GUARD_RUNNERS, type GuardRunner } from "#tools/guard-run/runners";
 import type { Command, ExitStatus, Invocation } from "../command.js";
 import { asJson, asProblems, statusOf } from "../guards/report.js";
 import { chooseGuards, targetFromRoot } from "../guards/selection.js";

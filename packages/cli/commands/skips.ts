@@ -1,9 +1,9 @@
 import { auditSkips } from "#skips/audit";
 import { loadReport } from "#skips/load-report";
-import type { Report } from "#skips/types";
 import type { Unchecked } from "#sources/facts";
 import { loadConfig } from "#sources/load-config";
 import { InputError } from "#support/errors";
+import type { LoadedReport } from "#tools/reports/types";
 import { type Command, exitStatus, type Invocation } from "../command.js";
 import { printReport } from "../output/report.js";
 import { asJson } from "../skips/json.js";
@@ -41,8 +41,8 @@ export default {
   },
 } satisfies Command;
 
-function loadReports(invocation: Invocation): { reports: Report[]; unchecked: Unchecked[] } {
-  const reports = new Map<string, Report>();
+function loadReports(invocation: Invocation): { reports: LoadedReport[]; unchecked: Unchecked[] } {
+  const reports = new Map<string, LoadedReport>();
   const unchecked: Unchecked[] = [];
   for (const given of invocation.positionals) {
     try {

@@ -3,12 +3,12 @@ import fs from "node:fs";
 import path from "node:path";
 import { affectedBy } from "#guards/affected";
 import { changedFiles } from "#guards/changed";
-import { isSelected } from "#guards/child/protocol";
 import { adHocGuard, declaredGuards, type Guard } from "#guards/guard";
 import type { Registry } from "#model/registry";
 import type { Unchecked } from "#sources/facts";
 import { InputError } from "#support/errors";
 import { projectPath } from "#support/paths";
+import { isSelected } from "#tools/guard-run/protocol";
 import type { Invocation } from "../command.js";
 import { pathsNotRead } from "../not-read.js";
 

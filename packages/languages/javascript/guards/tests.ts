@@ -5,13 +5,6 @@ import { type Call, calleeName, propertyValue, unwrap, withWrappers } from "../s
 import { isSkipped, type TestCall, testCallOf, testerOf } from "../test-calls.js";
 import type { Node, ScriptTree } from "../tree.js";
 
-export const GUARD_RUNNERS = ["vitest", "jest", "node"] as const;
-export type GuardRunner = (typeof GUARD_RUNNERS)[number];
-
-export function isGuardRunner(runner: string | undefined): runner is GuardRunner {
-  return GUARD_RUNNERS.some((name) => name === runner);
-}
-
 /** A test or suite, also one that is declared through a subtest's context or a local helper. */
 export function testAt(tree: ScriptTree, node: Node): TestCall | undefined {
   if (node.type !== "CallExpression") return undefined;

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import type { Entry } from "./protocol.js";
+import type { Entry } from "#tools/guard-run/protocol";
 
 /** Kills a process and its group. A synchronous loop heeds no gentler signal. */
 export function killTree(pid: number): void {

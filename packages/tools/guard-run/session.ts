@@ -1,11 +1,17 @@
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
+import { fileURLToPath } from "node:url";
 import { parseArgs, type ParseArgsConfig } from "node:util";
 import { InputError } from "#support/errors";
-import type { Plan } from "../child/protocol.js";
-import { type Launch, type Supervisor, within } from "../supervisor.js";
-import type { Session } from "./types.js";
+import { packageFile } from "#support/product";
+import { NO_TIMEOUT, type Plan } from "./protocol.js";
+import type { Launch, Launcher, Session } from "./types.js";
+
+/** A module of ours for another process to load, by its path in `packages`. */
+export function childModule(name: string): string {
+  return fileURLToPath(packageFile(`dist/packages/${name}.js`));
+}
 
 /** The project's own copy of a package, as seen from a file or a folder's `package.json`. */
 export function installed(name: string, from: string): string | undefined {
@@ -33,15 +39,15 @@ export function knownOptions(
 
 /** A session that starts a process for each run, so that no state at all is carried over. */
 export function coldSession(
-  supervisor: Supervisor,
+  launcher: Launcher,
   launch: (plan: Plan, planFile: string) => Launch,
 ): Session {
-  const planFile = path.join(supervisor.folder(), "plan.json");
+  const planFile = path.join(launcher.folder(), "plan.json");
   return {
     async run(plan, { milliseconds, deadline }) {
       fs.writeFileSync(planFile, JSON.stringify(plan));
       const start = performance.now();
-      const child = supervisor.start(launch(plan, planFile));
+      const child = launcher.start(launch(plan, planFile));
       const exit = await within(Math.min(milliseconds, deadline - start), child.exited);
       if (exit === "late") await child.kill();
       const ending = { milliseconds: performance.now() - start, log: child.takeLog() };
@@ -49,4 +55,17 @@ export function coldSession(
     },
     close: () => Promise.resolve(undefined),
   };
+}
+
+/** The promise's value, or `"late"` after that many milliseconds. */
+export async function within<T>(milliseconds: number, promise: Promise<T>): Promise<T | "late"> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<"late">((resolve) => {
+    timer = setTimeout(resolve, Math.min(Math.max(milliseconds, 0), NO_TIMEOUT), "late");
+  });
+  try {
+    return await Promise.race([promise, late]);
+  } finally {
+    clearTimeout(timer);
+  }
 }

@@ -2,10 +2,10 @@
 import fs from "node:fs";
 import { createRequire, Module } from "node:module";
 import path from "node:path";
-import { type CircusEvent, type CircusState, listenToCircus } from "./jest-circus.js";
-import { type TransformEntry, withoutTypeErrors, wrapTransformers } from "./jest-transformer.js";
-import { createProbe, recordChildren, valueRecorder } from "./probe.js";
-import { failureOf, openJournal, PROBE, readPlan } from "./protocol.js";
+import { createProbe, recordChildren, valueRecorder } from "../guard-run/probe.js";
+import { failureOf, openJournal, PROBE, readPlan } from "../guard-run/protocol.js";
+import { type CircusEvent, type CircusState, listenToCircus } from "./guard-circus.js";
+import { type TransformEntry, withoutTypeErrors, wrapTransformers } from "./guard-transformer.js";
 
 interface ProjectConfig {
   transform: TransformEntry[];

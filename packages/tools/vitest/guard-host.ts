@@ -5,8 +5,15 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type * as VitestNode from "vitest/node";
-import { recordChildren, valueRecorder } from "./probe.js";
-import { failureOf, type Journal, LIFTED, openJournal, type Plan, readPlan } from "./protocol.js";
+import { recordChildren, valueRecorder } from "../guard-run/probe.js";
+import {
+  failureOf,
+  type Journal,
+  openJournal,
+  type Plan,
+  readPlan,
+} from "../guard-run/protocol.js";
+import { LIFTED } from "./guard-timeouts.js";
 
 type Vitest = VitestNode.Vitest;
 type Task = VitestNode.TestModule | VitestNode.TestSuite | VitestNode.TestCase;
@@ -107,7 +114,7 @@ async function start({ copy }: Plan): Promise<Vitest> {
     vite.config.server.fs.allow.push(
       setupFile,
       slash(copy.from),
-      slash(fileURLToPath(new URL(".", import.meta.url))),
+      slash(fileURLToPath(new URL("..", import.meta.url))),
     );
     substitute(vite);
   }
@@ -223,10 +230,13 @@ function record(task: Task, journal: Journal): void {
 
 function setupText(vitest: Vitest, hooked: boolean): string {
   const [major = 0, minor = 0] = vitest.version.split(".").map(Number);
-  const hooks = new URL(`load-hooks.js?plan=${encodeURIComponent(planFile)}`, import.meta.url);
+  const hooks = new URL(
+    `../guard-run/load-hooks.js?plan=${encodeURIComponent(planFile)}`,
+    import.meta.url,
+  );
   const given = [planFile, hooked ? hooks.href : undefined].map((it) => JSON.stringify(it));
   return `import { afterAll, beforeAll, vi } from "vitest";
-import { install } from ${JSON.stringify(new URL("vitest-worker.js", import.meta.url))};
+import { install } from ${JSON.stringify(new URL("guard-worker.js", import.meta.url))};
 ${
   major > 4 || (major === 4 && minor > 0)
     ? 'import { TestRunner } from "vitest"; const { getCurrentSuite } = TestRunner;'

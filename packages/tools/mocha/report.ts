@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { groupBy } from "#support/collections";
 import { splitTitle } from "#test/skip-reason";
-import type { Contents, TestResult } from "../types.js";
+import type { JsonReport, TestReport, TestResult } from "../reports/types.js";
 
 const entry = v.object({
   title: v.string(),
@@ -17,7 +17,9 @@ const report = v.object({
   pending: v.array(entry),
 });
 
-export function readMocha(json: unknown): Contents {
+export const mochaReport: JsonReport = { runners: ["Mocha"], field: "pending", read };
+
+function read(json: unknown): TestReport {
   const { stats, tests, pending } = v.parse(report, json);
   // `tests` holds the pending ones too, unmarked. Only one that passed has a speed.
   const unmatched = groupBy(pending, keyOf);

@@ -1,5 +1,5 @@
-// What the supervisor and the processes under it tell each other. This folder is loaded inside the
-// project's test runner, so it imports nothing but Node and itself.
+// What the supervisor and the processes under it tell each other. What is loaded inside the
+// project's test runner imports nothing but Node, this file, `probe.ts` and `commonjs.ts`.
 import fs from "node:fs";
 import { stripVTControlCharacters } from "node:util";
 
@@ -11,9 +11,6 @@ export const PLAN_VARIABLE = "LIVEGATE_GUARD_PLAN";
 
 /** The longest delay that a timer takes. Runners disagree on what 0 and `Infinity` mean. */
 export const NO_TIMEOUT = 2 ** 31 - 1;
-
-/** The same, in Vitest's settings. */
-export const LIFTED = { testTimeout: NO_TIMEOUT, hookTimeout: NO_TIMEOUT };
 
 export const NAME_SEPARATOR = " > ";
 

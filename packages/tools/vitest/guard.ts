@@ -1,8 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
-import { childModule, type Exit, type Supervised, within } from "../supervisor.js";
-import { knownOptions, runnerEntry } from "./shared.js";
-import type { Adapter } from "./types.js";
+import { childModule, knownOptions, runnerEntry, within } from "../guard-run/session.js";
+import type {
+  Exit,
+  GuardAdapter,
+  Launcher,
+  Session,
+  Setup,
+  Supervised,
+} from "../guard-run/types.js";
 
 const text = { type: "string" } as const;
 const OPTIONS = {
@@ -16,24 +22,30 @@ const OPTIONS = {
 
 const TEARDOWN_MS = 60_000;
 
+export const vitestGuards: GuardAdapter = {
+  open,
+  timeoutMessage: /(?:Test|Hook) timed out in \d+ms/,
+  workerVariables: ["VITEST", "VITEST_POOL_ID", "VITEST_WORKER_ID", "VITEST_MODE"],
+};
+
 /** Keeps one Vitest warm: its configuration and every unchanged module are compiled once. */
-export const vitest: Adapter = ({ folder, env, args }, supervisor) => {
-  const planFile = path.join(supervisor.folder(), "plan.json");
-  const journal = supervisor.journal();
+function open({ folder, env, args }: Setup, launcher: Launcher): Session {
+  const planFile = path.join(launcher.folder(), "plan.json");
+  const journal = launcher.journal();
   let host: Supervised | undefined;
 
   function start(from: string, testFile: string): Supervised {
     const manifest = runnerEntry("vitest/package.json", from, testFile);
     const entry = path.join(path.dirname(manifest), "dist", "node.js");
     const options = JSON.stringify(knownOptions(args, OPTIONS));
-    const hostArgs = [childModule("vitest-host"), planFile, entry, options, journal];
-    return supervisor.start({ args: hostArgs, folder, env, ipc: true });
+    const hostArgs = [childModule("tools/vitest/guard-host"), planFile, entry, options, journal];
+    return launcher.start({ args: hostArgs, folder, env, ipc: true });
   }
 
   async function stop(stopped: Supervised): Promise<void> {
     host = undefined;
     await stopped.kill();
-    supervisor.settle(journal);
+    launcher.settle(journal);
   }
 
   return {
@@ -68,7 +80,7 @@ export const vitest: Adapter = ({ folder, env, args }, supervisor) => {
       return fault === undefined ? undefined : { fault, log: last.takeLog() };
     },
   };
-};
+}
 
 /** A host that is gone is noticed by its exit. */
 function send(host: Supervised, message: string): void {

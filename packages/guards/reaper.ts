@@ -3,8 +3,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
+import { readJournal } from "#tools/guard-run/protocol";
 import { killLeftovers, killTree } from "./kill.js";
-import { readJournal } from "./protocol.js";
 
 const scratch = process.argv[2] ?? "";
 const groups = new Set<number>();

@@ -1,6 +1,6 @@
 // Selects and records tests through the events of jest-circus. Jest's own name filter ignores case,
 // and cannot tell two tests of one name apart.
-import type { Role } from "./probe.js";
+import type { Role } from "../guard-run/probe.js";
 import {
   type Failure,
   failureOf,
@@ -9,7 +9,7 @@ import {
   NAME_SEPARATOR,
   NO_TIMEOUT,
   type Plan,
-} from "./protocol.js";
+} from "../guard-run/protocol.js";
 
 interface Block {
   name: string;

@@ -1,8 +1,8 @@
 // node:test's name filter sees only the last part of a name on Node 20, and a test starts as it is
 // declared. So its functions are wrapped, and a test that is not selected is never registered.
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { Role } from "./probe.js";
-import { isSelected, type Journal, NAME_SEPARATOR, type Plan } from "./protocol.js";
+import type { Role } from "../guard-run/probe.js";
+import { isSelected, type Journal, NAME_SEPARATOR, type Plan } from "../guard-run/protocol.js";
 
 type Callable = (this: unknown, ...args: unknown[]) => unknown;
 export type NodeTest = Callable & Record<string, Callable | undefined>;

@@ -1,11 +1,11 @@
 // Required before anything else in a process that runs one file of node:test.
 import Module, { register, syncBuiltinESMExports } from "node:module";
 import { isMainThread } from "node:worker_threads";
-import { substituteRequired } from "./commonjs.js";
-import { reportTo } from "./node-reporter.js";
-import { type NodeTest, selectTests } from "./node-select.js";
-import { createProbe, recordChildren } from "./probe.js";
-import { failureOf, openJournal, PLAN_VARIABLE, PROBE, readPlan } from "./protocol.js";
+import { substituteRequired } from "../guard-run/commonjs.js";
+import { createProbe, recordChildren } from "../guard-run/probe.js";
+import { failureOf, openJournal, PLAN_VARIABLE, PROBE, readPlan } from "../guard-run/protocol.js";
+import { reportTo } from "./guard-reporter.js";
+import { type NodeTest, selectTests } from "./guard-select.js";
 
 const planFile = process.env[PLAN_VARIABLE];
 // The test's own children and workers inherit this preload, but are no part of the run.
@@ -32,7 +32,7 @@ if (planFile !== undefined && isMainThread) {
   syncBuiltinESMExports();
   substituteRequired(plan);
   if (!process.env.NODE_OPTIONS?.includes("load-hooks.js")) {
-    register(`./load-hooks.js?plan=${encodeURIComponent(planFile)}`, import.meta.url);
+    register(`../guard-run/load-hooks.js?plan=${encodeURIComponent(planFile)}`, import.meta.url);
   }
   // A fork of the test's must report as it would in an ordinary run.
   process.execArgv = process.execArgv.filter((flag) => !flag.startsWith("--test-reporter"));

@@ -11,7 +11,7 @@ export interface TestResult {
   run?: string | number | undefined;
 }
 
-export interface Contents {
+export interface TestReport {
   tests: TestResult[];
   /** node:test reports a skipped suite as one test, so a suite that ran has to answer for it. */
   suitesThatRan?: TestResult[];
@@ -19,6 +19,16 @@ export interface Contents {
   gaps: string[];
 }
 
-export interface Report extends Contents {
+/** A runner's own JSON report. */
+export interface JsonReport {
+  /** Those that write it. */
+  runners: readonly string[];
+  /** A top-level field that no other kind has. */
+  field: string;
+  /** Throws a `ValiError` if it has another shape. */
+  read: (json: unknown) => TestReport;
+}
+
+export interface LoadedReport extends TestReport {
   file: string;
 }

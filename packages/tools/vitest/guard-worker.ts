@@ -1,8 +1,9 @@
 // The first setup file of each Vitest worker.
 import { register } from "node:module";
-import { substituteRequired } from "./commonjs.js";
-import { createProbe, recordChildren } from "./probe.js";
-import { isSelected, LIFTED, NAME_SEPARATOR, openJournal, PROBE, readPlan } from "./protocol.js";
+import { substituteRequired } from "../guard-run/commonjs.js";
+import { createProbe, recordChildren } from "../guard-run/probe.js";
+import { isSelected, NAME_SEPARATOR, openJournal, PROBE, readPlan } from "../guard-run/protocol.js";
+import { LIFTED } from "./guard-timeouts.js";
 
 /** The part of Vitest's tasks that has been the same in every version. */
 interface Task {

@@ -1,5 +1,5 @@
 import type { TestEvent } from "node:test/reporters";
-import { type Failure, failureOf, type Journal, NAME_SEPARATOR } from "./protocol.js";
+import { type Failure, failureOf, type Journal, NAME_SEPARATOR } from "../guard-run/protocol.js";
 
 let run: { journal: Journal; selected: ReadonlySet<string> } | undefined;
 

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { REASON_FIELD, splitTitle } from "#test/skip-reason";
-import type { Contents, TestResult } from "../types.js";
+import type { JsonReport, TestReport, TestResult } from "../reports/types.js";
 
 const assertion = v.object({
   ancestorTitles: v.optional(v.array(v.string()), []),
@@ -21,8 +21,9 @@ const report = v.object({
   ),
 });
 
-/** Reads Jest's JSON report, and Vitest's, which has the same shape. */
-export function readJest(json: unknown): Contents {
+export const jestReport: JsonReport = { runners: ["Vitest", "Jest"], field: "testResults", read };
+
+function read(json: unknown): TestReport {
   const { testResults, wasInterrupted } = v.parse(report, json);
   const gaps = testResults
     .filter((file) => file.status === "failed" && file.assertionResults.length === 0)

@@ -1,8 +1,7 @@
 import { pathToFileURL } from "node:url";
-import { PLAN_VARIABLE } from "../child/protocol.js";
-import { childModule } from "../supervisor.js";
-import { coldSession, installed } from "./shared.js";
-import type { Adapter } from "./types.js";
+import { PLAN_VARIABLE } from "../guard-run/protocol.js";
+import { childModule, coldSession, installed } from "../guard-run/session.js";
+import type { GuardAdapter, Launcher, Session, Setup } from "../guard-run/types.js";
 
 const TAKES_A_VALUE =
   /^(?:-r|-C|--(?:require|import|conditions|env-file(?:-if-exists)?|(?:experimental-)?loader|disable-warning))$/;
@@ -18,8 +17,14 @@ function loadingFlags(args: readonly string[]): string[] {
   });
 }
 
-export const node: Adapter = ({ folder, env, args }, supervisor) =>
-  coldSession(supervisor, ({ testFile, targetFile }, planFile) => {
+export const nodeGuards: GuardAdapter = {
+  open,
+  timeoutMessage: /test timed out after/,
+  workerVariables: ["NODE_TEST_CONTEXT"],
+};
+
+function open({ folder, env, args }: Setup, launcher: Launcher): Session {
+  return coldSession(launcher, ({ testFile, targetFile }, planFile) => {
     const flags = loadingFlags(args);
     const inherited = env.NODE_OPTIONS ?? "";
     const given = `${inherited} ${flags.join(" ")}`;
@@ -28,18 +33,19 @@ export const node: Adapter = ({ folder, env, args }, supervisor) =>
     if (typed && !compiled && installed("tsx", testFile)) flags.push("--import", "tsx");
 
     // Ours must be registered first, and `NODE_OPTIONS` is read before the command line.
-    const first = [`--require ${JSON.stringify(childModule("node-preload"))}`];
+    const first = [`--require ${JSON.stringify(childModule("tools/node/guard-preload"))}`];
     if (LOADER.test(given)) {
-      const hooks = pathToFileURL(childModule("load-hooks"));
+      const hooks = pathToFileURL(childModule("tools/guard-run/load-hooks"));
       first.push(`--experimental-loader=${hooks.href}?plan=${encodeURIComponent(planFile)}`);
     }
-    const reporters = [pathToFileURL(childModule("node-reporter")).href, "spec"].flatMap((name) => [
-      `--test-reporter=${name}`,
-      "--test-reporter-destination=stdout",
-    ]);
+    const reporters = [
+      pathToFileURL(childModule("tools/node/guard-reporter")).href,
+      "spec",
+    ].flatMap((name) => [`--test-reporter=${name}`, "--test-reporter-destination=stdout"]);
     return {
       args: [...flags, ...reporters, testFile],
       folder,
       env: { ...env, NODE_OPTIONS: [...first, inherited].join(" "), [PLAN_VARIABLE]: planFile },
     };
   });
+}

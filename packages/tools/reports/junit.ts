@@ -1,7 +1,7 @@
 import { parseXml, XmlElement, XmlError } from "@rgrove/parse-xml";
 import { InputError } from "#support/errors";
 import { REASON_ANNOTATION, splitTitle } from "#test/skip-reason";
-import type { Contents, TestResult } from "../types.js";
+import type { TestReport, TestResult } from "./types.js";
 
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte|feature)$/;
 const SKIP_PROPERTIES = [REASON_ANNOTATION, "fixme"];
@@ -13,12 +13,12 @@ const FORBIDDEN =
   // eslint-disable-next-line no-control-regex -- these are the characters to remove
   /[\0-\b\v\f\x0e-\x1f\ufffe\uffff]|&#(?:x0*(?:1[\da-f]|[0-8bcef])|0*(?:[0-8]|1[124-9]|2\d|3[01]));/gi;
 
-export function readJunit(text: string): Contents {
+export function readJunit(text: string): TestReport {
   const root = parse(text);
   if (!root || !isSuite(root)) {
     throw new InputError(`it is not a JUnit report: its root element is <${root?.name ?? ""}>`);
   }
-  const contents: Required<Contents> = { tests: [], suitesThatRan: [], gaps: [] };
+  const contents: Required<TestReport> = { tests: [], suitesThatRan: [], gaps: [] };
   let runs = 0;
 
   function visit(suite: XmlElement, outer: XmlElement[]): void {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Contents, TestResult } from "../types.js";
+import type { JsonReport, TestReport, TestResult } from "../reports/types.js";
 
 const annotations = v.optional(
   v.array(v.object({ type: v.string(), description: v.nullish(v.string()) })),
@@ -38,7 +38,9 @@ const report = v.object({
   errors: v.optional(v.array(v.unknown()), []),
 });
 
-export function readPlaywright(json: unknown): Contents {
+export const playwrightReport: JsonReport = { runners: ["Playwright"], field: "suites", read };
+
+function read(json: unknown): TestReport {
   const { config, suites, errors } = v.parse(report, json);
 
   function testsOf({ specs = [], suites: inner = [] }: Suite, titles: string[]): TestResult[] {
