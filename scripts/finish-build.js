@@ -47,7 +47,7 @@ async function bundle() {
   };
   await build({ ...options, entryPoints: command, splitting: true });
   // The plugin needs all of its code at once, which one file gives soonest.
-  await build({ ...options, entryPoints: { plugin: "dist/rules/plugin.js" } });
+  await build({ ...options, entryPoints: { plugin: "dist/packages/eslint/plugin.js" } });
   fs.copyFileSync(`node_modules/${INLINED}/LICENSE`, "dist/bundle/exodus-bytes.LICENSE");
   fs.chmodSync("dist/bundle/bin.js", 0o755);
 }

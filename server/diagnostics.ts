@@ -2,11 +2,11 @@ import { type Diagnostic, DiagnosticSeverity, Range } from "vscode-languageserve
 import { parityProblems } from "#checks/parity/problems";
 import { severitiesOf } from "#config/rules";
 import { type Linted, lintFile } from "#lint/lint-file";
-import { applySuppressions } from "#lint/suppressions";
 import type { Registry } from "#model/registry";
 import { problemOf, uncheckedFiles } from "#model/unchecked";
 import type { Unchecked } from "#sources/facts";
 import { docsUrl } from "#support/product";
+import { applySuppressions } from "#suppressions/suppressions";
 import type { View } from "./view.js";
 
 const SOURCE = "livegate";
@@ -14,18 +14,18 @@ const FILE_START = Range.create(0, 0, 0, 0);
 const MANUAL = new URL("..", docsUrl("")).href;
 
 /** What `livegate check` reports for a file. */
-export function findingsIn(view: View, file: string, { cures = false } = {}): Linted[] {
+export function findingsIn(view: View, file: string, { withFixes = false } = {}): Linted[] {
   const { registry, suppressions } = view.moment;
   if (!registry.has(file)) return [];
-  const linted = cures ? lint(registry, file, true) : registry.memo(lint, file);
+  const linted = withFixes ? lint(registry, file, true) : registry.memo(lint, file);
   if (!suppressions || linted.length === 0) return linted;
   const problems = linted.map(({ problem }) => problem);
   const reported = new Set(applySuppressions(suppressions, problems).problems);
   return linted.filter(({ problem }) => reported.has(problem));
 }
 
-function lint(registry: Registry, file: string, cures = false): Linted[] {
-  const linted = lintFile(registry, file, { severities: severitiesOf(registry.config), cures });
+function lint(registry: Registry, file: string, withFixes = false): Linted[] {
+  const linted = lintFile(registry, file, { severities: severitiesOf(registry.config), withFixes });
   return linted.filter(({ finding }) => finding.messageId !== "unchecked");
 }
 

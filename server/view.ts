@@ -2,10 +2,10 @@ import path from "node:path";
 import type { Location } from "vscode-languageserver/node";
 import { URI } from "vscode-uri";
 import type { ConfigError } from "#config/parse";
-import type { Suppressions } from "#lint/suppressions";
 import type { Registry } from "#model/registry";
 import { remember } from "#support/collections";
 import type { Offsets } from "#support/offsets";
+import type { Suppressions } from "#suppressions/suppressions";
 import { FileView, type OpenFile } from "./file-view.js";
 
 export interface Moment {

@@ -1,10 +1,14 @@
 import path from "node:path";
 import { isConfigFile } from "#config/defaults";
-import { ESLINT_SUPPRESSIONS, OWN_SUPPRESSIONS, readSuppressions } from "#lint/suppressions";
 import { Project } from "#model/registry/project";
 import { realPath } from "#sources/find-root";
 import { InputError, messageOf } from "#support/errors";
 import { baseName } from "#support/paths";
+import {
+  ESLINT_SUPPRESSIONS,
+  OWN_SUPPRESSIONS,
+  readSuppressions,
+} from "#suppressions/suppressions";
 import type { Client } from "./client.js";
 import type { OpenFile } from "./file-view.js";
 import { Overlay } from "./overlay.js";

@@ -13,7 +13,7 @@ import { type Found, runRules } from "./run-rules.js";
 export interface LintOptions {
   severities: Severities;
   /** Whether to work out fixes and suggestions, which needs the file parsed. */
-  cures?: boolean;
+  withFixes?: boolean;
 }
 
 export interface Linted {
@@ -26,7 +26,7 @@ export interface Linted {
 export function lintFile(
   registry: Registry,
   file: string,
-  { severities, cures = false }: LintOptions,
+  { severities, withFixes = false }: LintOptions,
 ): Linted[] {
   const found: Found[] = [];
   for (const rule of RULE_NAMES) {
@@ -39,7 +39,7 @@ export function lintFile(
   }
   const text = found.length > 0 ? registry.text(file) : undefined;
   if (text === undefined) return [];
-  return runRules({ registry, file }, text, found, cures).map(({ rule, finding, message }) => {
+  return runRules({ registry, file }, text, found, withFixes).map(({ rule, finding, message }) => {
     const problem: Problem = {
       rule,
       severity: message.severity === 2 ? "error" : "warning",

@@ -39,13 +39,13 @@ export function runRules(
   target: Target,
   text: string,
   found: readonly Found[],
-  cures: boolean,
+  withFixes: boolean,
 ): Report[] {
   const lines = linesAsInEslint(text);
   const directives = directivesOf(target.registry, target.file, text);
   // With no comment to obey and no fix to merge, ESLint has nothing to decide, and is slow to load.
-  if (!cures && directives.length === 0) return wordDirectly(found, lines);
-  return withFindings(verify({ target, text, lines, directives }, found, cures), found, lines);
+  if (!withFixes && directives.length === 0) return wordDirectly(found, lines);
+  return withFindings(verify({ target, text, lines, directives }, found, withFixes), found, lines);
 }
 
 /** The disable comments that name one of our rules and silence none of these findings. */
@@ -75,12 +75,12 @@ function linesAsInEslint(text: string): Lines {
 function verify(
   source: { target: Target; text: string; lines: Lines; directives: readonly Directive[] },
   found: readonly Found[],
-  cures: boolean,
+  withFixes: boolean,
 ): ESLintModule.Linter.LintMessage[] {
   const { target, text, lines, directives } = source;
   const subject: Subject = {
     target,
-    wantsCures: cures,
+    withFixes: withFixes,
     findings: (id) => (found.find(({ rule }) => idOf(rule) === id)?.findings ?? []) as never[],
     takeProblem: () => undefined,
   };

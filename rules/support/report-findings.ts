@@ -7,7 +7,7 @@ import type { Offsets } from "#support/offsets";
 import { type Context, NOT_CHECKED } from "./create-rule.js";
 import { subjectOf } from "./subject.js";
 
-export interface Cures<Found extends Finding, MessageId extends string> {
+export interface Fixers<Found extends Finding, MessageId extends string> {
   /** An edit that is safe to make unasked. */
   fix?: (registry: Registry, file: string, finding: Found) => Edit[] | undefined;
   suggest?: (registry: Registry, file: string, finding: Found) => Suggestion<MessageId>[];
@@ -17,7 +17,7 @@ export interface Cures<Found extends Finding, MessageId extends string> {
 export function reportFindings<MessageId extends string, Found extends Finding<NoInfer<MessageId>>>(
   context: Context<MessageId>,
   check: Check<Found>,
-  cures: Cures<Found, NoInfer<MessageId>> = {},
+  fixers: Fixers<Found, NoInfer<MessageId>> = {},
 ): TSESLint.RuleListener {
   const { sourceCode } = context;
   const locOf = ({ start, end }: Offsets): TSESLint.AST.SourceLocation => ({
@@ -38,9 +38,9 @@ export function reportFindings<MessageId extends string, Found extends Finding<N
       if (!subject.target) return;
       const { registry, file } = subject.target;
       for (const finding of subject.findings(context.id, check)) {
-        const edits = subject.wantsCures ? cures.fix?.(registry, file, finding) : undefined;
-        const suggestions = subject.wantsCures
-          ? (cures.suggest?.(registry, file, finding) ?? [])
+        const edits = subject.withFixes ? fixers.fix?.(registry, file, finding) : undefined;
+        const suggestions = subject.withFixes
+          ? (fixers.suggest?.(registry, file, finding) ?? [])
           : [];
         context.report({
           loc: locOf(finding),

@@ -1,10 +1,10 @@
 import path from "node:path";
 import type { Check, Finding } from "#checks/types";
-import { unacceptedFindings } from "#lint/suppressions-in-linters";
 import type { Registry } from "#model/registry";
 import { problemOf } from "#model/unchecked";
 import { remember } from "#support/collections";
 import { isGarbled } from "#support/text";
+import { unacceptedFindings } from "#suppressions/in-rules";
 import type { Context } from "./create-rule.js";
 import { openFile, rootSetting } from "./projects.js";
 
@@ -12,7 +12,7 @@ import { openFile, rootSetting } from "./projects.js";
 export interface Subject {
   /** Absent if the text is no file of a project, or the configuration is bad. */
   target?: { registry: Registry; file: string };
-  wantsCures: boolean;
+  withFixes: boolean;
   findings<Found extends Finding>(rule: string, check: Check<Found>): readonly Found[];
   /** Why the file cannot be checked. Only the first rule to ask is told, so that it is said once. */
   takeProblem(): string | undefined;
@@ -41,7 +41,7 @@ function open<MessageId extends string>(context: Context<MessageId>): Subject {
   return {
     target,
     // ESLint would write the file back without the bytes that it could not decode.
-    wantsCures: !isGarbled(sourceCode.text),
+    withFixes: !isGarbled(sourceCode.text),
     findings: (rule, check) => {
       if (!target) return [];
       const { registry, file } = target;

@@ -9,9 +9,9 @@ import type { Edit } from "#support/edits";
 import { diagnosticOf, findingsIn } from "../diagnostics.js";
 import { workspaceEdit } from "../edits.js";
 import type { Request } from "../request.js";
-import { curesFor, fixAll } from "./cures.js";
 import { disableForLine } from "./disable.js";
 import { excuseEdit, excusesFor } from "./exceptions.js";
+import { fixAll, quickFixesFor } from "./quick-fixes.js";
 
 const FIX_ALL = `${CodeActionKind.SourceFixAll}.livegate`;
 const FIX_ALL_TITLE = "Fix all livegate findings in this file";
@@ -31,11 +31,11 @@ export function codeActions(request: Request, { range, context }: CodeActionPara
   if (context.only && !isAskedFor(CodeActionKind.QuickFix)) return onSave;
 
   const chosen = chosenBy(request, range, findingsIn(view, document.file));
-  // An editor asks at every move of the cursor, and cures need the file parsed.
+  // An editor asks at every move of the cursor, and fixes need the file parsed.
   if (chosen.length === 0) return onSave;
-  const cured = findingsIn(view, document.file, { cures: true });
-  const here = chosenBy(request, range, cured);
-  const fixable = cured.filter(({ eslint }) => eslint.fix);
+  const withFixes = findingsIn(view, document.file, { withFixes: true });
+  const here = chosenBy(request, range, withFixes);
+  const fixable = withFixes.filter(({ eslint }) => eslint.fix);
   const offersAll = fixable.length > 1 && here.some(({ eslint }) => eslint.fix);
   return [
     ...here.flatMap((linted) => actionsFor(request, linted)),
@@ -64,8 +64,8 @@ function actionsFor(request: Request, linted: Linted): CodeAction[] {
   const disabling = disableForLine(view.registry, document.file, document.lines, place);
   const diagnostic = diagnosticOf(view, linted);
   return [
-    ...curesFor(view, linted).map(({ edits, ...cure }) => ({
-      ...cure,
+    ...quickFixesFor(view, linted).map(({ edits, ...fix }) => ({
+      ...fix,
       edit: workspaceEdit(client, view, edits),
     })),
     ...excusesFor(linted).map((excuse) => ({

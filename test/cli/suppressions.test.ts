@@ -7,7 +7,7 @@ import {
   pruneSuppressions,
   readSuppressions,
   suppressAll,
-} from "#lint/suppressions";
+} from "#suppressions/suppressions";
 import { livegate, run } from "../support/cli.js";
 import { createProject } from "../support/project.js";
 

@@ -1,7 +1,7 @@
 // These rules report in the configuration, which only the deployment preset gives to ESLint.
 import { ESLint } from "eslint";
 import { expect, test } from "vitest";
-import livegate from "#rules/plugin";
+import livegate from "#eslint/plugin";
 import { applyEdits } from "#support/edits";
 import { createProject } from "../support/project.js";
 

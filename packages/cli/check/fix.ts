@@ -12,7 +12,7 @@ const MAX_PASSES = 10;
 export interface Fixed {
   files: number;
   failures: Unchecked[];
-  /** Adds to a finding that was left why its cure needs a person, if it has such a cure. */
+  /** Adds to a finding that was left why its fix needs a person, if it has such a fix. */
   explain: (problem: Problem) => Problem;
 }
 
@@ -22,7 +22,7 @@ export async function fixProject(
   isWanted: (file: string) => boolean,
 ): Promise<Fixed> {
   let registry = await invocation.registry();
-  const options = { severities: severitiesOf(registry.config), cures: true };
+  const options = { severities: severitiesOf(registry.config), withFixes: true };
   const originals = new Map<string, string>();
   const texts = new Map<string, string>();
   const failures: Unchecked[] = [];

@@ -2,17 +2,17 @@ import fs from "node:fs";
 import path from "node:path";
 import { PROJECT_WIDE_RULES, type RuleName, severitiesOf } from "#config/rules";
 import type { Problem } from "#lint/report";
+import type { Registry } from "#model/registry";
+import type { Unchecked } from "#sources/facts";
+import { groupBy } from "#support/collections";
+import { InputError } from "#support/errors";
 import {
   applySuppressions,
   pruneSuppressions,
   readSuppressions,
   type Scope,
   suppressAll,
-} from "#lint/suppressions";
-import type { Registry } from "#model/registry";
-import type { Unchecked } from "#sources/facts";
-import { groupBy } from "#support/collections";
-import { InputError } from "#support/errors";
+} from "#suppressions/suppressions";
 import type { Invocation, Option } from "../command.js";
 
 export const SUPPRESSION_OPTIONS: Record<string, Option> = {

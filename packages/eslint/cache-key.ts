@@ -6,10 +6,10 @@ import { fileURLToPath } from "node:url";
 import { CHECKS } from "#checks/all";
 import { isConfigFile } from "#config/defaults";
 import type { RuleName } from "#config/rules";
-import { acceptedByRules } from "#lint/suppressions-in-linters";
+import { freshProject, rootSetting } from "#rules/support/projects";
 import { findRoot, realPath } from "#sources/find-root";
 import { baseName, folderOf } from "#support/paths";
-import { freshProject, rootSetting } from "./projects.js";
+import { acceptedByRules } from "#suppressions/in-rules";
 
 /** Its findings follow from the file's own text, which ESLint already watches. */
 const SELF_CONTAINED: RuleName = "require-guard";

@@ -4,13 +4,14 @@ import type { Linter } from "eslint";
 import { severitiesOf } from "#config/rules";
 import { parseScript } from "#languages/javascript/parse";
 import { type Linted, lintFile } from "#lint/lint-file";
-import { unacceptedMessages } from "#lint/suppressions-in-linters";
 import type { Registry } from "#model/registry";
 import { problemOf } from "#model/unchecked";
+import { openFile } from "#rules/support/projects";
+import { groupBy } from "#support/collections";
 import { stripBom } from "#support/lines";
 import { VERSION } from "#support/product";
 import { isGarbled } from "#support/text";
-import { openFile } from "./projects.js";
+import { acceptedCount } from "#suppressions/in-rules";
 
 export const DEPLOYMENT_FILES = [
   "**/*.{yaml,yml}",
@@ -78,7 +79,13 @@ function ourMessages(filename: string, text: string): Linter.LintMessage[] {
   return [...(reason === undefined ? [] : [notChecked]), ...messages.map(({ eslint }) => eslint)];
 }
 
+/** Without what the suppressions accept. Disable comments have been applied already. */
 function reportedIn(registry: Registry, file: string, text: string): Linted[] {
-  const options = { severities: severitiesOf(registry.config), cures: !isGarbled(text) };
-  return unacceptedMessages(registry, file, lintFile(registry, file, options));
+  const options = { severities: severitiesOf(registry.config), withFixes: !isGarbled(text) };
+  const linted = lintFile(registry, file, options);
+  const counted = linted.filter(({ finding }) => finding.messageId !== "unchecked");
+  const accepted = [...groupBy(counted, ({ problem }) => problem.rule)].flatMap(([rule, found]) =>
+    found.length <= acceptedCount(registry, file, rule) ? found : [],
+  );
+  return linted.filter((each) => !accepted.includes(each));
 }

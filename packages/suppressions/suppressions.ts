@@ -4,8 +4,7 @@ import path from "node:path";
 import { isConfigFile } from "#config/defaults";
 import { groupBy } from "#support/collections";
 import { readTextFile } from "#support/text";
-import type { Problem } from "./report.js";
-import { type Suppression, SuppressionsFile } from "./suppressions-file.js";
+import { type Suppression, SuppressionsFile } from "./file.js";
 
 export const ESLINT_SUPPRESSIONS = "eslint-suppressions.json";
 /**
@@ -19,6 +18,13 @@ const OXLINT_CONFIG = /(?:^|\/)(?:oxlint\.config\.m?ts|\.oxlintrc\.jsonc?)$/;
 
 /** Whether a run knows all of this rule's findings in this file. Other entries are left alone. */
 export type Scope = (file: string, rule: string) => boolean;
+
+/** A finding, as far as suppressions know it. */
+interface Counted {
+  file: string;
+  rule: string;
+  severity: "error" | "warning";
+}
 
 export interface Suppressions {
   root: string;
@@ -44,7 +50,7 @@ export function readSuppressions(root: string): Suppressions {
 }
 
 /** With one finding more than its count, all of a rule's findings in that file are reported. */
-export function applySuppressions<P extends Pick<Problem, "file" | "rule">>(
+export function applySuppressions<P extends Counted>(
   { eslint, own }: Suppressions,
   problems: readonly P[],
   scope: Scope = () => false,
@@ -72,7 +78,7 @@ export function applySuppressions<P extends Pick<Problem, "file" | "rule">>(
 /** Accepts these problems from now on. Returns the names of the files that it changed. */
 export function suppressAll(
   suppressions: Suppressions,
-  problems: readonly Problem[],
+  problems: readonly Counted[],
   projectFiles: readonly string[],
   scope: Scope,
 ): string[] {
@@ -95,7 +101,7 @@ export function suppressAll(
 /** Lowers each count to what is still found. Returns the names of the files that it changed. */
 export function pruneSuppressions(
   suppressions: Suppressions,
-  problems: readonly Problem[],
+  problems: readonly Counted[],
   scope: Scope,
 ): string[] {
   const { eslint, own } = suppressions;
@@ -112,9 +118,7 @@ function save({ eslint, own }: Suppressions): string[] {
   return [eslint, own].filter((source) => source.save()).map(({ name }) => name);
 }
 
-function counter(
-  problems: readonly Pick<Problem, "file" | "rule">[],
-): (file: string, rule: string) => number {
+function counter(problems: readonly Counted[]): (file: string, rule: string) => number {
   const groups = groupBy(problems, ({ file, rule }) => `${rule} ${file}`);
   return (file, rule) => groups.get(`${rule} ${file}`)?.length ?? 0;
 }

@@ -9,20 +9,20 @@ import type { View } from "../view.js";
 
 const RETYPED = "no-retyped-env-key";
 
-export interface Cure {
+export interface QuickFix {
   title: string;
   edits: Edits;
   /** It is safe, so an editor may apply it with one keystroke. */
   isPreferred?: true;
 }
 
-export function curesFor(view: View, linted: Linted): Cure[] {
+export function quickFixesFor(view: View, linted: Linted): QuickFix[] {
   const { problem, eslint } = linted;
   const suggested = (eslint.suggestions ?? []).map(({ desc, fix: { range, text } }) => ({
     title: desc.replace(/^Import /, "Import the constant ").replace(/\.$/, ""),
     edits: new Map([[problem.file, [{ start: range[0], end: range[1], text }]]]),
   }));
-  return [...(problem.rule === RETYPED ? importCures(view, linted) : []), ...suggested];
+  return [...(problem.rule === RETYPED ? importFixes(view, linted) : []), ...suggested];
 }
 
 /** Retyped keys are the only findings with a fix that is safe to make unasked. */
@@ -31,8 +31,8 @@ export function fixAll(view: View, file: string): Edit[] {
   return isReported ? fixAllRetypedKeys(view.registry, file) : [];
 }
 
-/** ESLint's own fix cures the whole file at once, and can never edit a second one. */
-function importCures(view: View, linted: Linted): Cure[] {
+/** ESLint's own fix mends the whole file at once, and can never edit a second one. */
+function importFixes(view: View, linted: Linted): QuickFix[] {
   const { file } = linted.problem;
   const finding = linted.finding as RetypedFinding;
   const { constant } = finding;

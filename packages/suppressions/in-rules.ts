@@ -3,11 +3,9 @@
 import type { Finding } from "#checks/types";
 import { silencerOf } from "#fixes/keys/silenced";
 import type { Registry } from "#model/registry";
-import { groupBy } from "#support/collections";
 import { InputError } from "#support/errors";
-import type { Linted } from "./lint-file.js";
+import type { Suppression } from "./file.js";
 import { readSuppressions } from "./suppressions.js";
-import type { Suppression } from "./suppressions-file.js";
 
 /** The entries that the rules apply. A file that cannot be read accepts nothing. */
 export function acceptedByRules({ root }: Registry): Suppression[] {
@@ -40,20 +38,7 @@ export function unacceptedFindings<Found extends Finding>(
   return findings.length - kept.length <= count ? kept : findings;
 }
 
-/** The same for a file of another format, whose comments have been applied already. */
-export function unacceptedMessages(
-  registry: Registry,
-  file: string,
-  linted: readonly Linted[],
-): Linted[] {
-  const counted = linted.filter(({ finding }) => finding.messageId !== "unchecked");
-  const accepted = [...groupBy(counted, ({ problem }) => problem.rule)].flatMap(([rule, found]) =>
-    found.length <= acceptedCount(registry, file, rule) ? found : [],
-  );
-  return linted.filter((each) => !accepted.includes(each));
-}
-
-function acceptedCount(registry: Registry, file: string, rule: string): number {
+export function acceptedCount(registry: Registry, file: string, rule: string): number {
   const entries = acceptedByRules(registry);
   return entries.find((entry) => entry.file === file && entry.rule === rule)?.count ?? 0;
 }

@@ -2,14 +2,14 @@ import type { ESLint, Linter } from "eslint";
 import { RECOMMENDED, RULE_NAMES, type RuleName } from "#config/rules";
 import type { Severity } from "#config/types";
 import { avoidRawTransfer } from "#languages/javascript/parse";
+import { RULES } from "#rules/support/all-rules";
 import { VERSION } from "#support/product";
-import { RULES } from "./support/all-rules.js";
-import { cacheKeySettings } from "./support/cache-key.js";
+import { cacheKeySettings } from "./cache-key.js";
 import {
   DEPLOYMENT_FILES,
   deploymentProcessor,
   NOT_DEPLOYMENT_FILES,
-} from "./support/deployment-processor.js";
+} from "./deployment-processor.js";
 
 interface Plugin extends ESLint.Plugin {
   meta: { name: string; namespace: string; version: string };
