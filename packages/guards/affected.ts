@@ -1,16 +1,16 @@
 // Which guards a change can affect. In doubt a guard is run, since leaving it out is a pass.
 import { isScript } from "#languages/javascript/parse";
-import { importsOf } from "#model/modules/graph";
+import { possiblyLoadedBy } from "#model/modules/graph";
 import type { Registry } from "#model/registry";
 import { isTestPath } from "#sources/test-paths";
-import { groupBy, reachedFrom } from "#support/collections";
+import { groupBy } from "#support/collections";
 import { baseName, folderOf, foldersUpFrom, isWithin } from "#support/paths";
+import { TEST_RUNNERS } from "#tools/all";
 import { packageOf } from "#tools/npm/packages";
 import type { Guard } from "./guard.js";
 
-/** What a runner or its compiler reads, in a test's folder or above it. */
-const SETTINGS =
-  /^(?:package\.json|[jt]sconfig\b.*|(?:vite|vitest|jest|babel)[.-].*|\.(?:babelrc|swcrc|env).*)$/;
+/** What a runner's compiler or loader reads, in a test's folder or above it. */
+const SETTINGS = /^(?:package\.json|[jt]sconfig\b.*|babel[.-].*|\.(?:babelrc|swcrc|env).*)$/;
 const LOCK_FILE = /^(?:package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 const PATH_IN_TEXT = /[\w@.-][\w@./-]*/g;
 
@@ -28,20 +28,18 @@ export function affectedBy(
     // A bad declaration has no known target, and so may be what the change has broken.
     if ("problem" in subject) return true;
     const settings = foldersUpFrom(folderOf(file)).flatMap((it) => registry.memo(settingsIn, it));
-    const loaded = reachedFrom([file, subject.target.tree.file, ...settings], (each) =>
-      registry.memo(importsOf, each),
-    );
+    const starts = [file, subject.target.tree.file, ...settings];
+    const isLoaded = (each: string): boolean =>
+      starts.some((start) => possiblyLoadedBy(registry, start).has(each));
     const home = packageOf(registry, file)?.folder ?? "";
-    return (
-      [...changed].some((each) => loaded.has(each)) || untraced.some((each) => isWithin(home, each))
-    );
+    return [...changed].some(isLoaded) || untraced.some((each) => isWithin(home, each));
   };
 }
 
 /** A folder's settings files, and the scripts that they name, as they do set-up files. */
 function settingsIn(registry: Registry, folder: string): string[] {
   const files = registry.memo(filesByFolder).get(folder) ?? [];
-  const settings = files.filter((file) => SETTINGS.test(baseName(file)));
+  const settings = files.filter((file) => isSettingsFile(baseName(file)));
   const named = settings.flatMap((file) => {
     const words = settingsText(registry, file).replaceAll("<rootDir>", ".").match(PATH_IN_TEXT);
     return [...new Set(words)]
@@ -51,12 +49,20 @@ function settingsIn(registry: Registry, folder: string): string[] {
   return [...settings, ...named, ...files.filter((file) => LOCK_FILE.test(baseName(file)))];
 }
 
+function isSettingsFile(name: string): boolean {
+  return SETTINGS.test(name) || TEST_RUNNERS.some(({ configs }) => configs?.test(name));
+}
+
 /** Of a manifest, only what starts tests: its entry points would bring in the whole package. */
 function settingsText(registry: Registry, file: string): string {
   if (baseName(file) !== "package.json") return registry.text(file) ?? "";
-  const { jest, scripts } = packageOf(registry, file)?.manifest ?? {};
-  const commands = Object.values(scripts ?? {}).filter((it) => /test|jest/.test(String(it)));
-  return JSON.stringify([jest, commands]);
+  const manifest: Record<string, unknown> = { ...packageOf(registry, file)?.manifest };
+  // A runner that is a package may have its settings in the manifest, under its name.
+  const names = TEST_RUNNERS.filter(({ library }) => library).map(({ runner }) => runner);
+  const commands = Object.values(manifest.scripts ?? {}).filter((command) =>
+    ["test", ...names].some((word) => String(command).includes(word)),
+  );
+  return JSON.stringify([names.map((name) => manifest[name]), commands]);
 }
 
 function filesByFolder({ files }: Registry): Map<string, string[]> {

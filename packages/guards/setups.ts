@@ -2,7 +2,6 @@
 import path from "node:path";
 import { parseShell } from "#formats/shell/commands";
 import { launchOf, programOf } from "#formats/shell/launch";
-import { type GuardRunner, isGuardRunner } from "#languages/javascript/guards/tests";
 import { readModule } from "#languages/javascript/modules";
 import { runnerOfSpecifier } from "#languages/javascript/test-calls";
 import type { ScriptTree } from "#languages/javascript/tree";

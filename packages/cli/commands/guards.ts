@@ -1,7 +1,6 @@
 import { checkGuards } from "#guards/check";
 import { listVariants } from "#guards/guard";
 import { undeclaredTests } from "#guards/undeclared";
-import { GUARD_RUNNERS, type GuardRunner } from "#languages/javascript/guards/tests";
 import { InputError } from "#support/errors";
 import { counted } from "#support/wording";
 import { GUARD_RUNNERS, type GuardRunner } from "#tools/guard-run/runners";

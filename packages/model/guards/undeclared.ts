@@ -1,13 +1,8 @@
-import {
-  fullName,
-  isGuardRunner,
-  neverRuns,
-  testsWithBody,
-  titleOf,
-} from "#languages/javascript/guards/tests";
+import { fullName, neverRuns, testsWithBody, titleOf } from "#languages/javascript/guards/tests";
 import { type TestCall, testCallsOf } from "#languages/javascript/test-calls";
 import type { ScriptTree } from "#languages/javascript/tree";
 import type { Offsets } from "#support/offsets";
+import { isGuardRunner } from "#tools/guard-run/runners";
 import type { Registry } from "../registry.js";
 import { guardsCalls, mayDeclareGuards } from "./calls.js";
 

@@ -1,4 +1,5 @@
 // What one call of `guards` says, as far as its own file shows.
+import { isGuardRunner } from "#tools/guard-run/runners";
 import { referenceOf } from "../references.js";
 import { settled, staticString } from "../static-values.js";
 import { type Call, isFunction, unwrap } from "../syntax.js";
@@ -7,7 +8,7 @@ import type { Node, ScriptTree } from "../tree.js";
 import { type Fault, fault, type Miss } from "./faults.js";
 import { type Options, readOptions } from "./options.js";
 import { splitTarget } from "./targets.js";
-import { isGuardRunner, neverRuns, testsWithBody } from "./tests.js";
+import { neverRuns, testsWithBody } from "./tests.js";
 
 export interface WrittenTarget {
   module: string;
