@@ -15,3 +15,8 @@ export function isTestFile(file: string): boolean {
 export function isNamedAsTest(file: string): boolean {
   return /[._-](?:test|spec|cy)\.[^/]+$/.test(file);
 }
+
+/** A tool's configuration, which the tool loads and the product does not. */
+export function isToolConfig(file: string): boolean {
+  return /(?:\.config|rc)\.[^/]+$/.test(file);
+}

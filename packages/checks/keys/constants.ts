@@ -1,10 +1,15 @@
 // Which of a key's constants a file could use.
 import { type Constant, keysOf } from "#model/keys/keys";
+import {
+  exportPathsOf,
+  importedRoutes,
+  isInReach,
+  isOpenToPaths,
+  routesAcross,
+} from "#model/modules/routes";
 import type { Registry } from "#model/registry";
 import { isTestFile } from "#sources/test-paths";
 import { sharedFolders } from "#support/paths";
-import { dependsOn, packageOf } from "#tools/npm/packages";
-import { exportPathsOf, importedRoutes, publicRoutes } from "./routes.js";
 
 /** The constant that a file should use for a key: an exported one if there is one, and the nearest. */
 export function constantFor(registry: Registry, file: string, key: string): Constant | undefined {
@@ -13,7 +18,7 @@ export function constantFor(registry: Registry, file: string, key: string): Cons
     sharedFolders(file, constant.file);
   return keysOf(registry)
     .constantsOf(key)
-    .filter((constant) => isInReach(registry, file, constant))
+    .filter((constant) => isHeldAgainst(registry, file, constant))
     .toSorted((a, b) => rank(b) - rank(a))[0];
 }
 
@@ -21,20 +26,24 @@ export function isExported(registry: Registry, constant: Constant): boolean {
   return exportPathsOf(registry, constant).length > 0;
 }
 
-/** Whether an exported constant's package lets this file have it. */
+/** Whether an exported constant's package or library lets this file have it. */
 export function isImportable(registry: Registry, file: string, constant: Constant): boolean {
   return (
-    packageOf(registry, file) === packageOf(registry, constant.file) ||
-    publicRoutes(registry, file, constant).length > 0 ||
+    isOpenToPaths(registry, file, constant) ||
+    routesAcross(registry, file, constant).length > 0 ||
     importedRoutes(registry, file, constant).length > 0
   );
 }
 
-function isInReach(registry: Registry, file: string, constant: Constant): boolean {
+function isHeldAgainst(registry: Registry, file: string, constant: Constant): boolean {
+  const isTest = registry.hasMark(file, "test");
   // Product code must not come to depend on a test, and nothing can import a test file.
-  if (registry.hasMark(constant.file, "test")) {
-    if (!registry.hasMark(file, "test") || isTestFile(constant.file)) return false;
-  }
-  const [own, theirs] = [packageOf(registry, file), packageOf(registry, constant.file)];
-  return own === theirs || (own !== undefined && theirs !== undefined && dependsOn(own, theirs));
+  if (registry.hasMark(constant.file, "test") && (!isTest || isTestFile(constant.file)))
+    return false;
+  // A test is no reason to make a private name public.
+  const needsExport = isTest && registry.config.keys.retyped === "importable";
+  if (needsExport && !isExported(registry, constant)) return false;
+  return (
+    isInReach(registry, file, constant) && (!needsExport || isImportable(registry, file, constant))
+  );
 }

@@ -1,12 +1,13 @@
 // The cure for a key whose constant is private. It edits two files, so only an editor can offer it.
 import type { RetypedFinding } from "#checks/keys/retyped";
-import { publicSpecifiers } from "#checks/keys/routes";
 import { isComponent } from "#languages/javascript/components";
 import { moduleExports } from "#languages/javascript/references";
 import { lookUp } from "#languages/javascript/scope";
 import { unwrap } from "#languages/javascript/syntax";
 import type { ScriptTree } from "#languages/javascript/tree";
 import type { Constant } from "#model/keys/keys";
+import { isOpenToPaths, publicSpecifiers } from "#model/modules/routes";
+import { importsBetween } from "#model/modules/unit-imports";
 import type { Registry } from "#model/registry";
 import { reachedFrom } from "#support/collections";
 import { type Edit, insertion } from "#support/edits";
@@ -41,11 +42,14 @@ export function exportAndImport(
 
 function specifierOf(registry: Registry, tree: ScriptTree, constant: Constant): string | undefined {
   const { file } = tree;
-  const home = packageOf(registry, constant.file);
-  if (!home || home === packageOf(registry, file)) {
+  if (isOpenToPaths(registry, file, constant))
     return specifierFor(registry, file, constant, systemOf(registry, tree, constant.file));
-  }
-  return publicSpecifiers(registry, home, constant).find((specifier) => {
+  const home = packageOf(registry, constant.file);
+  const specifiers =
+    home && home !== packageOf(registry, file)
+      ? publicSpecifiers(registry, home, constant)
+      : importsBetween(registry, file, constant.file).map(({ specifier }) => specifier);
+  return specifiers.find((specifier) => {
     const entry = registry.resolve(file, specifier);
     return entry !== undefined && exportsAllOf(registry, entry, constant.file);
   });

@@ -1,51 +1,25 @@
 // Why importing a constant could change what a program does.
-import type { Route } from "#checks/keys/routes";
 import { isComponent } from "#languages/javascript/components";
 import type { ScriptTree } from "#languages/javascript/tree";
 import type { Constant } from "#model/keys/keys";
 import { lineOfMock, mocksIn, testsThatMayMock } from "#model/modules/mocks";
+import type { Route } from "#model/modules/routes";
 import { followName } from "#model/modules/symbols";
 import type { Registry } from "#model/registry";
+import { unitOf, unitsUsedBy } from "#model/units";
 import { at } from "#sources/facts";
-import { isTestFile } from "#sources/test-paths";
-import { isRecord, reachedFrom } from "#support/collections";
+import { isTestFile, isToolConfig } from "#sources/test-paths";
+import { isRecord } from "#support/collections";
 import { isWithin } from "#support/paths";
-import { allPackages, dependsOn, packageOf } from "#tools/npm/packages";
+import { dependsOn, packageOf } from "#tools/npm/packages";
 import { sourceRootOf, tsconfigFor } from "#tools/typescript/tsconfig";
+import type { Hazard } from "./hazard-messages.js";
 import { sideOf } from "./load-effects.js";
 import { isTypeScript, needsCompiling } from "./loads.js";
-import { bareName, closureOf, leadsTo, loadingOf } from "./module-graph.js";
+import { bareName, footprintOf, leadsTo, loadingOf } from "./module-graph.js";
 import { declaredType, isClassicScript, moduleKindOf, type System } from "./module-system.js";
 import { hazardOfRedirect } from "./redirects.js";
 import { hazardOfShipping } from "./shipping.js";
-import { isToolConfig } from "./specifiers.js";
-
-export type HazardId =
-  | "apart"
-  | "boundary"
-  | "classicScript"
-  | "cycle"
-  | "devDependency"
-  | "hoisted"
-  | "importsTypeScript"
-  | "loadsPackage"
-  | "mayBeInlined"
-  | "mocked"
-  | "needsLiteral"
-  | "notOwnSource"
-  | "outsideRoot"
-  | "pinned"
-  | "redirected"
-  | "requiresEsm"
-  | "serialised"
-  | "sideEffects"
-  | "takenAlone"
-  | "unpublished";
-
-export interface Hazard {
-  id: HazardId;
-  data?: Record<string, string>;
-}
 
 export interface Importing {
   registry: Registry;
@@ -70,18 +44,17 @@ export function hazardOfImport(importing: Importing): Hazard | undefined {
     cycle(importing) ??
     otherMock(importing) ??
     hazardOfRedirect(registry, tree.file, route) ??
-    (isLoaded ? undefined : hazardOfShipping(registry, tree.file, route.module))
+    (isLoaded ? undefined : hazardOfShipping(registry, tree.file, route))
   );
 }
 
 /** In a cycle, even a module that is imported already may not have run when its constant is used. */
 function cycle({ registry, tree: { file }, route: { module } }: Importing): Hazard | undefined {
   // The walk parses all that the module loads, so it is left out where there is no way back.
-  if (isTestFile(file)) return undefined;
-  const upstream = reachedFrom([packageOf(registry, module)], (found) =>
-    allPackages(registry).filter((other) => found && dependsOn(found, other)),
-  );
-  const isCycle = upstream.has(packageOf(registry, file)) && leadsTo(registry, module, file);
+  const [own, theirs] = [unitOf(registry, file), unitOf(registry, module)];
+  const isOneWay =
+    unitsUsedBy(registry, own).has(theirs) && !unitsUsedBy(registry, theirs).has(own);
+  const isCycle = !isTestFile(file) && !isOneWay && leadsTo(registry, module, file);
   return isCycle ? { id: "cycle", data: { module } } : undefined;
 }
 
@@ -92,7 +65,7 @@ function ownMock(importing: Importing): Hazard | undefined {
     if (modulesOnTheWay(importing).includes(module)) return true;
     if (isLoaded) return false;
     // A new import would run the mock's factory sooner than it runs now.
-    const { modules, builtins } = closureOf(registry, route.module);
+    const { modules, builtins } = footprintOf(registry, route.module);
     return modules.has(module) || builtins.has(module);
   });
   return mock && { id: "mocked", data: { place: at({ file: tree.file, line: mock.line }) } };
@@ -133,7 +106,7 @@ function crossesSides({ registry, tree, route, constant }: Importing): Hazard | 
 }
 
 function hazardOfLoading({ registry, tree, route }: Importing): Hazard | undefined {
-  const { effect, modules, builtins, packages } = closureOf(registry, route.module);
+  const { effect, modules, builtins, packages } = footprintOf(registry, route.module);
   const { file } = tree;
   if (modules.has(file)) return { id: "cycle", data: { module: route.module } };
   if (effect) return { id: "sideEffects", data: { place: at(effect) } };
@@ -157,14 +130,15 @@ function hazardOfSetUp(importing: Importing): Hazard | undefined {
   const { module } = route;
   if (isClassicScript(tree)) return { id: "classicScript" };
   const [own, theirs] = [packageOf(registry, file), packageOf(registry, module)];
-  if (own === theirs && importsUncompiled(importing))
+  if ((own === theirs || route.importer !== undefined) && importsUncompiled(importing))
     return { id: "importsTypeScript", data: { module } };
   if (requiresEsm(importing)) return { id: "requiresEsm", data: { module } };
-  if (own !== theirs) {
-    const name = theirs?.name ?? "";
-    const isInstalled = ["dependencies", "peerDependencies"]
-      .map((table) => own?.manifest[table])
-      .some((table) => isRecord(table) && Object.hasOwn(table, name));
+  if (own !== theirs && route.importer === undefined) {
+    if (!own || !theirs || !dependsOn(own, theirs)) return { id: "apart", data: { module } };
+    const name = theirs.name ?? "";
+    const isInstalled = [own.manifest.dependencies, own.manifest.peerDependencies].some(
+      (table) => isRecord(table) && Object.hasOwn(table, name),
+    );
     const isShipped = !registry.hasMark(file, "test") && !isToolConfig(file);
     return isShipped && !isInstalled ? { id: "devDependency", data: { name } } : undefined;
   }

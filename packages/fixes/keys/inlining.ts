@@ -13,7 +13,7 @@ import {
   type Package,
   packageOf,
 } from "#tools/npm/packages";
-import type { Hazard } from "./hazards.js";
+import type { Hazard } from "./hazard-messages.js";
 
 const BUNDLER =
   /(?<![a-z])(?:webpack|rspack|rsbuild|esbuild|rollup|rolldown|parcel|browserify|envify|tsup|tsdown|unbuild|ncc|metro|wrangler|react-scripts|vite(?![a-z-]))/;

@@ -2,6 +2,7 @@
 // to any other file.
 import { isBuiltin } from "node:module";
 import { findRetypedKeys } from "#checks/keys/retyped";
+import { importsOf, staticImportsOf } from "#model/modules/graph";
 import type { Registry } from "#model/registry";
 import { reachedFrom, remember } from "#support/collections";
 import type { FileFacts } from "#tools/repository";
@@ -18,7 +19,7 @@ export interface Loading {
 }
 
 /** All that comes with a module, up to the first side effect. */
-export interface Closure {
+export interface Footprint {
   effect?: { file: string; line: number };
   modules: Set<string>;
   /** Without `node:`. */
@@ -48,27 +49,27 @@ export function loadingOf(registry: Registry, file: string): Loading {
   });
 }
 
-export function closureOf(registry: Registry, module: string): Closure {
-  return registry.memo(findClosure, module);
+export function footprintOf(registry: Registry, module: string): Footprint {
+  return registry.memo(findFootprint, module);
 }
 
-function findClosure(registry: Registry, module: string): Closure {
-  const closure: Closure = {
+function findFootprint(registry: Registry, module: string): Footprint {
+  const footprint: Footprint = {
     modules: new Set([module]),
     builtins: new Set(),
     packages: new Set(),
   };
-  for (const file of closure.modules) {
+  for (const file of footprint.modules) {
     const { effect, specifiers } = loadingOf(registry, file);
-    if (effect !== undefined) return { ...closure, effect: { file, line: effect } };
+    if (effect !== undefined) return { ...footprint, effect: { file, line: effect } };
     for (const specifier of specifiers) {
       const next = registry.resolve(file, specifier);
-      if (next !== undefined) closure.modules.add(next);
-      else if (isBuiltin(specifier)) closure.builtins.add(bareName(specifier));
-      else closure.packages.add(specifier);
+      if (next !== undefined) footprint.modules.add(next);
+      else if (isBuiltin(specifier)) footprint.builtins.add(bareName(specifier));
+      else footprint.packages.add(specifier);
     }
   }
-  return closure;
+  return footprint;
 }
 
 export function bareName(specifier: string): string {
@@ -86,36 +87,20 @@ export function leadsTo(
 }
 
 function everLoaded(registry: Registry, from: string): Set<string> {
-  return reachedFrom([from], (file) => edgesOf(registry, file).map(({ module }) => module));
+  return reachedFrom([from], (it) => [...importsOf(registry, it), ...gainedBy(registry, it)]);
 }
 
 function loadedAtOnce(registry: Registry, from: string): Set<string> {
-  return reachedFrom([from], (file) =>
-    edgesOf(registry, file).flatMap(({ module, deferred }) => (deferred ? [] : module)),
-  );
+  return reachedFrom([from], (it) => [...staticImportsOf(registry, it), ...gainedBy(registry, it)]);
 }
 
-interface Edge {
-  module: string;
-  deferred?: true;
+/** ESLint fixes each file without seeing the others' fixes, and two of them can close a cycle. */
+function gainedBy(registry: Registry, file: string): string[] {
+  return (registry.isUnsaved(file) ? registry : registry.saved).memo(findGained, file);
 }
 
-function edgesOf(registry: Registry, file: string): Edge[] {
-  const facts = registry.facts(file);
-  const { script } = facts;
-  if (!script) return [];
-  return remember(registry.saved.memo(edgeTable), facts, () => [
-    ...script.imports.flatMap(({ specifier, typeOnly, deferred }) => {
-      const module = typeOnly ? undefined : registry.resolve(file, specifier);
-      return module === undefined ? [] : { module, deferred };
-    }),
-    // ESLint fixes each file without seeing the others' fixes, and two of them can close a cycle.
-    ...findRetypedKeys(registry, file)
-      .filter(({ messageId }) => messageId === "retyped")
-      .map(({ constant }) => ({ module: constant.file })),
-  ]);
-}
-
-function edgeTable(): WeakMap<FileFacts, Edge[]> {
-  return new WeakMap();
+function findGained(registry: Registry, file: string): string[] {
+  return findRetypedKeys(registry, file)
+    .filter(({ messageId }) => messageId === "retyped")
+    .map(({ constant }) => constant.file);
 }

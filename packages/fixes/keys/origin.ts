@@ -6,7 +6,7 @@ import { pathMatcher } from "#support/globs";
 import { fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
 import { packageOf } from "#tools/npm/packages";
 import { tsconfigFor } from "#tools/typescript/tsconfig";
-import type { Hazard } from "./hazards.js";
+import type { Hazard } from "./hazard-messages.js";
 import { isTypeScript } from "./loads.js";
 
 const KINDS_BY_PATH = Object.entries({

@@ -1,23 +1,29 @@
 // Decides, for one use of a key, how its constant gets there and whether that is safe.
-import { importedRoutes, publicRoutes, type Route, routeThrough } from "#checks/keys/routes";
 import { bindingOf, lookUp } from "#languages/javascript/scope";
 import { closest, isFunction } from "#languages/javascript/syntax";
 import type { Node, ScriptTree } from "#languages/javascript/tree";
 import { type Constant, keysOf } from "#model/keys/keys";
+import {
+  importedRoutes,
+  isOpenToPaths,
+  type Route,
+  routesAcross,
+  routeThrough,
+} from "#model/modules/routes";
 import type { Registry } from "#model/registry";
 import { remember } from "#support/collections";
 import { lazy } from "#support/lazy";
 import type { Offsets } from "#support/offsets";
-import { packageOf } from "#tools/npm/packages";
 import { blockOf, isShared } from "./blocks.js";
 import { declarationOf } from "./declaration.js";
-import { type Hazard, hazardOfImport } from "./hazards.js";
+import type { Hazard } from "./hazard-messages.js";
+import { hazardOfImport } from "./hazards.js";
 import { hazardOfInlining } from "./inlining.js";
 import { isExecuted, isTypeScript, type Load, loadsOf } from "./loads.js";
 import { declaredType, type System, systemOf } from "./module-system.js";
 import { hazardOfOrigin } from "./origin.js";
 import { leadingLoads } from "./placement.js";
-import { specifierFor } from "./specifiers.js";
+import { sharesSetUp, specifierFor } from "./specifiers.js";
 import { isReplaceable, nodeAt } from "./spelling.js";
 import { hazardOfUse, type Use } from "./surroundings.js";
 
@@ -128,18 +134,16 @@ export class Planner {
       const { registry, tree } = this;
       const { file } = tree;
       const imported = importedRoutes(registry, file, constant);
-      if (packageOf(registry, file) !== packageOf(registry, constant.file)) {
-        return [...imported, ...publicRoutes(registry, file, constant)];
-      }
-      if (imported[0]?.module === constant.file) return imported;
-      const specifier = specifierFor(
-        registry,
-        file,
-        constant,
-        systemOf(registry, tree, constant.file),
+      const across = routesAcross(registry, file, constant).filter(
+        ({ importer = file }) => importer === file || sharesSetUp(registry, file, importer),
       );
+      const known = [...imported, ...across];
+      if (known[0]?.module === constant.file || !isOpenToPaths(registry, file, constant))
+        return known;
+      const system = systemOf(registry, tree, constant.file);
+      const specifier = specifierFor(registry, file, constant, system);
       const direct = routeThrough(registry, file, specifier, constant);
-      return direct ? [...imported, direct] : imported;
+      return direct ? [...known, direct] : known;
     });
   }
 
@@ -148,7 +152,7 @@ export class Planner {
     const isLoaded = this.#loadsBefore(route, node).some((load) =>
       remember(this.#executed, load, () => isExecuted(tree, load)),
     );
-    return remember(this.#hazards, [route.module, constant.file, isLoaded].join("\0"), () =>
+    return remember(this.#hazards, JSON.stringify([route, constant.file, isLoaded]), () =>
       hazardOfImport({
         registry,
         tree,

@@ -1,14 +1,14 @@
 // Settings that answer an import with another module, which may lack the constant.
 import path from "node:path";
-import type { Route } from "#checks/keys/routes";
 import { keyName, propertyValue, stringOf, unwrap } from "#languages/javascript/syntax";
 import type { Node, ScriptTree } from "#languages/javascript/tree";
+import type { Route } from "#model/modules/routes";
 import type { Registry } from "#model/registry";
 import { isRecord } from "#support/collections";
 import { escapeRegExp } from "#support/globs";
 import { baseName, folderOf, isWithin } from "#support/paths";
 import { jsonAt } from "#tools/json-files";
-import type { Hazard } from "./hazards.js";
+import type { Hazard } from "./hazard-messages.js";
 
 const SETTINGS =
   /^(?:package\.json|jest[.-].*(?:json|[jt]s)|(?:vite|vitest|webpack|rspack|rollup)\..*[jt]s)$/;

@@ -5,7 +5,7 @@ import { remember } from "#support/collections";
 import { applyEdits, type Edit } from "#support/edits";
 import type { Suggestion } from "../types.js";
 import { carryOut } from "./carry-out.js";
-import type { HazardId } from "./hazards.js";
+import type { HazardId } from "./hazard-messages.js";
 import { type Plan, type Planner, plannerFor } from "./plan.js";
 import { silencerOf } from "./silenced.js";
 

@@ -1,22 +1,23 @@
 // A new import is safe only if the module is sure to be wherever the file is taken.
 import { importsOf } from "#model/modules/graph";
+import type { Route } from "#model/modules/routes";
 import type { Registry } from "#model/registry";
 import { textOf } from "#model/texts";
-import { isNamedAsTest } from "#sources/test-paths";
+import { unitOf } from "#model/units";
+import { isNamedAsTest, isToolConfig } from "#sources/test-paths";
 import { isRecord } from "#support/collections";
 import { ignoreRules, pathMatcher } from "#support/globs";
 import { fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
 import { type Package, packageOf } from "#tools/npm/packages";
-import type { Hazard } from "./hazards.js";
-import { closureOf } from "./module-graph.js";
+import type { Hazard } from "./hazard-messages.js";
+import { footprintOf, loadingOf } from "./module-graph.js";
 import { kindByPath } from "./origin.js";
-import { isToolConfig } from "./specifiers.js";
 import { scriptNaming, takerOf } from "./takers.js";
 
 export function hazardOfShipping(
   registry: Registry,
   file: string,
-  module: string,
+  { module, specifier, importer }: Route,
 ): Hazard | undefined {
   const apart: Hazard = { id: "apart", data: { module } };
   if (kindByPath(registry, module) !== undefined) return apart;
@@ -24,11 +25,16 @@ export function hazardOfShipping(
   if (isNamedAsTest(file)) return undefined;
   const own = packageOf(registry, file);
   // Another package comes by being installed.
-  const modules =
-    own === packageOf(registry, module) ? [...closureOf(registry, module).modules] : [];
+  const isInstalled = own !== packageOf(registry, module) && importer === undefined;
+  const modules = isInstalled ? [] : [...footprintOf(registry, module).modules];
+  const unit = unitOf(registry, file);
+  // What the unit's product loads already is shipped with the unit.
+  const comesWithUnit =
+    importer !== undefined && loadingOf(registry, importer).specifiers.includes(specifier);
+  if (!comesWithUnit && !modules.every((each) => isWithin(unit, each))) return apart;
   const imports = importsOf(registry, file);
   const place =
-    takerOf(registry, file, modules) ??
+    takerOf(registry, file, modules, comesWithUnit ? unit : "") ??
     dockerIgnoring(registry, file, modules) ??
     (imports.length === 0 ? scriptNaming(registry, file) : undefined);
   if (place !== undefined) return { id: "takenAlone", data: { place } };
@@ -43,7 +49,7 @@ export function hazardOfShipping(
   const topFolderOf = (each: string): string =>
     each.slice(0, each.indexOf("/", fileIn(folder, "").length) + 1);
   const isBeside = [file, ...imports].some((each) => topFolderOf(each) === topFolderOf(module));
-  return isTooling || isBeside ? undefined : apart;
+  return isTooling || isBeside || comesWithUnit ? undefined : apart;
 }
 
 function dockerIgnoring(

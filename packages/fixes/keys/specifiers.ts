@@ -1,9 +1,10 @@
 // How a file would name another module of its own package, going by how it and its neighbours do.
 import path from "node:path";
-import { expansionsOf, SCRIPT_EXTENSION } from "#checks/keys/routes";
 import { type Constant, keysOf } from "#model/keys/keys";
+import { expansionsOf, SCRIPT_EXTENSION } from "#model/modules/routes";
 import { nearestFile } from "#model/nearest-file";
 import type { Registry } from "#model/registry";
+import { isToolConfig } from "#sources/test-paths";
 import { isRecord } from "#support/collections";
 import { fileIn, folderOf, isWithin, sharedFolders } from "#support/paths";
 import { packageOf } from "#tools/npm/packages";
@@ -22,11 +23,6 @@ interface Example {
 
 /** Each one may have to be parsed. */
 const MAX_NEIGHBOURS = 8;
-const TOOL_CONFIG = /(?:\.config|rc)\.[^/]+$/;
-
-export function isToolConfig(file: string): boolean {
-  return TOOL_CONFIG.test(file);
-}
 
 export function specifierFor(
   registry: Registry,
@@ -94,7 +90,7 @@ function aliasPatterns(registry: Registry, file: string): Record<string, string>
 }
 
 /** Tools load their configuration, and Node a lone script, without the aliases of the source. */
-function sharesSetUp(registry: Registry, file: string, other: string): boolean {
+export function sharesSetUp(registry: Registry, file: string, other: string): boolean {
   if (isToolConfig(file) || tsconfigFor(registry, file) !== tsconfigFor(registry, other))
     return false;
   const folder = packageOf(registry, file)?.folder ?? "";

@@ -17,7 +17,7 @@ import { resolveSymbol } from "#model/modules/symbols";
 import type { Registry } from "#model/registry";
 import { blockOf } from "./blocks.js";
 import { declarationOf } from "./declaration.js";
-import type { Hazard } from "./hazards.js";
+import type { Hazard } from "./hazard-messages.js";
 import { isTypeScript } from "./loads.js";
 import { nodeAt } from "./spelling.js";
 

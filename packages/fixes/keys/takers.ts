@@ -1,12 +1,12 @@
 // Who may take a file away from its place: an image, a volume, a command, a page or a script.
-import { isNamedDockerfile } from "#formats/dockerfile";
 import type { Registry } from "#model/registry";
 import { append, firstOf } from "#support/collections";
 import { pathMatcher } from "#support/globs";
 import { baseName, folderOf, foldersUpFrom, isWithin, sharedEnding } from "#support/paths";
 import { packageOf } from "#tools/npm/packages";
 
-const UNIT_FILE = /^(?:project\.json|action\.ya?ml|function\.json|serverless\.ya?ml|fly\.toml)$/;
+/** Beside the deployable units of the model, these have their folder deployed by itself. */
+const UNIT_FILE = /^(?:action\.ya?ml|function\.json|serverless\.ya?ml|fly\.toml)$/;
 const TELLS_OF_PATHS = /\.(?:html?|tf|mk)$|(?:^|\/)(?:Makefile|[jJ]ustfile|serverless\.ya?ml)$/;
 const RUNS = /(?<![\w./-])(?:node|nodemon|tsx|ts-node|bun|deno|tsc|eslint|vitest|jest)(?![\w.:/-])/;
 const COPIES = /\b(?:COPY|ADD|cp|scp|rsync|zip|tar|mv|cat|curl)\b|\s(?:-v|--volume|--mount|<)\s/;
@@ -35,14 +35,15 @@ interface Takers {
   globs: Glob[];
 }
 
-/** Where a file is taken, or a folder that holds it, without these modules of its package. */
+/** Where a file is taken, or a folder below `top` that holds it, without these modules. */
 export function takerOf(
   registry: Registry,
   file: string,
   modules: readonly string[],
+  top: string,
 ): string | undefined {
   const { units, namings, globs } = registry.saved.memo(indexTakers);
-  const folders = foldersUpFrom(folderOf(file));
+  const folders = foldersUpFrom(folderOf(file)).filter((folder) => !isWithin(folder, top));
   const alone = [file, ...folders.filter((folder) => !modules.every((it) => isWithin(folder, it)))];
   const named = firstOf(alone, (place) => {
     const wanted = asSource(place);
@@ -74,8 +75,7 @@ function namedByScripts(registry: Registry): Map<string, string> {
 function indexTakers(registry: Registry): Takers {
   const takers: Takers = { units: new Map(), namings: new Map(), globs: [] };
   for (const file of registry.files) {
-    if (UNIT_FILE.test(baseName(file)) || isNamedDockerfile(file))
-      takers.units.set(folderOf(file), file);
+    if (UNIT_FILE.test(baseName(file))) takers.units.set(folderOf(file), file);
     const isManifest = baseName(file) === "package.json";
     commandsIn(registry, file).forEach((line, index) => {
       const copies = COPIES.test(line);

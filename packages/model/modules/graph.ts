@@ -23,6 +23,10 @@ export function importsOf(registry: Registry, file: string): readonly string[] {
   return edgesOf(registry, file).possible;
 }
 
+export function staticImportsOf(registry: Registry, file: string): readonly string[] {
+  return edgesOf(registry, file).certain;
+}
+
 /** A file, and all that is loaded whenever it is. */
 export function certainlyLoadedBy(registry: Registry, file: string): ReadonlySet<string> {
   return registry.memo(followCertain, file);
@@ -39,7 +43,7 @@ export function brokenLinkFrom(registry: Registry, file: string): BrokenLink | u
 }
 
 function followCertain(registry: Registry, start: string): Set<string> {
-  return reachedFrom([start], (file) => edgesOf(registry, file).certain);
+  return reachedFrom([start], (file) => staticImportsOf(registry, file));
 }
 
 function followPossible(registry: Registry, start: string): Set<string> {

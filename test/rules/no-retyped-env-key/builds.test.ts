@@ -75,7 +75,6 @@ const shipping = [
   risky("takenAlone", "COPY of the file", copying("COPY src/worker/use.js /app/"), UP),
   risky("takenAlone", "COPY of its folder", copying("COPY ./src/worker/*.js ./"), UP),
   risky("takenAlone", "COPY of its build", copying("COPY --from=b /app/dist/worker/use.js ."), UP),
-  risky("takenAlone", "its own image", beside({ "src/worker/Dockerfile": "COPY . ." }, WORKER), UP),
   risky(
     "takenAlone",
     "a volume",

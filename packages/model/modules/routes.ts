@@ -1,10 +1,13 @@
-// The imports through which a file can reach a constant, other than a path to its module.
+// Whether a file can reach a constant, and through which imports other than a path to its module.
 import path from "node:path";
-import { type Constant, keysOf } from "#model/keys/keys";
-import { mayExport, resolveSymbol } from "#model/modules/symbols";
-import type { Registry } from "#model/registry";
 import { isRecord, remember } from "#support/collections";
-import { type Package, packageOf, targetsOf } from "#tools/npm/packages";
+import { dependsOn, type Package, packageOf, targetsOf } from "#tools/npm/packages";
+import { tsconfigFor } from "#tools/typescript/tsconfig";
+import { type Constant, keysOf } from "../keys/keys.js";
+import type { Registry } from "../registry.js";
+import { unitOf } from "../units.js";
+import { mayExport, resolveSymbol } from "./symbols.js";
+import { importsBetween } from "./unit-imports.js";
 
 export interface Route {
   specifier: string;
@@ -12,9 +15,52 @@ export interface Route {
   module: string;
   /** An export of that module, then its members. */
   path: string[];
+  /** Another file of the unit that imports by this specifier. */
+  importer?: string;
 }
 
 export const SCRIPT_EXTENSION = /\.[cm]?[jt]sx?$/;
+
+/** Whether a file's deployable unit holds a constant, depends on the one that does, or imports it. */
+export function isInReach(registry: Registry, file: string, constant: Constant): boolean {
+  return (
+    unitOf(registry, file) === unitOf(registry, constant.file) ||
+    isDependency(registry, file, constant) ||
+    importsBetween(registry, file, constant.file).length > 0
+  );
+}
+
+/** A manifest does not speak for the units within its package, nor for those within the other. */
+function isDependency(registry: Registry, file: string, constant: Constant): boolean {
+  const [own, theirs] = [file, constant.file].map((each) => {
+    const found = packageOf(registry, each);
+    return found?.folder === unitOf(registry, each) ? found : undefined;
+  });
+  return own !== undefined && theirs !== undefined && dependsOn(own, theirs);
+}
+
+/** Whether a file may name the constant's module by its path, and not only by an entry point. */
+export function isOpenToPaths(registry: Registry, file: string, constant: Constant): boolean {
+  if (unitOf(registry, file) === unitOf(registry, constant.file)) return true;
+  if (packageOf(registry, file) !== packageOf(registry, constant.file)) return false;
+  const entries = tsconfigFor(registry, file)?.paths?.table ?? {};
+  return importsBetween(registry, file, constant.file).some(
+    ({ specifier }) => !Object.hasOwn(entries, specifier),
+  );
+}
+
+/** The routes into another unit: by the aliases that this one uses, or by that one's package. */
+export function routesAcross(registry: Registry, file: string, constant: Constant): Route[] {
+  if (unitOf(registry, file) === unitOf(registry, constant.file)) return [];
+  if (isDependency(registry, file, constant)) return publicRoutes(registry, file, constant);
+  const inUse = importsBetween(registry, file, constant.file).flatMap(({ importer, specifier }) => {
+    const route = specifier.startsWith(".")
+      ? undefined
+      : routeThrough(registry, file, specifier, constant);
+    return route ? { ...route, importer } : [];
+  });
+  return [...inUse, ...publicRoutes(registry, file, constant)];
+}
 
 /** The exports of a constant's own module that lead to it, each with the members that follow. */
 export function exportPathsOf(registry: Registry, { file, name, hidden }: Constant): string[][] {
@@ -64,11 +110,12 @@ export function importedRoutes(registry: Registry, file: string, constant: Const
 const BARREL = /(?:^|\/)(?:index|mod|main|exports|\w*(?:const|key|env|config|name)\w*)\.[^/]+$/i;
 
 /** The routes that the constant's package offers to other packages. */
-export function publicRoutes(registry: Registry, file: string, constant: Constant): Route[] {
-  const home = packageOf(registry, constant.file);
+function publicRoutes(registry: Registry, file: string, constant: Constant): Route[] {
+  const [own, home] = [packageOf(registry, file), packageOf(registry, constant.file)];
+  if (!home || home === own) return [];
   const known = remember(registry.memo(routeTable), constant, () => new Map<unknown, Route[]>());
-  return remember(known, packageOf(registry, file), () =>
-    home ? routesThrough(registry, file, publicSpecifiers(registry, home, constant), constant) : [],
+  return remember(known, own, () =>
+    routesThrough(registry, file, publicSpecifiers(registry, home, constant), constant),
   );
 }
 
