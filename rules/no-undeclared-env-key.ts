@@ -10,7 +10,7 @@ export default createRule({
     schema: [],
     messages: {
       undeclared:
-        "{{key}} is read, and no schema, example, turbo.json or setter has it. Declare it, or list it under keys.external if something else sets it.",
+        "{{key}} is read here, but nothing sets it and no schema or example env file lists it, so nobody can know to set it. Add it to one, or list it under keys.external if it is set outside the repository.",
     },
   },
   create: (context) => reportFindings(context, findUndeclaredKeys),

@@ -10,7 +10,9 @@ export default createRule({
     schema: [],
     messages: {
       unread:
-        "{{key}} is set, and nothing reads it. Remove it, or list it under keys.external if something else reads it.",
+        "{{key}} is set here, but no code reads it, so the setting has no effect. Remove it, or list it under keys.external if a dependency or another program reads it.",
+      unusedField:
+        "{{key}} is in this schema, but no code uses its value, so whoever sets it changes nothing. Remove the field, or list it under keys.external if a dependency reads it.",
     },
   },
   create: (context) => reportFindings(context, findUnreadKeys),

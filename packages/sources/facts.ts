@@ -11,7 +11,7 @@ export interface Span extends Offsets {
  * - `set`: code puts it there, or deletes it.
  * - `supply`: a deployment, CI, dotenv or shell file puts it there.
  * - `document`: it is listed without being supplied, as by a commented dotenv line or `turbo.json`.
- * - `declare`: a constant or an env interface names it.
+ * - `declare`: a constant, an env interface or a schema's field names it.
  */
 export type KeyRole = "read" | "set" | "supply" | "document" | "declare";
 
@@ -30,6 +30,20 @@ export interface Assignment {
   holder?: string;
 }
 
+/** What a schema demands of a variable, and what it makes of its text. */
+export interface Field {
+  /** The schema is known to reject an environment that lacks it. */
+  needed?: true;
+  /** It is one of a list of words. */
+  hasChoices?: true;
+  /** `boolean` is true for words such as `true` and `1`; `truthy` is, for any text at all. */
+  output: "text" | "number" | "boolean" | "truthy" | "equals" | "other";
+  /** Where the text is written that `equals` compares it with. */
+  equals?: Offsets;
+  /** A runtime map fills it from other keys, so its own name is not looked for. */
+  isRemapped?: true;
+}
+
 /** One place where a key is written. The span covers the name alone, without quotes. */
 export interface KeySite extends Span, Assignment {
   key: string;
@@ -40,8 +54,15 @@ export interface KeySite extends Span, Assignment {
   group?: number;
   /** The file both gives and uses the key, as a script or workflow does with its own variables. */
   local?: true;
-  /** A read that has a default, or that only asks whether the key is set. */
+  /** A read or a field that has a default, or that does without the key. */
   optional?: true;
+  /** Where its default is written, without quotes, if that is a plain literal. */
+  default?: Offsets | "computed";
+  field?: Field;
+  /** A read of what a schema gave back, not of the environment. */
+  parsed?: true;
+  /** A read that only hands the value to this field of a schema. */
+  feeds?: string;
 }
 
 /** What any reader says of a file. */
@@ -62,7 +83,7 @@ export interface Place extends Span {
 
 /** A key's site, with its file. */
 export interface KeyPlace extends KeySite, Place {
-  /** The key is not written here but comes through this constant; the span is that expression's. */
+  /** The key is not written here but comes through this constant, or this path of a schema. */
   through?: string;
 }
 

@@ -19,7 +19,7 @@ export function keyDefinition(request: Request, position: Position): Location[] 
     file === found.file && start === found.start;
   const choices = [
     keys.constantsOf(found.key),
-    places.filter(({ role, via }) => role === "declare" || via === "schema"),
+    places.filter(({ role }) => role === "declare"),
     ...(givers.some(isHere) ? [readers, givers] : [givers, readers]),
   ];
   return locations(request.view, choices.find((choice) => choice.length > 0) ?? []);

@@ -20,7 +20,7 @@ export function renameEdits(registry: Registry, key: string, name: string): Edit
   // Once the environment is copied into an object, the key is that object's property. Properties
   // are then renamed everywhere, and otherwise nowhere: half of them would break the code.
   const isProperty = spellings.some(
-    (spelling) => "lookup" in spelling || ("via" in spelling && spelling.via === "schema"),
+    (spelling) => "lookup" in spelling || "field" in spelling || "parsed" in spelling,
   );
   const files = new Set([
     ...filesNaming(registry, key),
@@ -102,8 +102,8 @@ function isEnvLike(node: Node): boolean {
 }
 
 function expansionsIn(registry: Registry, file: string, text: string, key: string): Offsets[] {
-  const { sites, mentions } = registry.facts(file);
-  if (!sites.some((site) => site.key === key) && !mentions.includes(key)) return [];
+  const { sites } = registry.facts(file);
+  if (!sites.some((site) => site.key === key) && !registry.mentions(file, key)) return [];
   return [...text.matchAll(EXPANSION)]
     .filter(([name]) => name === key)
     .map(({ index }) => spanAt(index, key));

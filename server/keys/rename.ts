@@ -59,7 +59,7 @@ function fileGivingBoth(registry: Registry, key: string, name: string): string |
   const givers = (given: string): string[] =>
     keysOf(registry)
       .placesOf(given)
-      .filter(({ role, via }) => role !== "read" || via === "schema")
+      .filter(({ role }) => role !== "read")
       .map(({ file }) => file);
   const taken = new Set(name === key ? [] : givers(name));
   return givers(key).find((file) => taken.has(file));

@@ -50,6 +50,8 @@ describe("a read", () => {
     "for (const name of ['SHOP_URL']) process.env[name]",
     "['SHOP_URL'].map((name) => process.env[name])",
     "declare const process: any; process.env.SHOP_URL",
+    "class Shop { @Env('SHOP_URL') url = '' }",
+    "import { ConfigService } from '@nestjs/config'; class A { constructor(private c: ConfigService) {} f() { return this.c.get<string>('SHOP_URL') } }",
   ])("%s", (code) => expect(inOneFile(code)).toEqual(["read SHOP_URL"]));
 
   test.each([
@@ -89,33 +91,7 @@ describe("a set", () => {
   });
 });
 
-describe("a schema", () => {
-  test.each([
-    "z.object({ SHOP_URL: z.string() }).parse(process.env)",
-    "const S = z.object({ SHOP_URL: z.string() }); S.and(T).safeParse(process.env)",
-    "const S = v.object({ SHOP_URL: v.string() }); v.parse(S, process.env)",
-    "export const envSchema = z.object({ SHOP_URL: z.string() })",
-    "createEnv({ server: { SHOP_URL: z.string() }, runtimeEnv: process.env })",
-    "cleanEnv(process.env, { SHOP_URL: str() })",
-    "import convict from 'convict'; convict({ url: { default: '', env: 'SHOP_URL' } })",
-    "ConfigModule.forRoot({ validationSchema: Joi.object({ SHOP_URL: Joi.string() }) })",
-    "class Vars { @IsUrl() SHOP_URL: string } plainToInstance(Vars, process.env)",
-    "class Shop { @Env('SHOP_URL') url = '' }",
-    "import { ConfigService } from '@nestjs/config'; class A { constructor(private c: ConfigService) {} f() { return this.c.get<string>('SHOP_URL') } }",
-  ])("%s", (code) => expect(inOneFile(code)).toEqual(["read SHOP_URL"]));
-
-  test("is followed to the file that defines it, and no other schema is", () => {
-    const places = placesIn(`
-      -- main.ts --
-      import { Settings } from "./settings.js";
-      Settings.parse(process.env);
-      -- settings.ts --
-      export const Settings = z.object({ SHOP_URL: z.string() });
-      export const Reply = z.object({ SHOP_STATUS: z.string() });
-    `);
-    expect(places).toEqual(["read SHOP_URL settings.ts"]);
-  });
-
+describe("a type", () => {
   test("an env interface declares its keys", () => {
     const code = "declare namespace NodeJS { interface ProcessEnv { SHOP_URL?: string } }";
     expect(inOneFile(code, "env.d.ts")).toEqual(["declare SHOP_URL"]);

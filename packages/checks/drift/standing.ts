@@ -1,5 +1,5 @@
 // Where a key stands: who takes it, who gives it, and who else speaks of it.
-import { keysOf } from "#model/keys/keys";
+import { isField, keysOf } from "#model/keys/keys";
 import type { Registry } from "#model/registry";
 import type { KeyPlace } from "#sources/facts";
 import { nameMatcher } from "#support/globs";
@@ -28,10 +28,12 @@ function findStanding(registry: Registry, key: string): Standing {
     gives.some((give) => give.file === file && give.role === "set" && give.group === undefined);
   return {
     key,
-    reads: places.filter((place) => place.role === "read" && !isRestoring(place)),
+    reads: places.filter(
+      (place) => isField(place) || (place.role === "read" && !isRestoring(place)),
+    ),
     gives,
     listings: places.filter(({ role, via }) => role === "document" || via === "interface"),
-    declarations: places.filter(({ role, via }) => role === "declare" || via === "schema"),
+    declarations: places.filter(({ role }) => role === "declare"),
   };
 }
 

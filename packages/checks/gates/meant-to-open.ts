@@ -1,7 +1,7 @@
 // Is a job that runs the test given a gate's key, in a way that does not open the gate?
 import { type EnvGate, whyShut } from "#model/gates/gates";
 import { environmentAtGate } from "#model/gates/test-environment";
-import { keysOf } from "#model/keys/keys";
+import { keysOf, takesFromEnvironment } from "#model/keys/keys";
 import { runs } from "#model/processes/code";
 import { lineageOf, stepOf, withDescendants } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
@@ -76,7 +76,7 @@ function givenToOtherStep(registry: Registry, run: Process, key: string): Given 
   const all = withDescendants(lineageOf(run).slice(-1));
   const readers = keysOf(registry)
     .placesOf(key)
-    .filter(({ role, file }) => role === "read" && !registry.hasMark(file, "test"));
+    .filter((place) => takesFromEnvironment(place) && !registry.hasMark(place.file, "test"));
   for (const step of all.filter((each) => each.kind === "step" && each !== own)) {
     const given = step.environment(key).find(isGiven) ?? step.exports?.(key).find(isGiven);
     const started = withDescendants([step]);
@@ -110,7 +110,7 @@ function givenByOtherName(registry: Registry, run: Process, key: string): Mishap
     const given = lineage.flatMap(({ environment }) => environment(name)).find(isGiven);
     const isAlike =
       given && (given.from === key || resemblanceOf(name, key, true)?.kind === "slip");
-    if (isAlike && !keys.placesOf(name).some(({ role }) => role === "read"))
+    if (isAlike && !keys.placesOf(name).some(takesFromEnvironment))
       return { kind: "otherName", key, given: given.place, name };
   }
   return undefined;

@@ -1,29 +1,52 @@
-import { keysOf } from "#model/keys/keys";
+import { isField, isUse, keysOf } from "#model/keys/keys";
 import type { Registry } from "#model/registry";
+import type { KeyPlace } from "#sources/facts";
 import { outsideUse } from "../drift/innocence.js";
 import { mentionOf, standingOf } from "../drift/standing.js";
 import { externalEntryFor, verdictOn } from "../drift/verdict.js";
 import type { Check, Finding } from "../types.js";
 
-export const findUnreadKeys: Check<Finding<"unread">> = (registry, file) =>
+export const findUnreadKeys: Check<Finding<"unread" | "unusedField">> = (registry, file) =>
   keysOf(registry)
     .inFile(file)
-    .filter(({ role }) => role === "set" || role === "supply")
+    .filter((place) => isIdle(registry, place))
     // A drifted key has its own finding, which says more.
-    .filter(
-      ({ key }) =>
-        isUnread(registry, key) &&
-        !externalEntryFor(registry, key) &&
-        !verdictOn(registry, key).drift,
-    )
-    .map(({ key, start, end }) => ({ key, start, end, messageId: "unread", data: { key } }));
+    .filter(({ key }) => !externalEntryFor(registry, key) && !verdictOn(registry, key).drift)
+    .map(({ key, start, end, field }) => ({
+      key,
+      start,
+      end,
+      messageId: field ? "unusedField" : "unread",
+      data: { key },
+    }));
 
+/** Whether the rule has anything to say of a key. */
 export function isUnread(registry: Registry, key: string): boolean {
-  const standing = standingOf(registry, key);
-  const isOnlyGiven = standing.reads.length === 0 && standing.gives.length > 0;
+  return keysOf(registry)
+    .placesOf(key)
+    .some((place) => isIdle(registry, place));
+}
+
+function isIdle(registry: Registry, place: KeyPlace): boolean {
+  return isField(place) ? isUnusedField(registry, place) : isUnreadSetting(registry, place);
+}
+
+/** While a schema has the key, its field is reported: removing the setting first may stop the program. */
+function isUnreadSetting(registry: Registry, { key, role }: KeyPlace): boolean {
+  const isGiven = role === "set" || role === "supply";
+  return isGiven && standingOf(registry, key).reads.length === 0 && !mayBeUsedUnseen(registry, key);
+}
+
+function isUnusedField(registry: Registry, field: KeyPlace): boolean {
   return (
-    isOnlyGiven &&
-    outsideUse(registry, standing) === undefined &&
-    mentionOf(registry, key) === undefined
+    !registry.hasMark(field.file, "test") &&
+    keysOf(registry).escapeOf(field) === undefined &&
+    !standingOf(registry, field.key).reads.some(isUse) &&
+    !mayBeUsedUnseen(registry, field.key)
   );
+}
+
+function mayBeUsedUnseen(registry: Registry, key: string): boolean {
+  const standing = { ...standingOf(registry, key), reads: [] };
+  return outsideUse(registry, standing) !== undefined || mentionOf(registry, key) !== undefined;
 }

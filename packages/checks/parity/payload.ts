@@ -1,4 +1,4 @@
-import { keysOf } from "#model/keys/keys";
+import { keysOf, takesFromEnvironment } from "#model/keys/keys";
 import type { Registry } from "#model/registry";
 import type { KeyPlace } from "#sources/facts";
 import { lazy } from "#support/lazy";
@@ -48,7 +48,7 @@ function readsIn(registry: Registry, file: string, supplied: ReadonlySet<string>
   return keysOf(registry)
     .inFile(file)
     .filter((place) => {
-      if (place.role === "read") return !place.local;
+      if (takesFromEnvironment(place)) return !place.local;
       if (place.via === "shell") return passedOn.includes(place.start);
       return place.role === "set" && supplied.has(place.key) && isDefaulted(text(), place);
     });

@@ -1,4 +1,4 @@
-import { keysOf } from "#model/keys/keys";
+import { keysOf, takesFromEnvironment } from "#model/keys/keys";
 import { nearestFile } from "#model/nearest-file";
 import type { Registry } from "#model/registry";
 import { type Service, servicesOf } from "#model/services/services";
@@ -101,7 +101,7 @@ function codeOf(registry: Registry): Code[] {
         !registry.hasMark(file, "test"),
     )
     .flatMap((file) => keysOf(registry).inFile(file))
-    .filter(({ role }) => role === "read");
+    .filter(takesFromEnvironment);
   const byPackage = groupBy(reads, ({ file }) =>
     folderOf(nearestFile(registry, file, ...MANIFESTS) ?? ""),
   );

@@ -7,6 +7,7 @@ import { environmentOf } from "./environment.js";
 import {
   type Call,
   calleeName,
+  defaultOf,
   keyName,
   type Member,
   memberName,
@@ -29,6 +30,7 @@ const PROPERTY_SETTERS = /^(?:set|stub|define|replace|delete|mock|property|unset
 const KEY_SETTERS = /^(?:stubEnv|exportVariable)$/;
 /** Modules that export each key by its name. */
 const KEY_MODULES = /^(?:\$env\/static\/\w+|astro:env\/(?:client|server))$/;
+const KEY_DECORATORS = /^(?:From)?Env(?:Var)?$/;
 const ENV_INTERFACES = /^(?:ProcessEnv|ImportMetaEnv)$/;
 
 export function collectAccesses(keys: KeyCollector): void {
@@ -43,6 +45,12 @@ export function collectAccesses(keys: KeyCollector): void {
     keys.addExpression(key, { role: "set", via, ...assignmentOf(keys.tree, key, value) });
     keys.addValue(value);
   }
+  for (const { expression } of keys.tree.nodes("Decorator")) {
+    const isRead =
+      expression.type === "CallExpression" && KEY_DECORATORS.test(calleeName(expression) ?? "");
+    const [key] = isRead ? expression.arguments : [];
+    if (key) keys.addExpression(key, { role: "read", via: "decorator" });
+  }
   collectImportedKeys(keys);
   collectInterfaces(keys);
 }
@@ -51,7 +59,11 @@ function collectPattern(keys: KeyCollector, properties: readonly Node[], via: st
   for (const property of properties) {
     if (property.type !== "Property") continue;
     const fallback = property.value.type === "AssignmentPattern" ? property.value.right : undefined;
-    keys.addProperty(property, { role: "read", via, ...(fallback && { optional: true }) });
+    keys.addProperty(property, {
+      role: "read",
+      via,
+      ...(fallback && { optional: true, default: defaultOf(fallback) }),
+    });
     keys.addValue(fallback);
   }
 }
@@ -88,7 +100,7 @@ function collectMember(keys: KeyCollector, member: Member, via: string): void {
     { key: member.property, computed: member.computed },
     assignment
       ? { role: "set", via, ...assignment }
-      : { role: "read", via, ...(isOptional(access) && { optional: true }) },
+      : { role: "read", via, ...optionality(access) },
   );
   // What it is given, defaulted to or compared with is a value.
   if (parent && "left" in parent && "right" in parent) {
@@ -98,16 +110,24 @@ function collectMember(keys: KeyCollector, member: Member, via: string): void {
 }
 
 /** Whether the code around a read is ready for the key to be unset. */
-function isOptional(read: Node): boolean {
+function optionality(read: Node): Pick<Access, "optional" | "default"> {
   let node = read;
+  let isChained = false;
   // Through conversions such as `Number(...)` and `?.trim()`.
   while (node.parent && /^(?:Call|Member|Chain)Expression$/.test(node.parent.type)) {
-    if ("optional" in node.parent && node.parent.optional === true) return true;
     node = node.parent;
+    isChained ||= "optional" in node && node.optional === true;
   }
-  return /^(?:(?:Logical|Conditional|Binary|Unary)Expression|IfStatement)$/.test(
-    node.parent?.type ?? "",
+  const { parent } = node;
+  if (parent?.type === "LogicalExpression" && parent.operator !== "&&" && parent.left === node) {
+    // In a test, the other side is no value for this key.
+    const isTest = /^(?:If|Unary)|^Conditional/.test(parent.parent?.type ?? "");
+    return { optional: true, default: isTest ? undefined : defaultOf(parent.right) };
+  }
+  const isTested = /^(?:(?:Logical|Conditional|Binary|Unary)Expression|IfStatement)$/.test(
+    parent?.type ?? "",
   );
+  return isChained || isTested ? { optional: true } : {};
 }
 
 /** `Object.hasOwn(process.env, "K")`, `sinon.stub(process.env, "K")` and the like. */

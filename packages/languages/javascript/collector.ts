@@ -14,8 +14,6 @@ export class KeyCollector {
   readonly wrappers: Wrapper[] = [];
   readonly families = new Set<string>();
   readonly unseenReads: UnseenRead[] = [];
-  /** The calls that check the environment against a schema. */
-  readonly parsers = new Set<Node>();
   readonly #roles = new Map<number, KeyRole[]>();
   readonly #values = new Set<Node>();
 
@@ -68,6 +66,11 @@ export class KeyCollector {
       else if ("left" in node && "right" in node) pending.push(node.left, node.right);
       else if (node.type === "CallExpression") pending.push(...node.arguments);
     }
+  }
+
+  /** Notes that a name is a key's, whose place is recorded elsewhere. */
+  take(node: Node): void {
+    if (!this.#roles.has(node.start)) this.#roles.set(node.start, []);
   }
 
   isValue(node: Node): boolean {

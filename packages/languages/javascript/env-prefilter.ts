@@ -9,6 +9,7 @@ const AROUND_ENV: [RegExp, RegExp][] = [
   [/["'](?:std-|\$|astro:)env/, /(?:\/[\w/]+)?["']/],
   [/\b(?:Process|ImportMeta|interface |stub|mocked|load|create|clean)Env/, /\b/],
   [/[)\s]\.env|yargs\.env/, /\(\s*(?:["']|\))/],
+  [/\bEnv/, /\.(?:create|rules)\(/],
   [/\benv/, /(?:safe|Schema)\b/],
   [/@(?:From)?Env/, /(?:Var)?\(/],
   [/\bclass \w*Env/, /(?:ironment)?(?![a-z])/],

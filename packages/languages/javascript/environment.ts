@@ -114,7 +114,7 @@ function namedSource(tree: ScriptTree, identifier: Node): Node[] {
 }
 
 /** Where the value of an expression goes next. */
-function receivers(tree: ScriptTree, node: Node): Node[] {
+export function receivers(tree: ScriptTree, node: Node): Node[] {
   if (node.type === "ObjectPattern") {
     const rest = node.properties.at(-1);
     return rest?.type === "RestElement" ? boundTo(tree, rest.argument) : [];
@@ -168,7 +168,7 @@ function callsOf(tree: ScriptTree, declared: Node | undefined): Node[] {
 }
 
 /** The places that hold a value once it is bound to this target. */
-function boundTo(tree: ScriptTree, target: Node): Node[] {
+export function boundTo(tree: ScriptTree, target: Node): Node[] {
   if (target.type === "ObjectPattern") return [target];
   if (target.type === "AssignmentPattern") return boundTo(tree, target.left);
   if (target.type === "TSParameterProperty") return boundTo(tree, target.parameter);

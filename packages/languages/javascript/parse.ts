@@ -1,6 +1,7 @@
 import type * as Oxc from "oxc-parser";
 import { lazyModule } from "#support/lazy";
 import { Lines } from "#support/lines";
+import type { ParseResult } from "../types.js";
 import { codeOfComponent, isComponent } from "./components.js";
 import { MAX_NESTING, nestsTooDeeply } from "./nesting.js";
 import { ScriptTree } from "./tree.js";
@@ -12,7 +13,7 @@ const NODE_SHEBANG = /^#!.*\b(?:node|bun|deno|tsx|ts-node|zx)\b/;
 
 let triesRawTransfer = true;
 
-export type Parsed = { tree: ScriptTree; problem?: never } | { tree?: never; problem: string };
+export type Parsed = ParseResult<ScriptTree>;
 
 export function isScript(file: string, text: string): boolean {
   return SCRIPT.test(file) || NODE_SHEBANG.test(text);

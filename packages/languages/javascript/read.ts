@@ -11,7 +11,8 @@ import { fallbacksIn } from "./fallbacks.js";
 import { readGateFacts } from "./gates/read.js";
 import { collectLiterals } from "./literals.js";
 import { computedImportsIn, readModule } from "./modules.js";
-import { collectSchemas } from "./schemas.js";
+import { collectSettingsObjects, plainObjectsIn } from "./schemas/objects.js";
+import { collectNamedSchemas, collectParses } from "./schemas/parses.js";
 import type { Node, ScriptTree } from "./tree.js";
 import type { ScriptFacts } from "./types.js";
 import { collectWholeReads } from "./whole-reads.js";
@@ -20,9 +21,12 @@ export function readScript(tree: ScriptTree): KeyFacts & { script: ScriptFacts }
   // Each step leaves alone what the ones before it took.
   const keys = new KeyCollector(tree);
   collectAccesses(keys);
-  const { schemas, parsedWith } = collectSchemas(keys);
+  const module = readModule(tree);
+  const parses = collectParses(keys);
+  const schemas = collectNamedSchemas(keys);
   collectEnvObjects(keys);
-  collectWholeReads(keys);
+  collectWholeReads(keys, parses);
+  const settings = collectSettingsObjects(keys, parses, module.exports);
   const keyArguments = collectArguments(keys);
   const { strings, literals, mentions } = collectLiterals(keys);
   if (isComponent(tree.file))
@@ -33,15 +37,16 @@ export function readScript(tree: ScriptTree): KeyFacts & { script: ScriptFacts }
     mentions,
     families: [...keys.families],
     script: {
-      ...readModule(tree),
+      ...module,
       strings,
       uses: keys.uses,
       wrappers: keys.wrappers,
       keyArguments,
-      schemas,
-      parsedWith,
       literals,
       ...withoutEmpty({
+        schemas,
+        settings,
+        objects: plainObjectsIn(tree),
         fallbacks: fallbacksIn(tree),
         unseenReads: keys.unseenReads,
         envFiles: envFileLoadsIn(tree),

@@ -147,3 +147,13 @@ export function literalOffsets(expression: Node): Offsets | undefined {
   const isPlain = node.type === "Literal" && /^(?:number|boolean)$/.test(typeof node.value);
   return isPlain ? { start, end } : undefined;
 }
+
+/** How a default is recorded. `undefined` and `null` are none. */
+export function defaultOf(expression: Node | undefined): Offsets | "computed" | undefined {
+  const node = expression && unwrap(expression);
+  const isNone =
+    node?.type === "Literal"
+      ? node.value === null
+      : node?.type === "Identifier" && node.name === "undefined";
+  return node && !isNone ? (literalOffsets(node) ?? "computed") : undefined;
+}

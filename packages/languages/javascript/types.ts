@@ -1,15 +1,10 @@
 import type { KeySite, Span } from "#sources/facts";
 import type { Offsets } from "#support/offsets";
 import type { GateFacts } from "./gates/types.js";
+import type { NamedKey, Reference } from "./names.js";
+import type { NamedSchema, SettingsObject } from "./schemas/types.js";
 
-/**
- * A name as one file sees it: a module-level name and its members, or with `from`, an export of
- * that module and its members. A class stands for its instances too.
- */
-export interface Reference {
-  from?: string;
-  path: string[];
-}
+export type { NamedKey, Reference };
 
 export interface Import {
   specifier: string;
@@ -36,10 +31,6 @@ export interface ModuleFacts {
   aliases: Link[];
   /** It exports through `exports` or `module.exports`. */
   commonJs?: true;
-}
-
-export interface NamedKey extends Span {
-  key: string;
 }
 
 /** A module-level string with a key-shaped value. Its name or its use makes it a constant. */
@@ -87,13 +78,6 @@ export interface KeyArgument extends Span {
   slot: Slot;
   /** A key, a name for one, or a family's pattern: `*` if nothing is known of it. */
   value: string | Reference;
-}
-
-/** An object schema or class. Its fields are reads once the environment is parsed with it. */
-export interface Schema {
-  name: string;
-  fields: NamedKey[];
-  includes: Reference[];
 }
 
 /** A key-shaped string or property name that is not, by itself, an env access. */
@@ -149,12 +133,13 @@ export interface ScriptFacts extends ModuleFacts {
   uses: KeyUse[];
   wrappers: Wrapper[];
   keyArguments: KeyArgument[];
-  schemas: Schema[];
-  /** The schemas of other files that this one parses the environment with. */
-  parsedWith: Reference[];
   literals: KeyLiteral[];
   /** The names that stand in a chain such as `settings.NEW_NAME ?? process.env.OLD_NAME`. */
   fallbacks?: string[];
+  schemas?: NamedSchema[];
+  settings?: SettingsObject[];
+  /** The module-level names that are plain objects or enums, if they are named like settings. */
+  objects?: string[];
   unseenReads?: UnseenRead[];
   envFiles?: EnvFileLoad[];
   children?: ChildStart[];

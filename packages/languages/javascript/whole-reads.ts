@@ -3,6 +3,7 @@ import { isKeyShaped } from "#sources/key-names";
 import type { KeyCollector } from "./collector.js";
 import { environmentOf } from "./environment.js";
 import { referenceOf } from "./references.js";
+import type { Parse } from "./schemas/types.js";
 import { valueBehind } from "./scope.js";
 import {
   type Call,
@@ -23,7 +24,7 @@ const NO_LOADER =
 /** Libraries whose `.env()` turns every variable into a setting. */
 const ENV_METHOD_OWNERS = /^(?:nconf|yargs)\b/;
 
-export function collectWholeReads(keys: KeyCollector): void {
+export function collectWholeReads(keys: KeyCollector, parses: ReadonlyMap<Call, Parse>): void {
   const { tree } = keys;
   const environment = [...environmentOf(tree).keys()].map(withWrappers);
   const prefixes = environment.some(isListed) ? testedPrefixes(tree) : [];
@@ -41,7 +42,7 @@ export function collectWholeReads(keys: KeyCollector): void {
     if (parent?.type !== "CallExpression" || parent.callee === value) continue;
     if (dottedName(parent.callee) === "Object.entries") {
       if (prefixes.length === 0 && !isOnlyCopied(tree, parent)) keys.addUnseenRead(parent, "loop");
-    } else if (!keys.parsers.has(parent)) addLoader(keys, parent, libraryOf(tree, parent));
+    } else if (!parses.get(parent)?.fields.length) addLoader(keys, parent, libraryOf(tree, parent));
   }
   for (const { parent: member } of tree.identifiers("env")) {
     const call = member?.parent;

@@ -6,7 +6,7 @@ import { baseName, folderOf } from "#support/paths";
 import { testRunner } from "#tools/all";
 import { namesKey } from "#tools/environment";
 import { packageOf } from "#tools/npm/packages";
-import { keysOf } from "../keys/keys.js";
+import { keysOf, takesFromEnvironment } from "../keys/keys.js";
 import { childrenStartedBy } from "../keys/scripts.js";
 import { importsOf } from "../modules/graph.js";
 import { loadsUnseen, runs } from "../processes/code.js";
@@ -43,9 +43,7 @@ export function separateInstance(
   key: string,
   ciRuns: readonly Process[],
 ): Instance | undefined {
-  const reads = keysOf(registry)
-    .placesOf(key)
-    .filter(({ role }) => role === "read");
+  const reads = keysOf(registry).placesOf(key).filter(takesFromEnvironment);
   const read = reads.find((place) => place.file !== file && isProduct(registry, place.file));
   if (!read || gatesIn(registry, file).handedOn.has(key)) return undefined;
   const test = testFileOf(registry, file);

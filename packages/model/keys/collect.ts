@@ -7,11 +7,12 @@ import type {
   UnseenRead,
 } from "#languages/javascript/types";
 import type { KeyPlace, Place, Span } from "#sources/facts";
-import { remember } from "#support/collections";
+import { groupBy, remember } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import type { FileFacts } from "#tools/repository";
 import { findSymbol } from "../modules/symbols.js";
 import type { Registry } from "../registry.js";
+import { INJECTED, Schemas } from "./schemas.js";
 import { Wrappers } from "./wrappers.js";
 
 /** A module-level string that names an env key. The span is that of its value. */
@@ -33,6 +34,8 @@ export type UnseenPlace = Place & Pick<UnseenRead, "how">;
 
 export interface Collected {
   unseenReads: UnseenPlace[];
+  /** For each field of a schema that may be used unseen, where that becomes possible. */
+  escapes: ReadonlyMap<KeyPlace, Place>;
   places: KeyPlace[];
   constants: Constant[];
   families: Family[];
@@ -45,7 +48,13 @@ export function collectKeys(registry: Registry): Collected {
 }
 
 class Collection {
-  readonly collected: Collected = { places: [], constants: [], families: [], unseenReads: [] };
+  readonly collected: Collected = {
+    places: [],
+    constants: [],
+    families: [],
+    unseenReads: [],
+    escapes: new Map(),
+  };
   readonly #registry: Registry;
   readonly #seen = new Set<object>();
   readonly #isConstantName: (name: string) => boolean;
@@ -66,6 +75,10 @@ class Collection {
       for (const pattern of facts.families) this.collected.families.push({ pattern, file });
       if (facts.script) this.#addScript(file, facts.script, wrappers);
     }
+    const schemas = new Schemas(registry, registry.filesMarked("env"), (file, reference) =>
+      this.#keyThrough(file, reference),
+    );
+    this.#addSchemas(schemas);
   }
 
   #addScript(file: string, script: ScriptFacts, wrappers: Wrappers): void {
@@ -76,7 +89,6 @@ class Collection {
       const isOurs = from !== undefined && this.#registry.resolve(file, from) !== undefined;
       if (!isOurs) this.collected.unseenReads.push({ ...read, file });
     }
-    for (const reference of script.parsedWith) this.#addSchema(file, reference);
     for (const argument of script.keyArguments) {
       const { callee, slot, value } = argument;
       const role = wrappers.roleOf(file, callee, slot);
@@ -101,23 +113,37 @@ class Collection {
   }
 
   #addUse(file: string, { reference, ...access }: KeyUse): void {
+    const named = this.#keyThrough(file, reference);
+    if (named) this.collected.places.push({ ...access, ...named, file });
+    else if (access.role === "read") this.#addComputed(file, access);
+  }
+
+  #keyThrough(file: string, reference: Reference): Pick<KeyPlace, "key" | "through"> | undefined {
     const found = findSymbol(this.#registry, file, reference, (symbol) => {
       const declared = this.#registry
         .facts(symbol.file)
         .script?.strings.find(({ name }) => name === symbol.name);
       return declared && { file: symbol.file, declared };
     });
-    if (!found) {
-      if (access.role === "read") this.#addComputed(file, access);
-      return;
+    if (found) this.#addConstant(found.file, found.declared);
+    return found && { key: found.declared.key, through: found.declared.name };
+  }
+
+  /** A wrapper's read is of the environment itself, but Nest's is of what its schema gave. */
+  #addSchemas({ fields, uses, escapes }: Schemas): void {
+    const { collected } = this;
+    const idOf = ({ file, start }: Place): string => `${start} ${file}`;
+    const unplaced = groupBy(uses, idOf);
+    if (uses.length > 0) {
+      collected.places = collected.places.map((place) => {
+        const [use] = unplaced.get(idOf(place)) ?? [];
+        unplaced.delete(idOf(place));
+        return use?.via === INJECTED ? { ...place, parsed: true } : place;
+      });
     }
-    this.#addConstant(found.file, found.declared);
-    this.collected.places.push({
-      ...access,
-      key: found.declared.key,
-      file,
-      through: found.declared.name,
-    });
+    collected.places.push(...fields);
+    for (const each of unplaced.values()) collected.places.push(...each);
+    collected.escapes = escapes;
   }
 
   #addConstant(file: string, declared: StringDeclaration): void {
@@ -132,21 +158,6 @@ class Collection {
     };
     this.collected.constants.push(constant);
     this.collected.places.push(constant);
-  }
-
-  #addSchema(from: string, reference: Reference): void {
-    const found = findSymbol(this.#registry, from, reference, ({ file, name }) => {
-      const schema = this.#registry
-        .facts(file)
-        .script?.schemas.find((candidate) => candidate.name === name);
-      return schema && { file, schema };
-    });
-    if (!found || this.#seen.has(found.schema)) return;
-    const { file, schema } = found;
-    this.#seen.add(schema);
-    for (const field of schema.fields)
-      this.collected.places.push({ ...field, file, role: "read", via: "schema" });
-    for (const included of schema.includes) this.#addSchema(file, included);
   }
 }
 

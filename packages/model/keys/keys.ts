@@ -1,5 +1,5 @@
 import type { KeyLiteral } from "#languages/javascript/types";
-import type { KeyPlace } from "#sources/facts";
+import type { KeyPlace, KeySite, Place } from "#sources/facts";
 import { compareText, groupBy, remember } from "#support/collections";
 import type { Registry } from "../registry.js";
 import { collectKeys, type Constant, type Family, type UnseenPlace } from "./collect.js";
@@ -16,15 +16,17 @@ export class Keys {
   readonly #byFile: Map<string, KeyPlace[]>;
   readonly #constantsByKey: Map<string, Constant[]>;
   readonly #unseenByFile: Map<string, UnseenPlace[]>;
+  readonly #escapes: ReadonlyMap<KeyPlace, Place>;
   readonly #sorted = new WeakMap<KeyPlace[], KeyPlace[]>();
 
   constructor(registry: Registry) {
-    const { places, constants, families, unseenReads } = collectKeys(registry);
+    const { places, constants, families, unseenReads, escapes } = collectKeys(registry);
     this.#registry = registry;
     this.constants = constants.sort(comparePlaces);
     this.families = families;
     this.unseenReads = unseenReads;
     this.#unseenByFile = groupBy(unseenReads, ({ file }) => file);
+    this.#escapes = escapes;
     this.#byKey = groupBy(places, ({ key }) => key);
     this.#byFile = groupBy(places, ({ file }) => file);
     this.#constantsByKey = groupBy(constants, ({ key }) => key);
@@ -53,6 +55,11 @@ export class Keys {
     return this.#unseenByFile.get(file) ?? [];
   }
 
+  /** Where a field's parsed object goes on to something that may use any of its fields. */
+  escapeOf(field: KeyPlace): Place | undefined {
+    return this.#escapes.get(field);
+  }
+
   constantsOf(key: string): readonly Constant[] {
     return this.#constantsByKey.get(key) ?? [];
   }
@@ -79,6 +86,21 @@ export class Keys {
 
 export function keysOf(registry: Registry): Keys {
   return registry.memo(indexKeys);
+}
+
+/** Whether a place is a field of a schema that the environment is parsed with. */
+export function isField({ field }: KeySite): boolean {
+  return field !== undefined;
+}
+
+/** Whether a process that runs this place looks for the key in its environment. */
+export function takesFromEnvironment({ role, parsed, field }: KeySite): boolean {
+  return field ? !field.isRemapped : role === "read" && !parsed;
+}
+
+/** Whether code takes the key's value here to do something with it. */
+export function isUse({ key, role, feeds }: KeySite): boolean {
+  return role === "read" && feeds !== key;
 }
 
 function indexKeys(registry: Registry): Keys {

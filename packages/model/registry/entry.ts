@@ -44,7 +44,7 @@ export function lacksFacts({ marks, facts }: Entry): boolean {
 export function withFacts(entry: Entry, file: string, text: string, parse?: () => Parsed): Entry {
   if (!lacksFacts(entry)) return entry;
   const facts = factsToKeep(file, text, parse);
-  return { ...entry, facts, words: wordsOf(facts), digests: facts.mentions };
+  return { ...entry, facts, words: wordsOf(file, text, facts), digests: facts.mentions };
 }
 
 /** Nothing tells a mention from a value of the same shape, so only its digest is kept. */

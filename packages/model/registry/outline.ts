@@ -1,135 +1,28 @@
 // A look at a file's text that is far cheaper than parsing it. It decides which files are parsed
 // at once, and lets a question find the few others that can answer it.
 import { FORMATS } from "#formats/all";
-import { mayTouchEnvironment } from "#languages/javascript/env-prefilter";
-import { mayHoldGate } from "#languages/javascript/gates/prefilter";
-import { isScript } from "#languages/javascript/parse";
-import { digestOf, keyWordsOutsideValues, wordsInCode } from "#sources/key-names";
+import { languageOf } from "#languages/all";
+import type { Mark, Outline } from "#languages/types";
+import { digestOf, keyWordsOutsideValues } from "#sources/key-names";
 import { isTestPath } from "#sources/test-paths";
 
-/**
- * - `script`: JavaScript or TypeScript, or a component with a script block.
- * - `format`: one of the other readers claims it.
- * - `prose`: Markdown and the like, which documents a key but does not use it.
- * - `test`: a test, or support code for tests.
- * - `env`: a script that may touch the environment.
- * - `gate`: a script that may decide whether a test runs.
- * - `guards`: a script that may declare a guard.
- * - `disables`: a script or format that may have a disable comment for one of our rules.
- */
-export type Mark = "script" | "format" | "prose" | "test" | "env" | "gate" | "guards" | "disables";
-
-export interface Outline {
-  marks: Mark[];
-  /** The key-shaped words of a script that may be a name in code or a whole string. */
-  words: string[];
-  /** Of its other key-shaped words, which may be values. */
-  digests: string[];
-  /**
-   * What a script imports, calls with something like a key, or looks up in an `env`, each between
-   * spaces. As lists, they would be most of the strings that a warm run has to load.
-   */
-  names: string;
-  /** The names to which a script assigns a key-shaped string. */
-  holders: string[];
-}
+export type { Mark, Outline };
 
 const PROSE = /\.(?:mdx?|mdc|markdown|rst|adoc|txt)$|(?:^|\/)(?:README|CHANGELOG)$/i;
-const TEST_RUNNER = /["'](?:vitest|node:test|bun:test|@playwright\/test|@jest\/globals|mocha)["']/;
-const GUARDS = /guards(?<=\bguards)\s*(?:[(<,}]|as\s)/;
-
-// Each of these starts with a literal and looks back from there, which is several times as fast.
-const IMPORTED =
-  /from\s*["'](?<=\b(?:import|export)\s+(?!type\s)(?:([\w$]+)\s*,?\s*)?(?:\{([^{}]*)\}\s*)?from\s*.)([^"']+)/g;
-const REQUIRED =
-  /(?:require|import)\(["'](?<=(?:\{([^{}]{0,2000})\}|[\w$])\s*=\s*(?:require|await import)..)([^"']+)/g;
-const KEY_ARGUMENT =
-  /\(\s*(?:[\w.]+,\s*|\[|\{\s*\w+:\s*)?(?:["'`][A-Z][A-Z\d_]+["'`$]|[A-Z]\w*(?:\.\w+)*\s*[,)]|this\.[#\w]+[,)])/g;
-const OWN_METHOD_WITH_KEY = /\((?:key|name)[,)](?<=\b(?:this|super)\.([\w$]+)\(\w+.)/g;
-const LOOKUP = /nv(?:ironment)?[!?]?\s*(?:\.|\.?\[["'`])(_*[A-Z][A-Z\d_]+)/g;
-const QUOTED_KEY = /[=:]\s*["'`]_*[A-Z][A-Z\d_]+["'`]/g;
-
-const LONG_LINE = 500;
-
-const TYPE_IMPORT = /\btype\s+[\w$]+/g;
-const ANNOTATION = /:[^:=;,{}]*$/;
 
 export function outlineOf(file: string, text: string): Outline {
-  const marks: Mark[] = isTestPath(file) ? ["test"] : [];
-  if (!isScript(file, text) || isMinified(file, text)) {
-    const isFormat = FORMATS.some((format) => format.claims(file, text));
-    if (isFormat || PROSE.test(file)) marks.push(isFormat ? "format" : "prose");
-    if (isFormat && mayDisable(text)) marks.push("disables");
-    const digests = isFormat ? [] : keyWordsOutsideValues(text).map(digestOf);
-    return { marks, words: [], digests, names: "", holders: [] };
-  }
-  if (marks.length === 0 && TEST_RUNNER.test(text)) marks.push("test");
-  marks.push("script");
-  if (mayTouchEnvironment(text)) marks.push("env");
-  if (mayHoldGate(file, text)) marks.push("gate");
-  if (GUARDS.test(text) || text.includes("livegate/test")) marks.push("guards");
-  if (mayDisable(text)) marks.push("disables");
-  // A file that touches the environment is parsed, and its facts tell keys from values.
-  if (marks.includes("env")) return { marks, words: [], digests: [], names: "", holders: [] };
-  return { marks, ...wordsInCode(text), names: namesIn(text), holders: holdersIn(text) };
+  const outline = languageOf(file, text)?.outline(file, text) ?? outlineOfData(file, text);
+  const { marks } = outline;
+  if (isTestPath(file) && !marks.includes("test")) marks.unshift("test");
+  const isLinted = marks.includes("script") || marks.includes("format");
+  if (isLinted && text.includes("livegate/") && text.includes("eslint-disable"))
+    marks.push("disables");
+  return outline;
 }
 
-function mayDisable(text: string): boolean {
-  return text.includes("livegate/") && text.includes("eslint-disable");
-}
-
-/** Nobody edits a bundle, and it is slow to parse, so its words only count as mentions. */
-function isMinified(file: string, text: string): boolean {
-  if (/\.min\.[cm]?js$|(?:^|\/)\.yarn\/|(?:^|\/)\.pnp\./.test(file)) return true;
-  if (!/\.[cm]?js$/.test(file) || text.length < 100_000) return false;
-  const lines = text.split("\n");
-  if (text.length / lines.length <= LONG_LINE) return false;
-  // Someone's own script may hold an image, a table or a whole library on one line.
-  const written = lines.filter((line) => line.length <= LONG_LINE).join("\n");
-  const calls = (part: string): number => part.match(/\)[;{,}]/g)?.length ?? 0;
-  return calls(text) - calls(written) > 500 && !mayTouchEnvironment(written);
-}
-
-function namesIn(text: string): string {
-  const names = new Set<string>();
-  const addImport = (specifier = "", list?: string, whole?: string): void => {
-    for (const name of list?.replace(TYPE_IMPORT, "").match(/[\w$]+/g) ?? []) names.add(name);
-    if (whole !== undefined || list === undefined) names.add(moduleHint(specifier));
-  };
-  for (const match of text.matchAll(IMPORTED)) addImport(match[3], match[2], match[1]);
-  for (const match of text.matchAll(REQUIRED)) addImport(match[2], match[1]);
-  for (const { index } of text.matchAll(KEY_ARGUMENT)) {
-    // Type arguments stand between a name and its parenthesis.
-    names.add(nameBefore(text, text[index - 1] === ">" ? text.lastIndexOf("<", index) : index));
-  }
-  for (const [, name = ""] of text.matchAll(OWN_METHOD_WITH_KEY)) names.add(name);
-  for (const [, key = ""] of text.matchAll(LOOKUP)) names.add(key);
-  names.delete("");
-  return ` ${[...names].join(" ")} `;
-}
-
-/** Stands for a default import, which has no name of its own: the module's file name. */
-export function moduleHint(pathOrSpecifier: string): string {
-  const bare = pathOrSpecifier.replace(/\.[cm]?[jt]sx?$/, "").replace(/\/index$/, "");
-  return bare.slice(bare.lastIndexOf("/") + 1);
-}
-
-function holdersIn(text: string): string[] {
-  const holders = new Set<string>();
-  for (const { index } of text.matchAll(QUOTED_KEY)) {
-    const before = text.slice(Math.max(0, index - 120), index);
-    const declared = before
-      .slice(before.lastIndexOf("\n") + 1)
-      .replace(text[index] === "=" ? ANNOTATION : /["']$/, "")
-      .trimEnd();
-    holders.add(nameBefore(declared, declared.length));
-  }
-  holders.delete("");
-  return [...holders];
-}
-
-function nameBefore(text: string, end: number): string {
-  let start = end;
-  while (start > 0 && end - start < 100 && /[\w$]/.test(text.charAt(start - 1))) start--;
-  return text.slice(start, end);
+function outlineOfData(file: string, text: string): Outline {
+  const isFormat = FORMATS.some((format) => format.claims(file, text));
+  const marks: Mark[] = isFormat ? ["format"] : PROSE.test(file) ? ["prose"] : [];
+  const digests = isFormat ? [] : keyWordsOutsideValues(text).map(digestOf);
+  return { marks, words: [], digests, names: "", holders: [] };
 }

@@ -1,21 +1,21 @@
 import { FORMATS } from "#formats/all";
-import { isScript, type Parsed, parseScript } from "#languages/javascript/parse";
-import { readScript } from "#languages/javascript/read";
+import { type KnownLanguage, languageOf } from "#languages/all";
 import { keyWordsOutsideValues } from "#sources/key-names";
 import type { FileFacts } from "#tools/repository";
 
 export const NO_FACTS: FileFacts = { sites: [], mentions: [], families: [] };
 
-/** The facts of any file. One of a format that no reader claims has none. */
+/** The facts of any file that a reader claims. `parse` may have its tree at hand. */
 export function readFacts(
   file: string,
   text: string,
-  parse: () => Parsed = () => parseScript(file, text),
+  parse?: () => ReturnType<KnownLanguage["parse"]>,
 ): FileFacts {
   try {
-    if (isScript(file, text)) {
-      const { tree, problem } = parse();
-      return tree ? readScript(tree) : unreadable(text, problem);
+    const language = languageOf(file, text);
+    if (language) {
+      const { tree, problem } = parse?.() ?? language.parse(file, text);
+      return tree ? language.read(tree) : unreadable(text, problem);
     }
     const facts = FORMATS.find((format) => format.claims(file, text))?.read(file, text) ?? NO_FACTS;
     return facts.problem === undefined
@@ -27,13 +27,13 @@ export function readFacts(
   }
 }
 
-/** Its words count as mentions, so that a broken file makes no false orphans. */
+/** Its words count as mentions, so that a broken file makes no key look unused. */
 function unreadable(text: string, problem: string): FileFacts {
   return { ...NO_FACTS, mentions: keyWordsOutsideValues(text), problem };
 }
 
 /** Every name in a file's facts that is, or may be, a key with a place. */
-export function wordsOf({ sites, script }: FileFacts): string[] {
-  const named = script ? [...sites, ...script.strings, ...script.literals] : sites;
-  return [...new Set(named.map(({ key }) => key))];
+export function wordsOf(file: string, text: string, facts: FileFacts): string[] {
+  const candidates = languageOf(file, text)?.candidateKeys(facts) ?? [];
+  return [...new Set([...facts.sites.map(({ key }) => key), ...candidates])];
 }

@@ -70,6 +70,10 @@ test.each([
   ["!config.live.key", "const config = { live: { key: process.env.NOT_SET } } as const;"],
   ["!env.NOT_SET", "const env = z.object({ NOT_SET: z.string().optional() }).parse(process.env);"],
   ["!env.NOT_SET", "const env = cleanEnv(process.env, { NOT_SET: bool({ default: false }) });"],
+  [
+    "!env.NOT_SET",
+    "const env = z.object({ NOT_SET: z.string() /* a, b */ .optional() }).parse(process.env);",
+  ],
   ["!Live.isOn", "class Live { static get isOn() { return !!process.env.NOT_SET; } }"],
   [
     "!isOn()",

@@ -1,0 +1,196 @@
+// Finds a script's schemas, and the calls that check the environment with one: zod, valibot and
+// their like, t3-env, envalid, Joi, convict, class-validator, Nest and AdonisJS.
+import { contains } from "#support/offsets";
+import type { KeyCollector } from "../collector.js";
+import { environmentOf } from "../environment.js";
+import { declaredPath, isModuleLevel, referenceOf } from "../references.js";
+import { bindingOf, valueBehind } from "../scope.js";
+import {
+  type Call,
+  calleeName,
+  closest,
+  dottedName,
+  isClass,
+  isFunction,
+  keyName,
+  type Property,
+  propertyValue,
+  unwrap,
+  withWrappers,
+} from "../syntax.js";
+import type { Node, ScriptTree } from "../tree.js";
+import { isKeyField, schemaOf, settingKey, VALIDATES } from "./shapes.js";
+import type { NamedSchema, Parse } from "./types.js";
+
+/** Calls that may check the environment against a schema, if they are given both. */
+const MAY_VALIDATE =
+  /parse|valid|decode|clean|cast|assert|check|create|load|plainTo|convert|attempt/i;
+const OBJECT_BUILDERS =
+  /^(?:object|strictObject|looseObject|extend|keys|Struct|Object|type|shape)$/;
+const NAMED_FOR_ENV = /(?:^|[a-z_])(?:env|Env|ENV)(?:ironment|IRONMENT)?(?![a-z])/;
+const RUNTIME_MAPS = ["runtimeEnv", "runtimeEnvStrict", "experimental__runtimeEnv"];
+
+interface Input {
+  /** The expressions that the schema is made of. */
+  roots: (Node | undefined)[];
+  isForEnv: boolean;
+  /** Objects of the form `{ FIELD: process.env.KEY }`. */
+  maps?: Node[];
+}
+
+export function collectParses(keys: KeyCollector): Map<Call, Parse> {
+  const { tree } = keys;
+  const parses = new Map<Call, Parse>();
+  for (const call of tree.nodes("CallExpression")) {
+    const input = inputOf(keys, call);
+    if (!input) continue;
+    const { isForEnv, maps = [] } = input;
+    const schema = schemaOf(
+      keys,
+      input.roots.filter((root) => root !== undefined),
+      isForEnv,
+    );
+    const mayHaveFields = schema.includes.some(
+      ({ path }) => isForEnv || NAMED_FOR_ENV.test(path.join("_")),
+    );
+    if (schema.fields.length === 0 && !mayHaveFields) continue;
+    const entries = maps.flatMap((map) => entriesOf(tree, map));
+    const remapped = entries.flatMap((entry) => feed(keys, entry) ?? []);
+    parses.set(call, {
+      ...schema,
+      ...(isForEnv && { isForEnv }),
+      ...(calleeName(call) === "forRoot" && { isInjected: true }),
+      ...(remapped.length > 0 && { remapped }),
+    });
+  }
+  return parses;
+}
+
+function inputOf(keys: KeyCollector, call: Call): Input | undefined {
+  const { tree } = keys;
+  const name = calleeName(call) ?? "";
+  const [first] = call.arguments;
+  const option = (key: string): Node | undefined =>
+    propertyValue(first && valueBehind(tree, first), key);
+  if (name === "createEnv") {
+    const roots = ["server", "client", "shared", "extends"].map(option);
+    return { roots, isForEnv: true, maps: RUNTIME_MAPS.flatMap((key) => option(key) ?? []) };
+  }
+  if (name === "forRoot")
+    return { roots: ["validationSchema", "validate"].map(option), isForEnv: true };
+  if (name === "envSchema") {
+    const schema = option("schema");
+    return {
+      roots: [propertyValue(schema && valueBehind(tree, schema), "properties")],
+      isForEnv: true,
+    };
+  }
+  const isAdonis = /^(?:create|rules)$/.test(name) && dottedName(call.callee) === `Env.${name}`;
+  const isConvict =
+    name === "convict" ||
+    (name === "Convict" && referenceOf(tree, call.callee)?.from === "convict");
+  if (isAdonis || isConvict || name === "envsafe") return { roots: call.arguments, isForEnv: true };
+  if (!MAY_VALIDATE.test(name)) return undefined;
+  const isSure = VALIDATES.test(name) && dottedName(call.callee) !== "JSON.parse";
+  const environment = environmentOf(tree);
+  const maps = isSure ? call.arguments.filter((node) => isRuntimeMap(keys, node)) : [];
+  const data = [...maps, ...call.arguments.filter((node) => environment.has(unwrap(node)))];
+  const isForEnv = data.length > 0 || name === "cleanEnv";
+  if (!isForEnv && !isSure) return undefined;
+  // A schema's method is given only the data and options.
+  const isMethod = isSure && call.arguments.length === 1;
+  const others = isMethod ? [] : call.arguments.filter((node) => !data.includes(node));
+  return { roots: [call.callee, ...(isForEnv ? others : others.slice(0, 1))], isForEnv, maps };
+}
+
+function isRuntimeMap(keys: KeyCollector, node: Node): boolean {
+  const isRead = (entry: Property): boolean =>
+    keys.sites.some((site) => site.role === "read" && contains(entry.value, site));
+  return entriesOf(keys.tree, node).some(isRead);
+}
+
+function entriesOf(tree: ScriptTree, map: Node, depth = 0): Property[] {
+  const object = valueBehind(tree, unwrap(map));
+  if (object.type !== "ObjectExpression" || depth > 4) return [];
+  return object.properties.flatMap((entry) => {
+    if (entry.type === "SpreadElement") return entriesOf(tree, entry.argument, depth + 1);
+    const isPlain =
+      unwrap(entry.value).type !== "CallExpression" || !isValidator(tree, entry.value);
+    return isKeyField(entry) && isPlain ? entry : [];
+  });
+}
+
+/** As in `PORT: port({ default: process.env.OLD_PORT })`, which is a field and no entry of a map. */
+function isValidator(tree: ScriptTree, value: Node): boolean {
+  return [...tree.descendants(value)].some(
+    (node) => node.type === "Identifier" && /^(?:dev)?[dD]efault$/.test(node.name),
+  );
+}
+
+/** Marks the reads that feed a field, and returns its name unless one of them is of that name. */
+function feed(keys: KeyCollector, entry: Property): string | undefined {
+  const field = keyName(entry) ?? "";
+  const reads = [...keys.sites, ...keys.uses].filter(
+    (site) => site.role === "read" && contains(entry.value, site),
+  );
+  for (const read of reads) read.feeds = field;
+  keys.take(entry.key);
+  const isOther = (read: (typeof reads)[number]): boolean => "key" in read && read.key !== field;
+  return reads.length > 0 && reads.every(isOther) ? field : undefined;
+}
+
+export function collectNamedSchemas(keys: KeyCollector): NamedSchema[] {
+  const { tree } = keys;
+  const found = new Map<string, NamedSchema>();
+  const seen = new Set<Node>();
+  const add = (node: Node | undefined, isKnown = false): void => {
+    if (!node || seen.has(node)) return;
+    seen.add(node);
+    const path = declaredPath(tree, node);
+    if (!isKnown && !(path && isModuleLevel(path))) return;
+    const name = path?.join(".") ?? `@${node.start}`;
+    const isForEnv =
+      isKnown ||
+      (!isFunction(node) && node.type !== "ObjectExpression" && NAMED_FOR_ENV.test(name));
+    const schema = schemaOf(keys, [node], isForEnv);
+    const hasParts =
+      isFunction(node) && schema.includes.some((it) => NAMED_FOR_ENV.test(it.path.join("_")));
+    if (schema.fields.length > 0 || hasParts)
+      found.set(name, { name, ...schema, ...(isForEnv && { isForEnv }) });
+  };
+  for (const call of tree.nodes("CallExpression")) {
+    const name = calleeName(call) ?? "";
+    const [object] = call.arguments;
+    if (OBJECT_BUILDERS.test(name) && object?.type === "ObjectExpression") {
+      if (object.properties.some((it) => it.type === "Property" && isKeyField(it)))
+        add(wholeChain(call));
+    } else if (VALIDATES.test(name)) {
+      const owner = closest(call, isFunction);
+      if (owner && call.arguments.some((it) => bindingOf(tree, it)?.declaration === owner))
+        add(owner);
+    }
+  }
+  for (const field of tree.nodes("PropertyDefinition")) {
+    if (!field.static && field.decorators.length > 0 && isKeyField(field))
+      add(closest(field, isClass));
+  }
+  for (const { parent: property } of tree.identifiers("env")) {
+    const setting = property?.parent ?? undefined;
+    if (property?.type === "Property" && setting && settingKey(setting))
+      add(outermostObject(setting), true);
+  }
+  return [...found.values()];
+}
+
+/** From `z.object({})` up to `z.object({}).partial().refine(f)`. */
+function wholeChain(call: Node): Node {
+  let node = withWrappers(call);
+  while (node.parent && /^(?:Member|Call|Array)Expression$/.test(node.parent.type))
+    node = node.parent;
+  return node;
+}
+
+function outermostObject(object: Node): Node {
+  const holder = withWrappers(object).parent;
+  return holder?.type === "Property" && holder.parent ? outermostObject(holder.parent) : object;
+}
