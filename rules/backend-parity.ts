@@ -9,11 +9,13 @@ export default createRule({
     docs: { description: "Require every deployment backend to have the same keys and services" },
     schema: [],
     messages: {
-      key: "{{name}} is supplied by {{having}} but not by {{lacking}}. Supply it there too, or declare it in byDesign or knownGaps under {{tables}}.",
+      key: "The code reads {{name}}, which it gets in {{having}} but not in {{lacking}}, so it will behave differently there. Set it there too, or list it with a reason in byDesign or knownGaps under {{tables}}.",
       service:
-        "The service {{name}} is run by {{having}} but not by {{lacking}}. Add it there too, or declare it in byDesign or knownGaps under {{tables}}.",
-      forbidden: '"{{text}}" must not be in the files of {{backends}}: mustNotContain lists it.',
-      unchecked: "Parity was not checked in full. {{reason}}",
+        "The service {{name}} runs in {{having}} but not in {{lacking}}, so its work is not done there. Add it there too, or list it with a reason in byDesign or knownGaps under {{tables}}.",
+      forbidden:
+        '"{{text}}" would be deployed with {{backends}}, whose mustNotContain setting forbids it. Remove it, or move it to a file of the deployment that it is meant for.',
+      unchecked:
+        "The deployments could not be compared in full, so a difference may go unseen. {{reason}}",
     },
   },
   create: (context) => reportFindings(context, findParityGaps),

@@ -10,7 +10,7 @@ export default createRule({
     schema: [],
     messages: {
       unbound:
-        "{{placeholder}} was never bound, so {{backends}} would ship it as it is. Bind it or remove it.",
+        "The template placeholder {{placeholder}} was never filled in, so {{backends}} would deploy it as plain text. Give it a value where this file is generated, or remove it.",
     },
   },
   create: (context) => reportFindings(context, findUnboundPlaceholders),

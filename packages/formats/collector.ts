@@ -48,17 +48,23 @@ export class Collector {
 
   /**
    * Returns the site's start, by which deployment facts name it. `group` is any object that stands
-   * for the env map; `passedOn` says that the value is the same key's, from outside.
+   * for the env map; `passedOn` says that the value is the same key's, from outside. Of `value`, only the
+   * place is kept, and only if the file spells it out.
    */
   supply(
     key: string,
     excerpt: Excerpt,
     offset: number,
-    { group, passedOn }: { group?: object; passedOn?: boolean } = {},
+    { group, passedOn, value }: { group?: object; passedOn?: boolean; value?: Excerpt } = {},
   ): number {
     const site = this.site("supply", key, excerpt, offset);
     if (group) site.group ??= this.group(group);
     if (!passedOn) this.#given.add(key);
+    if (value && !/[$\\%]|\{\{/.test(value.value)) {
+      const start = value.locate(value.value, 0);
+      if (this.source.value.startsWith(value.value, start))
+        site.value = { start, end: start + value.value.length };
+    }
     return site.start;
   }
 

@@ -1,11 +1,14 @@
+import path from "node:path";
 import type * as Ast from "dockerfile-ast";
 import { isVariableName } from "#sources/key-names";
 import { lazyModule } from "#support/lazy";
 import { baseName } from "#support/paths";
 import { type Collector, defineFormat } from "./collector.js";
+import { commandAt, instructionScript, withoutComments } from "./deployment/commands.js";
+import { imageName } from "./deployment/image.js";
+import type { Stage } from "./deployment/types.js";
 import type { Excerpt } from "./excerpt.js";
 import { readInterpolations } from "./interpolation.js";
-import { collectShell } from "./shell/collect.js";
 
 const ast = lazyModule<typeof Ast>("dockerfile-ast");
 
@@ -23,49 +26,111 @@ export const dockerfile = defineFormat({
   name: "dockerfile",
   claims: isNamedDockerfile,
   collect(out) {
-    if (!/\b(?:ENV|ARG)\s|[$=_]/i.test(out.source.value)) return;
+    const stages: Stage[] = [];
+    out.deployment = { format: "dockerfile", stages };
     for (const outer of ast().DockerfileParser.parse(out.source.value).getInstructions()) {
-      const instruction =
-        (outer instanceof ast().Onbuild && outer.getTriggerInstruction()) || outer;
-      const keyword = instruction.getKeyword();
-      const start = offsetOf(out, instruction.getInstructionRange().end);
-      const rest = out.source
-        .slice(start, offsetOf(out, instruction.getRange().end))
-        // Docker drops comment lines, even in the middle of an instruction.
-        .blank(/(?<=\n)[ \t]*#.*\r?\n/g);
-      if (instruction instanceof ast().PropertyInstruction && keyword !== "LABEL") {
-        for (const property of instruction.getProperties())
-          readProperty(out, instruction, property);
-      } else if (COMMANDS.has(keyword)) {
-        // `--mount=type=secret,env=KEY` gives one command a key.
-        for (const [, key = ""] of rest.value.matchAll(/--mount=\S*\benv=(\w+)/g))
-          out.markLocal(key);
-        collectShell(out, asScript(rest));
-      } else {
-        readInterpolations(out, rest);
-        if (rest.value.includes("<<")) out.mentionWordsIn(rest.value);
-      }
+      const trigger = outer instanceof ast().Onbuild ? outer.getTriggerInstruction() : null;
+      const instruction = trigger ?? outer;
+      if (outer instanceof ast().From) stages.push(stageOf(out, outer, stages));
+      // `ONBUILD` acts on images that are built from this one.
+      readInstruction(out, instruction, trigger ? undefined : stages.at(-1));
     }
     out.markOwnKeysLocal();
   },
 });
 
-function readProperty(out: Collector, instruction: Ast.Instruction, property: Ast.Property): void {
+function stageOf(out: Collector, from: Ast.From, earlier: readonly Stage[]): Stage {
+  const written = from.getImage() ?? "";
+  // An argument's default may name a stage, as in `FROM base-${FLAVOUR}`.
+  const usual = from.getExpandedArguments()[0]?.getValue() ?? written;
+  const base = earlier.findLast(({ name }) => name === usual.toLowerCase());
+  const { start, end } = from.getRange();
+  const image = imageName(written);
+  return {
+    ...structuredClone(base ?? { supplies: [], args: [], copies: [], workdir: "/" }),
+    ...out.lines.span(offsetOf(out, start), offsetOf(out, end)),
+    name: from.getBuildStage()?.toLowerCase() ?? String(earlier.length),
+    image: base && !image.includes("*") ? base.image : image,
+    runs: [],
+  };
+}
+
+function readInstruction(out: Collector, instruction: Ast.Instruction, stage?: Stage): void {
+  const keyword = instruction.getKeyword();
+  const start = offsetOf(out, instruction.getInstructionRange().end);
+  const end = offsetOf(out, instruction.getRange().end);
+  const rest = withoutComments(out.source.slice(start, end));
+  if (instruction instanceof ast().PropertyInstruction && keyword !== "LABEL") {
+    for (const property of instruction.getProperties())
+      readProperty(out, instruction, property, stage);
+  } else if (COMMANDS.has(keyword)) {
+    // `--mount=type=secret,env=KEY` gives one command a key.
+    for (const [, key = ""] of rest.value.matchAll(/--mount=\S*\benv=(\w+)/g)) out.markLocal(key);
+    const command = commandAt(out, "dockerfile", [start, end], instructionScript(rest));
+    if (!stage) return;
+    if (keyword === "RUN") stage.runs.push({ command, workdir: stage.workdir, start });
+    if (keyword === "CMD") stage.command = command;
+    if (keyword !== "ENTRYPOINT") return;
+    stage.entrypoint = command;
+    // It discards a command that the stage has only inherited.
+    if ((stage.command?.parts[0]?.start ?? 0) < stage.start) delete stage.command;
+  } else {
+    readInterpolations(out, rest);
+    if (rest.value.includes("<<")) out.mentionWordsIn(rest.value);
+    else if (stage) readPaths(instruction, stage);
+  }
+}
+
+function readPaths(instruction: Ast.Instruction, stage: Stage): void {
+  const words = instruction
+    .getArguments()
+    .flatMap((argument) => argument.getValue().match(/[^"',[\]]+/g) ?? []);
+  const written = words.pop() ?? "";
+  const target = pathWithin(stage.workdir, written);
+  if (instruction.getKeyword() === "WORKDIR") stage.workdir = target;
+  if (!/^(?:COPY|ADD)$/.test(instruction.getKeyword())) return;
+  const from = instruction instanceof ast().Copy ? instruction.getFromFlag()?.getValue() : null;
+  const intoFolder = words.length > 1 || /[./]$/.test(written) || target === stage.workdir;
+  for (const source of words) {
+    stage.copies.push({
+      source: from ? pathWithin("/", source) : source,
+      target,
+      ...(from && { from: from.toLowerCase() }),
+      ...(intoFolder && { intoFolder }),
+    });
+  }
+}
+
+/** A variable stays as its name, so that `WORKDIR $HOME` and `COPY . ${HOME}` still agree. */
+function pathWithin(folder: string, written: string): string {
+  return path.posix.resolve(folder, written.replace(/\$\{(\w+)\}/g, "$$$1").replace(/^\$/, "/$"));
+}
+
+function readProperty(
+  out: Collector,
+  instruction: Ast.Instruction,
+  property: Ast.Property,
+  stage: Stage | undefined,
+): void {
   const key = property.getName().replace(/["']/g, "");
   const range = property.getValueRange();
-  const passedOn = range
-    ? readInterpolations(out, excerptOf(out, range).blank(/^'[^']*'$/g), key)
-    : false;
+  const value = range ? excerptOf(out, range) : undefined;
+  const passedOn = value ? readInterpolations(out, value.blank(/^'[^']*'$/g), key) : false;
   if (!isVariableName(key)) return;
   const name = excerptOf(out, property.getNameRange());
   const offset = Math.max(0, name.value.indexOf(key));
-  if (instruction.getKeyword() === "ENV")
-    out.supply(key, name, offset, { group: instruction, passedOn });
-  else if (!isAlsoEnv(out.source.value, key)) {
-    // A build argument reaches the build's commands, but never the container.
-    out.site("document", key, name, offset);
-    out.markLocal(key);
+  if (instruction.getKeyword() === "ENV") {
+    const bare =
+      value && /^["']/.test(value.value) ? value.slice(1, value.value.length - 1) : value;
+    const supply = out.supply(key, name, offset, { group: instruction, passedOn, value: bare });
+    stage?.supplies.push(supply);
+    return;
   }
+  stage?.args.push({ key, ...out.span(key, name, offset), ...(value && { hasDefault: true }) });
+  if (isAlsoEnv(out.source.value, key)) return;
+  // A build argument reaches the build's commands, but never the container.
+  out.site("document", key, name, offset);
+  out.markLocal(key);
 }
 
 /** `ARG KEY` and then `ENV KEY=$KEY` is one supply. */
@@ -73,15 +138,6 @@ function isAlsoEnv(text: string, key: string): boolean {
   return new RegExp(`\\s${key}[= ]"?\\$\\{?${key}\\b`).test(
     text.replace(/^\s*RUN\b(?:.*\\\r?\n)*.*/gim, ""),
   );
-}
-
-/** Leaves the shell's part: no flags, no JSON punctuation, no markers of a lone here-document. */
-function asScript(rest: Excerpt): Excerpt {
-  const command = rest.blank(/^(?:\s|\\\r?\n|--\S+|CMD\b)*/g);
-  if (/^\s*\[\s*(?:\\\s+)?"/.test(command.value))
-    return command.blank(/^\s*\[|(?<="\s*),(?=[\s\\]*")|\]\s*$/g);
-  if (!/^\s*<<-?["']?\w+["']?\s*\n/.test(command.value)) return command;
-  return command.blank(/^\s*<<\S+|(?<=\n)[ \t]*\w+\s*$/g);
 }
 
 function offsetOf(out: Collector, { line, character }: Range["start"]): number {

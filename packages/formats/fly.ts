@@ -2,9 +2,9 @@ import type * as Toml from "toml-eslint-parser";
 import { isVariableName } from "#sources/key-names";
 import { lazyModule } from "#support/lazy";
 import { type Collector, defineFormat } from "./collector.js";
+import { commandAt } from "./deployment/commands.js";
 import { imageFields } from "./deployment/image.js";
-import type { Receiver, ServiceFacts } from "./deployment/types.js";
-import { collectShell } from "./shell/collect.js";
+import type { Receiver } from "./deployment/types.js";
 import { Unreadable } from "./unreadable.js";
 
 const toml = lazyModule<typeof Toml>("toml-eslint-parser");
@@ -14,40 +14,53 @@ export const fly = defineFormat({
   claims: (file) => /(?:^|\/)(?:fly(?:[.-][\w.-]+)?|[\w.-]+\.fly)\.toml$/.test(file),
   collect(out) {
     const settings = settingsOf(parse(out).body[0].body, []);
-    const textAt = (name: string): string | undefined =>
-      stringOf(settings.find(({ path }) => path.join(".") === name)?.pair);
-    const receiver: Receiver = {
+    const pairAt = (name: string): Toml.AST.TOMLKeyValue | undefined =>
+      settings.find(({ path }) => path.join(".") === name)?.pair;
+    const textAt = (name: string): string | undefined => stringOf(pairAt(name));
+    const name = textAt("app") ?? "";
+    const [first = -1, last = 1] = pairAt("app")?.value.range ?? [];
+    const at = out.lines.span(first + 1, last - 1);
+    const app: Receiver = {
       supplies: [],
       references: [],
-      ...imageFields(textAt("build.image") ?? ""),
+      ...imageFields(textAt("build.image")),
+      blind: { ...at, reason: "Fly.io keeps an app's secrets outside the repository" },
     };
-    const services: ServiceFacts[] = [];
-    out.deployment = { format: "other", services };
+    if (app.image === undefined)
+      app.build = { dockerfile: textAt("build.dockerfile"), target: textAt("build.build-target") };
+    const own: Partial<Receiver>[] = [];
+    out.deployment = { format: "fly" };
     for (const { path, pair } of settings) {
       const [table, key = ""] = path;
       const [start, end] = pair.value.range;
       const value = stringOf(pair);
+      const written = out.source.slice(...(pair.key.keys.at(-1) ?? pair.key).range);
+      const offset = Math.max(0, written.value.indexOf(path.at(-1) ?? ""));
       if (table === "env") {
-        const name = out.source.slice(...(pair.key.keys.at(-1) ?? pair.key).range);
         if (!isVariableName(key) || path.length > 2) continue;
-        receiver.supplies.push(
-          out.supply(key, name, Math.max(0, name.value.indexOf(key)), { group: receiver }),
-        );
-      } else if (table === "app" && value) {
-        services.push({
-          name: value,
-          ...out.lines.span(start + 1, end - 1),
-          aliases: [],
-          receivers: [receiver],
-        });
+        const text = value === undefined ? undefined : out.source.part({ value, start, end });
+        app.supplies.push(out.supply(key, written, offset, { group: app, value: text }));
       } else if (value && (table === "processes" || key === "release_command")) {
-        receiver.supplies.push(
-          ...collectShell(out, out.source.part({ value, start, end })).supplies,
-        );
-      } else if (table === "build" && key === "args") out.mentionWordsIn(path.slice(2).join(" "));
-      else out.mentionWordsIn(out.source.value.slice(start, end));
+        own.push({
+          name: key,
+          at: out.span(key, written, offset),
+          command: commandAt(out, "toml", [start, end], out.source.part({ value, start, end })),
+          ...(table !== "processes" && { init: true }),
+        });
+      } else if (table === "build" && key === "args") {
+        const [, , arg = ""] = path;
+        out.mentionWordsIn(arg);
+        if (app.build)
+          (app.build.args ??= []).push({ key: arg, ...out.span(arg, written, offset) });
+      } else if (table !== "app") {
+        if (/^(?:cmd|entrypoint|exec)$/.test(key))
+          app.entrypoint = { syntax: "unknown", parts: [], supplies: [] };
+        out.mentionWordsIn(out.source.value.slice(start, end));
+      }
     }
-    if (services.length === 0) out.receiver(receiver);
+    if (own.every(({ init }) => init)) own.push({});
+    const receivers = own.map((process) => ({ ...app, ...process }));
+    out.deployment.services = [{ name, ...at, aliases: [], receivers }];
   },
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fixedImage } from "#formats/deployment/image";
+import { imageName } from "#formats/deployment/image";
 import { expectSites, formatOf, text } from "./marked.js";
 
 test("maps, lists, anchors and interpolation", () => {
@@ -33,9 +33,13 @@ test("maps, lists, anchors and interpolation", () => {
   expect(groupOf("SHARED")).toBe(groupOf("EMPTY"));
   expect(groupOf("SHARED")).not.toBe(groupOf("LISTED"));
   expect(deployment.services).toMatchObject([
-    { name: "web", line: 5, receivers: [{ ours: true }] },
+    {
+      name: "web",
+      line: 5,
+      receivers: [{ build: { context: "..", args: [{ key: "BUILD_ONLY" }] } }],
+    },
     { name: "db", line: 12, receivers: [{ image: "postgres" }] },
-    { name: "job", receivers: [{ ours: true }] },
+    { name: "job", receivers: [{ image: "*" }] },
   ]);
 });
 
@@ -67,8 +71,8 @@ test.each([
   ["redis:7", "redis:7"],
   ["ghcr.io/a/b:v${TAG}", "ghcr.io/a/b"],
   ["host:5000/a:{{ .Values.tag }}", "host:5000/a"],
-  ["host:${PORT}/a", undefined],
-  ["ghcr.io/${OWNER}/b", undefined],
-  ["${IMAGE:-redis}", undefined],
-  ["IMAGE_NAME", undefined],
-])("the fixed name of %s is %s", (reference, name) => expect(fixedImage(reference)).toBe(name));
+  ["host:${PORT}/a", "host:*/a"],
+  ["ghcr.io/${OWNER}/b", "ghcr.io/*/b"],
+  ["${IMAGE:-redis}", "*"],
+  ["IMAGE_NAME", "*"],
+])("the name of %s is %s", (reference, name) => expect(imageName(reference)).toBe(name));

@@ -55,7 +55,10 @@ test("a template, unrendered", () => {
   expect(mentions.sort()).toEqual(["IN_TEXT", "PICKED_KEY"]);
   const [{ name, receivers }] = deployment.services;
   expect(name).toBe("web");
-  expect(receivers).toMatchObject([{ ours: true }, { image: "envoyproxy/envoy" }]);
+  expect(receivers).toMatchObject([
+    { image: "*", blind: { reason: expect.stringContaining("template action") } },
+    { image: "envoyproxy/envoy" },
+  ]);
   expect(receivers[0].references).toEqual(
     expect.arrayContaining([
       { kind: "values", path: "web.env" },

@@ -102,9 +102,12 @@ test("Kustomize generators and inline patches", () => {
             spec: { template: { spec: { containers: [{ name: w, env: [{ name: «s:BY_MERGE» }] }] } } }
     `,
   );
-  expect(deployment).toMatchObject({ includes: ["../base"], patches: ["more.yaml"] });
-  expect(deployment.services.map(({ name, line }) => [name, line])).toEqual([
-    ["api", 6],
-    ["worker", 13],
-  ]);
+  expect(deployment).toMatchObject({
+    includes: ["../base"],
+    patches: [
+      { path: "more.yaml" },
+      { target: { name: "api" }, inline: [{ receivers: [{ position: 0 }] }] },
+      { inline: [{ name: "worker", line: 13 }] },
+    ],
+  });
 });

@@ -79,7 +79,7 @@ test("docker run gives its keys to an image", () => {
   const starts = sites.filter(({ role }) => role === "supply").map(({ start }) => start);
   expect(deployment).toEqual({
     format: "other",
-    ownImages: ["shop:dev"],
+    builds: [{ image: "shop:dev", context: "." }],
     passedOn: [starts[2]],
     receivers: [
       {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Project } from "#model/registry/project";
-import { receiversOf, servicesIn, servicesOf, suppliesOf } from "#model/services/services";
+import { receiversOf } from "#model/services/receivers-of";
+import { servicesIn, suppliesOf } from "#model/services/services";
 import { createProject } from "../support/project.js";
 import { registryOf } from "../support/registry.js";
 
@@ -80,7 +81,12 @@ describe("Compose", () => {
     `);
     expect(keys(["compose.dev.yaml", "compose.yaml"])).toBe("ADDED FOR_DB FOR_JOB KEPT");
     expect(keys(["compose.yaml"], "api")).toBe("DROPPED KEPT");
-    expect(["FOR_DB", "KEPT", "FOR_JOB"].flatMap(images)).toEqual(["postgres:16", "ours", "ours"]);
+    expect(["FOR_DB", "KEPT", "FOR_JOB"].flatMap(images)).toEqual([
+      "postgres:16",
+      "ours",
+      "ours",
+      "ours",
+    ]);
   });
 
   test("a named service gets its Dockerfile's keys, but not another's nor an unreferenced file's", () => {
@@ -88,13 +94,54 @@ describe("Compose", () => {
       -- compose.yaml --
       services: { api: { build: api }, web: { build: web } }
       -- api/Dockerfile --
+      FROM node
       ENV FOR_API=1
       -- web/Dockerfile --
+      FROM node
       ENV FOR_WEB=1
       -- .env --
       FOR_INTERPOLATION=1
     `);
     expect(keys([...registry.files], "api")).toBe("FOR_API");
+  });
+});
+
+describe("a Dockerfile", () => {
+  const STAGES = `
+    -- Dockerfile --
+    ARG FLAVOUR=slim
+    FROM node AS base-slim
+    ENV IN_BASE=1
+    FROM base-§{FLAVOUR} AS Tools
+    ARG ONLY_ARG=1
+    ENV IN_TOOLS=1
+    CMD BY_TOOLS=1 node tools.js
+    FROM tools AS debug
+    ENTRYPOINT ["env", "BY_ENTRY=1", "node", "--inspect"]
+    FROM base-slim
+    RUN ON_RUN=1 npm run build && export EXPORTED=1
+    COPY --from=tools /app /app
+    ONBUILD ENV FOR_CHILDREN=1
+    CMD ["sh", "-c", "BY_CMD=1 node ."]
+  `;
+
+  test.each([
+    ["build: .", "BY_CMD IN_BASE"],
+    ["build: { target: tools }", "BY_TOOLS IN_BASE IN_TOOLS"],
+    ["build: { target: debug }", "BY_ENTRY IN_BASE IN_TOOLS"],
+    ["build: ., command: node worker.js", "IN_BASE"],
+    ["build: ., entrypoint: [node, worker.js]", "IN_BASE"],
+    [`build: ., command: "sh -c 'OWN=§§(cat /run/own) node .'"`, "IN_BASE OWN"],
+    ["build: ., command: [sh, -ec, export OWN=§§OTHER; node .]", "IN_BASE OWN"],
+    ["build: ., command: [env, A=1, OWN=1, node, NOT_A_KEY=1]", "A IN_BASE OWN"],
+    ["image: elsewhere", "BY_CMD IN_BASE"],
+  ])("under %s gives %s", (settings, expected) => {
+    const { keys } = project(`${STAGES}
+    -- compose.yaml --
+    services: { api: { ${settings} } }
+    `);
+    expect(keys(["compose.yaml", "Dockerfile"], "api")).toBe(expected);
+    expect(keys(["compose.yaml", "Dockerfile"])).toBe(expected);
   });
 });
 
@@ -234,7 +281,7 @@ describe("systemd", () => {
     expect(keys(registry.files.filter((file) => file.includes("service")))).toBe(
       "AFTER_RESET FOR_ALL FROM_FILE OF_INSTANCE",
     );
-    expect(servicesOf(registry).map(({ name }) => name)).toEqual(["web"]);
+    expect(servicesIn(registry, registry.files).map(({ name }) => name)).toEqual(["web"]);
   });
 
   test("a shared unit never borrows another backend's env file or drop-in", () => {

@@ -76,3 +76,33 @@ test.each([[["compose.yaml"]], [["compose.yaml", "compose.prod.yaml"]]])(
     expect(ours(files)).toEqual(Object.fromEntries(theirs));
   },
 );
+
+test.each([
+  ["env_file: [late.env, ./vars/late.env]", "BESIDE_BASE IN_VARS"],
+  ["image: other, env_file: vars/late.env", "IN_VARS"],
+  ["extends: { file: common.yaml, service: node }", "BESIDE_COMMON"],
+])("docker-compose finds an overlay's paths from its base: %s", (settings, keys) => {
+  const { run, ours } = setUp(`
+    -- compose.yaml --
+    services: { api: { image: shop } }
+    -- envs/compose.prod.yaml --
+    services: { api: { ${settings} } }
+    -- late.env --
+    BESIDE_BASE=1
+    -- envs/late.env --
+    BESIDE_OVERLAY=1
+    -- vars/late.env --
+    IN_VARS=1
+    -- common.yaml --
+    services: { node: { env_file: node.env } }
+    -- node.env --
+    BESIDE_COMMON=1
+  `);
+  const files = ["compose.yaml", "envs/compose.prod.yaml"];
+  const options = files.flatMap((file) => ["-f", file]);
+  const { api } = JSON.parse(
+    run("docker-compose", "-p", "shop", ...options, "config", "--format", "json"),
+  ).services;
+  expect(sorted(Object.keys(api.environment)).join(" ")).toBe(keys);
+  expect(ours(files)).toEqual({ api: keys.split(" ") });
+});

@@ -1,6 +1,6 @@
 // Everything innocent that can explain an orphan. Each explanation is shown by `livegate explain`.
 import type { Registry } from "#model/registry";
-import { receiversOf } from "#model/services/services";
+import { receiversOf } from "#model/services/receivers-of";
 import { at, type KeyPlace } from "#sources/facts";
 import { knownKey } from "#tools/keys";
 import { type Resemblance, withoutPublicPrefix } from "./resemblance.js";

@@ -1,7 +1,7 @@
 import type { Backend } from "#config/types";
 import { keysOf } from "#model/keys/keys";
 import type { Registry } from "#model/registry";
-import { type Service, servicesIn, suppliesOf } from "#model/services/services";
+import { type Service, servicesIn, suppliesOf, suppliesOfImages } from "#model/services/services";
 import { nearestName } from "#support/nearest";
 import { listOf } from "#support/wording";
 import type { Site } from "./rows.js";
@@ -11,6 +11,8 @@ import { unreadable } from "./unreadable.js";
 export interface Provision {
   name: string;
   keys: Map<string, Site>;
+  /** What its images give, from any Dockerfile. Undefined if none is known to be built here. */
+  ofImages: Map<string, Site> | undefined;
   services: Map<string, Site>;
   /** Why the two maps may be incomplete. Each continues "Backend NAME". */
   faults: string[];
@@ -34,8 +36,10 @@ export function provisionOf(
       .flatMap((file) => keysOf(registry).inFile(file))
       .filter(({ role }) => role === "set"),
   ];
+  const ofImages = suppliesOfImages(registry, files, backend.service);
   return {
     name: backend.name,
+    ofImages: ofImages && firstOfEach(ofImages, ({ key }) => key),
     keys: firstOfEach(supplies, ({ key }) => key),
     services: firstOfEach(services, ({ name }) => name),
     faults:
@@ -46,10 +50,11 @@ export function provisionOf(
 }
 
 function withoutServices(registry: Registry, files: readonly string[]): string[] {
-  return files.filter(
-    (file) =>
-      registry.hasMark(file, "format") && !registry.facts(file).deployment?.services?.length,
-  );
+  return files.filter((file) => {
+    if (!registry.hasMark(file, "format")) return false;
+    const { services = [], stages } = registry.facts(file).deployment ?? {};
+    return services.length === 0 && !stages;
+  });
 }
 
 function missingService({ service }: Backend, services: readonly Service[]): string[] {

@@ -81,8 +81,14 @@ function rowsOf(
   return [...sites]
     .sort(([a], [b]) => compareText(a, b))
     .map(([name, site]) => {
+      // A backend whose image is unknown may well run the same one as the others.
+      const imagesCount =
+        kind === "keys" &&
+        (provisions.every(({ ofImages }) => ofImages) ||
+          provisions.some(({ keys }) => keys.has(name)));
       const cells = provisions.map((provision) => {
-        const place = provision[kind].get(name);
+        const place =
+          provision[kind].get(name) ?? (imagesCount ? provision.ofImages?.get(name) : undefined);
         return { backend: provision.name, place, lacks: !place && provision.faults.length === 0 };
       });
       return rowOf(name, site, cells, entryFor(namesOf({ name, site })));

@@ -1,10 +1,10 @@
-import { memberAt, settingName } from "#config/tree";
+import { settingName } from "#config/tree";
 import type { ParityGroup } from "#config/types";
 import type { Registry } from "#model/registry";
+import { offsetsOfSetting, placesOfText } from "#model/searches";
 import { at, startOfFile } from "#sources/facts";
 import { append, groupBy } from "#support/collections";
-import { escapeRegExp } from "#support/globs";
-import { parseTree } from "#support/jsonc";
+import type { Offsets } from "#support/offsets";
 import { listOf } from "#support/wording";
 import type { DifferenceKind } from "../exceptions/tables.js";
 import type { Check, Finding } from "../types.js";
@@ -22,7 +22,7 @@ export const findParityGaps: Check<ParityGap> = (registry, file) => {
   return [
     ...(registry.memo(gapsByFile).get(file) ?? []),
     ...forbiddenTexts(registry, file),
-    ...(file === registry.config.file ? uncheckedGroups(registry, file) : []),
+    ...(file === registry.config.file ? uncheckedGroups(registry) : []),
   ];
 };
 
@@ -31,7 +31,7 @@ function gapsByFile(registry: Registry): Map<string, ParityGap[]> {
   for (const comparison of comparisonsOf(registry)) {
     const echo = comparison.problems.length > 0 ? placeInScript(registry, comparison) : undefined;
     for (const { reason } of comparison.problems) {
-      if (echo) append(gaps, echo.file, unchecked(echo.start, echo.end, reason));
+      if (echo) append(gaps, echo.file, unchecked(echo, reason));
     }
     for (const kind of ["keys", "services"] as const) {
       for (const row of comparison[kind].filter(isUndeclared)) {
@@ -73,29 +73,22 @@ function forbiddenTexts(registry: Registry, file: string): ParityGap[] {
   const bans = (registry.memo(ownersOf).get(file) ?? []).flatMap(({ backend }) =>
     backend.mustNotContain.map((text) => ({ text, backend: backend.name })),
   );
-  if (bans.length === 0) return [];
-  const content = registry.text(file) ?? "";
   return [...groupBy(bans, ({ text }) => text)].flatMap(([text, owners]) => {
-    const pattern = new RegExp(escapeRegExp(text).replace(/\r?\n/g, "\\r?\\n"), "g");
-    const backends = listOf(new Set(owners.map(({ backend }) => backend)));
-    return Array.from(content.matchAll(pattern), ({ index, 0: match }) => ({
-      start: index,
-      end: index + match.length,
+    const data = { text, backends: listOf(new Set(owners.map(({ backend }) => backend))) };
+    return placesOfText(registry, file, text).map(({ start, end }) => ({
+      start,
+      end,
       messageId: "forbidden" as const,
-      data: { text, backends },
+      data,
     }));
   });
 }
 
 /** ESLint and editors have no list of what was not checked, so there it is a finding. */
-function uncheckedGroups(registry: Registry, file: string): ParityGap[] {
-  const problems = comparisonsOf(registry).flatMap((comparison) => comparison.problems);
-  if (problems.length === 0) return [];
-  const root = parseTree(registry.text(file) ?? "");
-  return problems.map(({ setting, reason }) => {
-    const { offset = 0, length = 0 } = memberAt(root, setting)?.key ?? {};
-    return unchecked(offset, offset + length, reason);
-  });
+function uncheckedGroups(registry: Registry): ParityGap[] {
+  return comparisonsOf(registry)
+    .flatMap(({ problems }) => problems)
+    .map(({ setting, reason }) => unchecked(offsetsOfSetting(registry, setting), reason));
 }
 
 /** A linter that is given only scripts never opens the configuration, so it is told in one of them. */
@@ -105,6 +98,6 @@ function placeInScript(registry: Registry, { keys }: Comparison): Site | undefin
   return read ?? (file === undefined ? undefined : startOfFile(file));
 }
 
-function unchecked(start: number, end: number, reason: string): ParityGap {
+function unchecked({ start, end }: Offsets, reason: string): ParityGap {
   return { start, end, messageId: "unchecked", data: { reason } };
 }

@@ -1,8 +1,7 @@
 import { keysOf, takesFromEnvironment } from "#model/keys/keys";
 import type { Registry } from "#model/registry";
+import { quotedKeysIn } from "#model/searches";
 import type { KeyPlace } from "#sources/facts";
-import { lazy } from "#support/lazy";
-import { Lines } from "#support/lines";
 import type { GroupFiles } from "./files.js";
 import type { Site } from "./rows.js";
 
@@ -31,7 +30,7 @@ export function firstReads(
   const reads = new Map<string, Site>();
   for (const file of files) {
     const places = OTHER_CODE.test(file)
-      ? quotedKeys(registry, file, supplied)
+      ? quotedKeysIn(registry, file, supplied)
       : readsIn(registry, file, supplied);
     for (const place of places) {
       if (!reads.has(place.key)) reads.set(place.key, place);
@@ -44,32 +43,12 @@ function readsIn(registry: Registry, file: string, supplied: ReadonlySet<string>
   // `export KEY="${KEY:-default}"` is only a supply elsewhere, but a backend can change its value.
   const { passedOn = [] } =
     (registry.hasMark(file, "format") && registry.facts(file).deployment) || {};
-  const text = lazy(() => (registry.hasMark(file, "test") ? "" : (registry.text(file) ?? "")));
   return keysOf(registry)
     .inFile(file)
     .filter((place) => {
       if (takesFromEnvironment(place)) return !place.local;
       if (place.via === "shell") return passedOn.includes(place.start);
-      return place.role === "set" && supplied.has(place.key) && isDefaulted(text(), place);
+      // `env.KEY ??= "x"` keeps the value that a backend gives.
+      return place.isDefault && supplied.has(place.key) && !registry.hasMark(file, "test");
     });
-}
-
-/** `env.KEY ??= "x"` and Python's `setdefault` keep the value that a backend gives. */
-function isDefaulted(text: string, { start, end }: KeyPlace): boolean {
-  return (
-    /^["'`]?\s*\]?\s*(?:\?\?|\|\|)=/.test(text.slice(end, end + 40)) ||
-    /\.setdefault\(\s*["']$/.test(text.slice(Math.max(0, start - 40), start))
-  );
-}
-
-function quotedKeys(
-  registry: Registry,
-  file: string,
-  keys: ReadonlySet<string>,
-): (Site & { key: string })[] {
-  const text = registry.text(file) ?? "";
-  const lines = lazy(() => new Lines(text));
-  return [...text.matchAll(/(?<=["'])\w+(?=["'])/g)]
-    .filter(([key]) => keys.has(key))
-    .map(({ index, 0: key }) => ({ file, key, ...lines().span(index, index + key.length) }));
 }

@@ -1,7 +1,10 @@
 import { keysOf, takesFromEnvironment } from "#model/keys/keys";
 import { nearestFile } from "#model/nearest-file";
 import type { Registry } from "#model/registry";
-import { type Service, servicesOf } from "#model/services/services";
+import { everyComposeContainer } from "#model/services/compose";
+import { givenTo } from "#model/services/containers";
+import { namesOf } from "#model/services/names";
+import { otherContainers } from "#model/services/services";
 import { groupBy } from "#support/collections";
 import { baseName, fileIn, folderOf } from "#support/paths";
 
@@ -17,6 +20,12 @@ interface Code {
   folder: string;
   files: string[];
   keys: Set<string>;
+}
+
+interface Service {
+  name: string;
+  file: string;
+  keys: string[];
 }
 
 /** The services that one folder defines in one format. */
@@ -71,7 +80,15 @@ export function proposeParityGroups(registry: Registry): Map<string, ProposedGro
 }
 
 function deploymentsOf(registry: Registry): Deployment[] {
-  const placed = servicesOf(registry)
+  const placed = [
+    ...everyComposeContainer(registry).map(({ container }) => container),
+    ...otherContainers(registry, undefined),
+  ]
+    .map((container) => ({
+      name: namesOf(registry, container.definition).name,
+      file: container.definition.file,
+      keys: givenTo(registry, container).places.map(({ key }) => key),
+    }))
     .filter(({ file }) => !NOT_DEPLOYED.test(file))
     .map((service) => ({
       service,
@@ -113,8 +130,8 @@ function codeOf(registry: Registry): Code[] {
 }
 
 /** The package that reads the most of what a service is given, if that is a fair part of it. */
-function codeRunBy({ supplies }: Service, codes: readonly Code[]): Code | undefined {
-  const given = [...new Set(supplies.map(({ place }) => place.key))];
+function codeRunBy({ keys }: Service, codes: readonly Code[]): Code | undefined {
+  const given = [...new Set(keys)];
   let best: Code | undefined;
   let most = Math.max(FEWEST_SHARED_KEYS, Math.ceil(given.length / 2)) - 1;
   for (const code of codes) {

@@ -1,4 +1,5 @@
 import { type Collector, defineFormat } from "../collector.js";
+import { noteBuildActions } from "../deployment/builds.js";
 import { imageFields } from "../deployment/image.js";
 import type { Excerpt } from "../excerpt.js";
 import { collectShell } from "../shell/collect.js";
@@ -57,6 +58,7 @@ class WorkflowReader {
         textAt(job, "defaults", "run", "shell") ?? textAt(root, "defaults", "run", "shell");
       const native = textAt(job, "runs-on")?.startsWith("windows") ? "pwsh" : "bash";
       for (const step of itemsOf(get(job, "steps"))) this.#step(step, shell ?? native);
+      noteBuildActions(this.out, itemsOf(get(job, "steps")));
     }
     // A description or a title uses nothing.
     for (const unused of ["on", "inputs", "name", "description"])

@@ -1,23 +1,17 @@
 import type { Receiver } from "./types.js";
 
-const TEMPLATED = /[$%<{\s]|@[A-Z_]+@/;
+/** An upper-case word is no image but a token that a script replaces. */
+const COMPUTED =
+  /\$?\{\{.*?\}\}|\$\{(?:[^{}]|\{[^{}]*\})*\}|\$\(.*?\)|\$\w+|<.*?>|([%@])\w+\1|^_*[A-Z][A-Z_]*/g;
 
-/** An image's reference, if its name is fixed text. A templated tag is dropped. */
-export function fixedImage(reference: string): string | undefined {
-  const templatedAt = reference.search(TEMPLATED);
-  // An upper-case word is no image but a token that a script replaces.
-  if (templatedAt < 0) return /^[a-z0-9]/.test(reference) ? reference : undefined;
-  const name = /^([a-z0-9][\w./-]*(?::\d+\/[\w./-]+)?)[:@][\w.:-]*$/.exec(
-    reference.slice(0, templatedAt),
-  )?.[1];
-  // In `host:${PORT}/app`, the colon did not start a tag.
-  return /[})]\//.test(reference.slice(templatedAt)) ? undefined : name;
+/** An image's reference, with `*` for the parts of its name that are computed. Such a tag is dropped. */
+export function imageName(reference: string): string {
+  const name = reference.replace(COMPUTED, "*").replace(/[:@][^/]*\*[^/]*$/, "");
+  return /^[a-z0-9*][\w*./:@-]*$/.test(name) ? name : "*";
 }
 
-export function imageFields(reference: string | undefined): Pick<Receiver, "image" | "ours"> {
-  if (reference === undefined) return {};
-  const image = fixedImage(reference);
-  return image === undefined ? { ours: true } : { image };
+export function imageFields(reference: string | undefined): Pick<Receiver, "image"> {
+  return reference === undefined ? {} : { image: imageName(reference) };
 }
 
 export function withoutTag(image: string): string {

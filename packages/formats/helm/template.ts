@@ -1,7 +1,7 @@
 import { isKeyWord } from "#sources/key-names";
 import { distinct } from "#support/collections";
 import { type Collector, defineFormat } from "../collector.js";
-import type { Bundle, Reference } from "../deployment/types.js";
+import type { Blind, Bundle, Reference } from "../deployment/types.js";
 import { ManifestReader } from "../kubernetes/manifest.js";
 import { get, nodesIn, type YamlNode } from "../yaml/nodes.js";
 import { maskActions, parseOutline } from "../yaml/outline.js";
@@ -11,6 +11,7 @@ import { isEnvList } from "./values.js";
 const PATH = /(?:^|\/)templates\/.*\.(?:ya?ml|tpl)$/;
 const HELM_ACTION =
   /(?<!\$)\{\{[^}]{0,200}?(?:\.(?:Values|Release|Chart)\b|\b(?:define|include|template) ")/;
+const FROM_VALUES = "this template action may add keys when the chart is installed";
 
 export const helmTemplate = defineFormat({
   name: "helm",
@@ -26,7 +27,15 @@ export const helmTemplate = defineFormat({
       const { roots, ends } = parseOutline(text, masked, start, end);
       const referencesIn = (node: YamlNode): Reference[] =>
         referencesBetween(actions, node.start, ends.get(node) ?? node.start);
-      return { reader: new ManifestReader(out, out.source, { referencesIn }), roots };
+      const blindIn = (node: YamlNode): Blind | undefined => {
+        const last = ends.get(node) ?? node.start;
+        const action = actions.find(
+          ({ start: at, prints }) =>
+            prints && at >= node.start && at < last && mayAddKeys(text.slice(node.start, at)),
+        );
+        return action && { ...out.lines.span(action.start, action.end), reason: FROM_VALUES };
+      };
+      return { reader: new ManifestReader(out, out.source, { referencesIn, blindIn }), roots };
     };
     let from = 0;
     for (const { name, start, end } of [...definitions, { name: "", start: text.length, end: 0 }]) {
@@ -47,6 +56,17 @@ export const helmTemplate = defineFormat({
     mentionActions(out, actions);
   },
 });
+
+/** Whether the action after this text stands for a key or for whole entries, and not for a value. */
+function mayAddKeys(text: string): boolean {
+  const before = text.replace(/(?<=\n[ \t]*)\{\{.*\}\}/g, "").trimEnd();
+  const isOnOwnLine = /\n[ -]*$/.test(text);
+  const field = /(\w+):(?: *[|>]-?)?$/.exec(before)?.[1];
+  if (field !== undefined && field !== "name")
+    return /^(?:env|envFrom|data|stringData)$/.test(field);
+  const list = before.match(/\w+(?=:\s*\n *- )/g)?.at(-1);
+  return isOnOwnLine || (list === "env" && /- name: *["']?\w*$/.test(before));
+}
 
 /** A named template is a piece of something else, so keys are known by their look. */
 function keysInFragment(reader: ManifestReader, root: YamlNode): number[] {

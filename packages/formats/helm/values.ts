@@ -1,6 +1,6 @@
 import { isKeyShaped, isKeyWord, isVariableName, keyWordsOutsideValues } from "#sources/key-names";
 import { defineFormat } from "../collector.js";
-import { fixedImage } from "../deployment/image.js";
+import { imageName } from "../deployment/image.js";
 import type { Bundle } from "../deployment/types.js";
 import { ManifestReader } from "../kubernetes/manifest.js";
 import { entriesOf, get, itemsOf, textAt, type YamlNode } from "../yaml/nodes.js";
@@ -102,5 +102,5 @@ export function isEnvList(node: YamlNode): boolean {
 function imageOf(node: YamlNode): string | undefined {
   const name =
     textAt(node, "image") ?? textAt(node, "image", "repository") ?? textAt(node, "image", "name");
-  return name === undefined ? undefined : fixedImage(name);
+  return name === undefined ? undefined : imageName(name);
 }

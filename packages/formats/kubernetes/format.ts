@@ -1,6 +1,6 @@
 import { defineFormat } from "../collector.js";
 import { parseYamlOrTemplate } from "../yaml/templated.js";
-import { readPatchOperations } from "./kustomize.js";
+import { readJsonPatch } from "./json-patch.js";
 import { ManifestReader } from "./manifest.js";
 
 const YAML_FILE = /\.ya?ml(?:\.(?:j2|tpl|tmpl|template|example|sample))?$/;
@@ -8,16 +8,18 @@ const KIND = /^(?:- |\{.*?| {1,4})?["']?\bkind["']?: /m;
 const HOLDS_KEYS =
   /\b(?:containers|env|envFrom)["']?:|\bkind["']?: +["']?(?:ConfigMap|(?:Sealed|External)?Secret)\b/;
 const SCHEMA = /^(?:kind: +["']?CustomResourceDefinition|openapi:|swagger:|lockfileVersion:)/m;
-const PATCH_OPERATIONS = /^(?:- \{.*|[- ]) path: +["']?\/spec\/\S*\/env/m;
+const PATCH_OPERATIONS =
+  /(?:^[- ] |^ +|[{,] *)"?path"?: *["']?\/(?:spec\/\S*[cC]ontainers\/|data\/[A-Z_]+\b)/m;
+const OPERATIONS_FILE = /^(?:\s|#.*\n|---)*(?:- |\[)[^]{0,300}?\bop"?:/;
 
 export const kubernetes = defineFormat({
   name: "kubernetes",
   claims: (file, text) =>
-    YAML_FILE.test(file) &&
-    ((text.includes("apiVersion") &&
+    (YAML_FILE.test(file) &&
+      text.includes("apiVersion") &&
       KIND.test(text) &&
       documentsIn(text).some(({ holdsKeys }) => holdsKeys)) ||
-      PATCH_OPERATIONS.test(text)),
+    (/\.(?:json|ya?ml)$/.test(file) && OPERATIONS_FILE.test(text) && PATCH_OPERATIONS.test(text)),
   resembles: (file, head) =>
     YAML_FILE.test(file) && (head === "" || (head.includes("apiVersion") && KIND.test(head))),
   collect(out) {
@@ -30,7 +32,7 @@ export const kubernetes = defineFormat({
       }
       const reader = new ManifestReader(out);
       for (const root of parseYamlOrTemplate(text, start, end)) {
-        if (root.kind === "list") out.receiver(readPatchOperations(reader, root));
+        if (root.kind === "list") readJsonPatch(reader, root);
         else reader.read(root);
       }
     }

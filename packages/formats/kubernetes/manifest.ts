@@ -1,7 +1,17 @@
+import type { Span } from "#sources/facts";
 import { isKeyShaped, isKeyWord, isVariableName } from "#sources/key-names";
+import { lazy } from "#support/lazy";
 import type { Collector } from "../collector.js";
+import { commandIn } from "../deployment/commands.js";
 import { imageFields } from "../deployment/image.js";
-import type { Env, Receiver, Reference, ServiceFacts } from "../deployment/types.js";
+import type {
+  Blind,
+  Command,
+  Env,
+  Receiver,
+  Reference,
+  ServiceFacts,
+} from "../deployment/types.js";
 import type { Excerpt } from "../excerpt.js";
 import { scalarsLeft, type Taken } from "../yaml/mentions.js";
 import {
@@ -13,7 +23,9 @@ import {
   scalarsIn,
   textAt,
   type YamlNode,
+  type YamlScalar,
 } from "../yaml/nodes.js";
+import { templateLineIn } from "../yaml/templated.js";
 
 const ACTIONS = /\{\{[^]*?\}\}/g;
 
@@ -24,11 +36,13 @@ const NAME_HINT = /"%s-([\w-]+)"|(?:"[\w-]+|\.Values)\.([\w-]+)\.(?:full)?[nN]am
 export interface Templating {
   /** The values and named templates that actions within a node bring in. */
   referencesIn(node: YamlNode): Reference[];
+  blindIn(node: YamlNode): Blind | undefined;
 }
 
 /** Reads Kubernetes objects, whose nodes have their positions in `source`. */
 export class ManifestReader {
   readonly taken: Taken = new Set();
+  readonly #filledIn = lazy(() => templateLineIn(this.out));
 
   constructor(
     readonly out: Collector,
@@ -71,9 +85,10 @@ export class ManifestReader {
         const key = textAt(origin, "key") ?? "";
         if (key !== textAt(item, "name") && isKeyShaped(key)) this.out.mention(key);
       }
-      return names
-        .filter(({ value }) => isVariableName(value))
-        .map((name) => this.out.supply(name.value, this.source.part(name), 0, { group: list }));
+      return names.flatMap((name) => {
+        if (isVariableName(name.value)) return this.supply(name, list, scalarAt(item, "value"));
+        return this.templating ? [] : -1;
+      });
     });
   }
 
@@ -81,7 +96,7 @@ export class ManifestReader {
     return entriesOf(map).flatMap(({ key, value }) => {
       if (!isKey(key.value)) return [];
       this.taken.add(value);
-      return this.out.supply(key.value, this.source.part(key), 0, { group: map });
+      return this.supply(key, map);
     });
   }
 
@@ -91,30 +106,63 @@ export class ManifestReader {
       const prefix = textAt(item, "prefix");
       return Object.entries({ ConfigMap: "configMapRef", Secret: "secretRef" }).flatMap(
         ([kind, field]) => {
-          const name = textAt(item, field, "name");
-          return name
-            ? { kind: "object" as const, name: objectName(kind, name), ...(prefix && { prefix }) }
-            : [];
+          const name = scalarAt(item, field, "name");
+          if (!name) return [];
+          const at = this.#span(name);
+          return { kind: "object" as const, name: objectName(kind, name.value), prefix, at };
         },
       );
     });
   }
 
   container(node: YamlNode): Receiver {
-    const name = textAt(node, "name");
-    const deleted = itemsOf(get(node, "env")).flatMap((item) =>
-      textAt(item, "$patch") === "delete" ? (textAt(item, "name") ?? []) : [],
-    );
+    const name = scalarAt(node, "name");
+    const env = get(node, "env");
+    const directed = (directive: string): YamlNode[] =>
+      itemsOf(env).filter((item) => textAt(item, "$patch") === directive);
+    const resets: Env["resets"] = {
+      keys: directed("delete").flatMap((item) => textAt(item, "name") ?? []),
+      ...((directed("replace").length > 0 || isNull(env)) && { supplies: true }),
+      // A patch merges `env` by name, but replaces `envFrom` whole.
+      ...(get(node, "envFrom") && { references: true }),
+    };
     return {
-      ...(name && !name.includes("{{") && { name }),
-      supplies: this.envList(get(node, "env")),
+      ...(name && { at: this.#span(name) }),
+      ...(name && !name.value.includes("{{") && { name: name.value }),
+      supplies: this.envList(env),
       references: [
         ...this.envFrom(get(node, "envFrom")),
         ...(this.templating?.referencesIn(node) ?? []),
       ],
       ...imageFields(textAt(node, "image")),
-      ...(deleted.length > 0 && { resets: { keys: deleted } }),
+      entrypoint: this.command(get(node, "command")),
+      command: this.command(get(node, "args")),
+      workdir: textAt(node, "workingDir"),
+      resets,
+      ...(textAt(node, "$patch") === "delete" && { deleted: true }),
+      blind: this.#blindIn(node),
     };
+  }
+
+  command(node: YamlNode | undefined): Command | undefined {
+    if (!node) return undefined;
+    const command = commandIn(this.out, node, this.source);
+    // Text that is inside other text, or is no YAML yet, cannot be read again.
+    const isLost = this.source !== this.out.source || node.kind === "scalar";
+    return isLost ? { ...command, syntax: "unknown", parts: [] } : command;
+  }
+
+  supply(name: YamlScalar, group: object | undefined, value?: YamlScalar): number {
+    const written = value && this.source.part(value);
+    return this.out.supply(name.value, this.source.part(name), 0, { group, value: written });
+  }
+
+  #span(scalar: YamlScalar): Span {
+    return this.out.span(scalar.value, this.source.part(scalar));
+  }
+
+  #blindIn(node: YamlNode): Blind | undefined {
+    return this.templating ? this.templating.blindIn(node) : this.#filledIn();
   }
 
   #workload(root: YamlNode, kind: string): void {
@@ -137,7 +185,8 @@ export class ManifestReader {
     }
     const isWorkload = /^(?:Deployment|StatefulSet|DaemonSet|Job|CronJob|Pod)$/.test(kind);
     if (receivers.length === 0 && isWorkload && this.templating) {
-      receivers.push({ supplies: [], references: this.templating.referencesIn(root), ours: true });
+      const [references, blind] = [this.templating.referencesIn(root), this.#blindIn(root)];
+      receivers.push({ supplies: [], references, image: "*", blind });
     }
     const name = scalarAt(root, "metadata", "name") ?? scalarAt(root, "metadata", "generateName");
     const isChartTest = textAt(root, "metadata", "annotations", "helm.sh/hook")?.startsWith("test");
@@ -147,7 +196,8 @@ export class ManifestReader {
     }
     const service: ServiceFacts = {
       ...namesOf(name.value, receivers),
-      ...this.out.span(name.value, this.source.part(name)),
+      ...this.#span(name),
+      kind,
       receivers,
     };
     (this.out.deploymentFacts("kubernetes").services ??= []).push(service);
@@ -156,16 +206,24 @@ export class ManifestReader {
   #bundle(root: YamlNode, kind: string): void {
     const maps = [get(root, "data"), get(root, "stringData"), get(root, "spec", "encryptedData")];
     const name = textAt(root, "spec", "target", "name") ?? textAt(root, "metadata", "name") ?? "";
+    // In a patch, a null removes its key.
+    const removed = maps.flatMap(entriesOf).filter(({ value }) => isNull(value));
     // Other keys name files, or are picked out singly by `valueFrom`.
     const env: Env = {
       supplies: maps.flatMap((map) => this.envMap(map, isKeyShaped)),
       references: this.templating?.referencesIn(root) ?? [],
+      resets: { keys: removed.map(({ key }) => key.value) },
+      blind: get(root, "spec", "dataFrom")
+        ? {
+            ...this.out.lines.span(root.start, root.start),
+            reason: "it copies a whole external secret",
+          }
+        : this.#blindIn(root),
     };
     for (const key of itemsOf(get(root, "spec", "data")).flatMap(
       (item) => scalarAt(item, "secretKey") ?? [],
     )) {
-      if (isKeyShaped(key.value))
-        env.supplies.push(this.out.supply(key.value, this.source.part(key), 0, { group: root }));
+      if (isKeyShaped(key.value)) env.supplies.push(this.supply(key, root));
     }
     if (kind !== "ConfigMap") this.taken.add(root);
     // A file's text may use a key; any other value is a value.
@@ -182,6 +240,11 @@ export class ManifestReader {
         this.out.mention(name);
     }
   }
+}
+
+/** A written `null`. In a template, nothing at all is where an action's output goes. */
+function isNull(node: YamlNode | undefined): boolean {
+  return node?.kind === "scalar" && node.isNull && node.end > node.start;
 }
 
 /** Spacing, trimming and quoting do not change what a templated name stands for. */

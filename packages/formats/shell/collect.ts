@@ -1,7 +1,8 @@
 import { isKeyShaped, isVariableName } from "#sources/key-names";
 import type { Offsets } from "#support/offsets";
 import type { Collector } from "../collector.js";
-import { fixedImage, imageFields } from "../deployment/image.js";
+import { noteDockerBuild } from "../deployment/builds.js";
+import { imageFields } from "../deployment/image.js";
 import type { Excerpt } from "../excerpt.js";
 import {
   asAssignment,
@@ -11,7 +12,7 @@ import {
   type ShellUse,
   type ShellWord,
 } from "./commands.js";
-import { containerRunOf, imagesBuiltBy } from "./docker.js";
+import { buildArgumentsOf, containerRunOf } from "./docker.js";
 import { launchOf, programOf } from "./launch.js";
 import { mentionIndirectNames, mentionLiterals } from "./mentions.js";
 import { type Binding, variablesOf } from "./variables.js";
@@ -179,9 +180,7 @@ class ScriptReader {
   }
 
   #containerRun(script: Excerpt, command: ShellCommand, words: ShellWord[]): ShellWord[] {
-    for (const image of imagesBuiltBy(words).flatMap((tag) => fixedImage(tag) ?? [])) {
-      (this.out.deploymentFacts().ownImages ??= []).push(image);
-    }
+    noteDockerBuild(this.out, buildArgumentsOf(words));
     const run = containerRunOf(words);
     if (!run) return [];
     const supplies: number[] = [];

@@ -52,13 +52,10 @@ export function containerRunOf(words: readonly ShellWord[]): ContainerRun | unde
   return run;
 }
 
-/** The tags that `docker build` gives. */
-export function imagesBuiltBy(words: readonly ShellWord[]): string[] {
-  if (verbIndex(words, /^build$/) < 0) return [];
-  return words.flatMap(({ value }, index) => {
-    if (value.startsWith("--tag=")) return value.slice("--tag=".length);
-    return /^(?:-t|--tag)$/.test(words[index - 1]?.value ?? "") ? value : [];
-  });
+/** The arguments of `docker build`. */
+export function buildArgumentsOf(words: readonly ShellWord[]): string[] {
+  const verb = verbIndex(words, /^build$/);
+  return verb < 0 ? [] : words.slice(verb + 1).map(({ value }) => value);
 }
 
 function verbIndex(words: readonly ShellWord[], verb: RegExp): number {

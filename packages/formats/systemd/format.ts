@@ -1,8 +1,8 @@
 import { isVariableName } from "#sources/key-names";
 import { type Collector, defineFormat } from "../collector.js";
+import { commandAt } from "../deployment/commands.js";
 import type { Receiver } from "../deployment/types.js";
 import type { Excerpt } from "../excerpt.js";
-import { collectShell } from "../shell/collect.js";
 import { parseUnit, wordsOf } from "./parse.js";
 
 const UNIT = /(?:^|\/)([^/]+)\.service(?:\.(?:in|j2|erb|tpl|tmpl|template|example|sample))?$/;
@@ -35,14 +35,14 @@ export const systemd = defineFormat({
 });
 
 function receiverOf(out: Collector): Receiver {
-  const receiver: Receiver = { supplies: [], references: [], ours: true };
+  const receiver: Receiver = { supplies: [], references: [] };
   const resets: NonNullable<Receiver["resets"]> = {};
   const lists = {
     Environment: [] as Excerpt[],
     PassEnvironment: [] as Excerpt[],
     UnsetEnvironment: [] as Excerpt[],
   };
-  for (const { section, name, value } of parseUnit(out.source)) {
+  for (const { section, name, value, range } of parseUnit(out.source)) {
     if (name === "ConditionEnvironment") out.mentionWordsIn(value.value);
     if (section !== "Service") continue;
     if (name === "Environment" || name === "PassEnvironment" || name === "UnsetEnvironment") {
@@ -52,21 +52,25 @@ function receiverOf(out: Collector): Receiver {
       if (value.value === "" && name === "Environment") resets.supplies = true;
     } else if (name === "EnvironmentFile") {
       if (value.value === "") [receiver.references, resets.references] = [[], true];
-      else receiver.references.push({ kind: "file", path: value.value.replace(/^-/, "") });
+      else {
+        const at = out.lines.span(...range);
+        receiver.references.push({ kind: "file", path: value.value.replace(/^-/, ""), at });
+      }
+    } else if (name === "WorkingDirectory") {
+      receiver.workdir = value.value.replace(/^-|(?<=.)\/$/g, "");
     } else if (name.startsWith("Exec")) {
-      const command = value.blank(/^[-@:+!|]+/g).rewrite(/\$\$/g, () => "$");
-      const { supplies } = collectShell(out, command);
-      if (name !== "ExecStart") continue;
-      receiver.supplies.push(...supplies);
-      receiver.runs = command.value.match(/(?<=^|\s)\/[\w./-]+/g)?.slice(0, 2) ?? [];
+      const script = value.blank(/^[-@:+!|]+/g).rewrite(/\$\$/g, () => "$");
+      const command = commandAt(out, "systemd", range, script);
+      if (name === "ExecStart") receiver.command = command;
     }
   }
   const assigned = lists.Environment.filter(({ value }) => value.includes("="));
   for (const word of [...assigned, ...lists.PassEnvironment]) {
     const [key = ""] = word.value.split("=", 1);
     const passedOn = key === word.value;
+    const value = passedOn ? undefined : word.slice(key.length + 1);
     if (isVariableName(key))
-      receiver.supplies.push(out.supply(key, word, 0, { group: receiver, passedOn }));
+      receiver.supplies.push(out.supply(key, word, 0, { group: receiver, passedOn, value }));
   }
   const keys = lists.UnsetEnvironment.map(({ value }) => value).filter(isVariableName);
   if (keys.length > 0) resets.keys = keys;

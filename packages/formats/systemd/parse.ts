@@ -5,6 +5,7 @@ export interface Setting {
   name: string;
   /** Continued lines are joined by spaces. */
   value: Excerpt;
+  range: [start: number, end: number];
 }
 
 /** The settings of a unit file, in order. As systemd does, it skips lines that make no sense. */
@@ -18,8 +19,9 @@ export function parseUnit(source: Excerpt): Setting[] {
     section = /^\[(.*)\]$/.exec(line.trim())?.[1] ?? section;
     const [head, name] = /^\s*([\w-]+)\s*=\s*/.exec(line) ?? [];
     if (head === undefined || name === undefined) continue;
-    const [start, end] = [index + head.length, index + line.trimEnd().length];
-    settings.push({ section, name, value: text.slice(start, Math.max(start, end)) });
+    const start = index + head.length;
+    const end = Math.max(start, index + line.trimEnd().length);
+    settings.push({ section, name, value: text.slice(start, end), range: [start, end] });
   }
   return settings;
 }

@@ -17,23 +17,25 @@ export function collectEnv(
   if (!node || node.kind === "scalar") return [];
   taken.add(node);
   const supplies: number[] = [];
-  const add = (key: string, at: Excerpt, values: Excerpt[]): void => {
-    const passings = values.map((value) => readValue(out, value, key));
+  const add = (key: string, at: Excerpt, values: Excerpt[], value?: Excerpt): void => {
+    const passings = values.map((each) => readValue(out, each, key));
     if (!isVariableName(key.replace(/(?<=.)[.-]/g, "_"))) return;
-    supplies.push(out.supply(key, at, 0, { group: node, passedOn: passings.every(Boolean) }));
+    const passedOn = passings.every(Boolean);
+    supplies.push(out.supply(key, at, 0, { group: node, passedOn, value }));
   };
   for (const { key, value } of entriesOf(node)) {
     for (const scalar of [value, ...scalarsIn(value)]) taken.add(scalar);
     if (value.tag === "!reset") continue;
     const values = scalarsIn(value).map((scalar) => out.source.part(scalar));
-    add(key.value, out.source.part(key), values);
+    add(key.value, out.source.part(key), values, values[0]);
   }
   for (const item of node.kind === "list" ? itemsOf(node) : []) {
     taken.add(item);
     if (item.kind !== "scalar") continue;
     const excerpt = out.source.part(item);
     const [key = ""] = item.value.split("=", 1);
-    add(key, excerpt, isVariableName(item.value) ? [] : [excerpt]);
+    const value = key === item.value ? undefined : excerpt.slice(key.length + 1);
+    add(key, excerpt, isVariableName(item.value) ? [] : [excerpt], value);
   }
   return supplies;
 }

@@ -1,3 +1,5 @@
+import type { Collector } from "../collector.js";
+import type { Blind } from "../deployment/types.js";
 import { Unreadable } from "../unreadable.js";
 import type { YamlNode } from "./nodes.js";
 import { maskActions, parseOutline } from "./outline.js";
@@ -28,4 +30,13 @@ export function parseYamlOrTemplate(text: string, start = 0, end = text.length):
     if (!(error instanceof Unreadable) || !isTemplate) throw error;
     return parseOutline(text, maskActions(text, actions), start, end).roots;
   }
+}
+
+/** The first line that another tool fills in whole, or whose key it does. It may become anything. */
+export function templateLineIn({ source, lines }: Collector): Blind | undefined {
+  const start = source.value.search(
+    /(?<=^[ -]*(?:name: +["']?)?)(?:\{\{|<%=|\{%-? *include)|(?<=^ *)(?:\$\{\w+\}|@\w+@) *\r?$/m,
+  );
+  const reason = "another tool fills in this line";
+  return start < 0 ? undefined : { ...lines.span(start, start), reason };
 }

@@ -1,5 +1,4 @@
-import { withoutTag } from "#formats/deployment/image";
-import type { Bundle, DeploymentFacts, ServiceFacts } from "#formats/deployment/types";
+import type { Bundle, DeploymentFacts, Patch, ServiceFacts } from "#formats/deployment/types";
 import { append } from "#support/collections";
 import { pathFrom } from "#support/paths";
 import type { Registry } from "../registry.js";
@@ -13,43 +12,65 @@ export type Definition = In<ServiceFacts> & { format: DeploymentFacts["format"] 
 export interface Deployments {
   byFile: Map<string, DeploymentFacts>;
   definitions: Definition[];
-  definitionsByName: Map<string, Definition[]>;
-  bundlesByName: Map<string, In<Bundle>[]>;
-  /** Without tags. */
-  ownImages: Set<string>;
+  definitionsByFile: Map<string, Definition[]>;
 }
+
+const KUSTOMIZATIONS = ["/kustomization.yaml", "/kustomization.yml", "/Kustomization"];
 
 export function deploymentsOf(registry: Registry): Deployments {
   return registry.memo(indexDeployments);
 }
 
+export function definitionsOf(registry: Registry, file: string): readonly Definition[] {
+  return deploymentsOf(registry).definitionsByFile.get(file) ?? [];
+}
+
+export function bundlesNamed(registry: Registry, name: string): In<Bundle>[] | undefined {
+  return registry.memo(indexBundles).get(name);
+}
+
+/** The file that `from` brings in by a path, which may be that of a Kustomization's folder. */
+export function includedAs(registry: Registry, from: string, path: string): string | undefined {
+  return ["", ...KUSTOMIZATIONS]
+    .map((name) => pathFrom(from, path + name))
+    .find((file) => registry.has(file));
+}
+
+/** What a Kustomization's patch holds, inline or in a file. */
+export function patchesIn(
+  registry: Registry,
+  file: string,
+  { inline, path }: Patch,
+): readonly Definition[] {
+  if (path !== undefined) return definitionsOf(registry, pathFrom(file, path));
+  return (inline ?? []).map((service) => ({ ...service, file, format: "kubernetes" }));
+}
+
 function indexDeployments(registry: Registry): Deployments {
-  const index: Deployments = {
-    byFile: new Map(),
-    definitions: [],
-    definitionsByName: new Map(),
-    bundlesByName: new Map(),
-    ownImages: new Set(),
-  };
+  const byFile = new Map<string, DeploymentFacts>();
+  const definitionsByFile = new Map<string, Definition[]>();
   for (const file of registry.filesMarked("format")) {
     const { deployment } = registry.facts(file);
     if (!deployment) continue;
-    index.byFile.set(file, deployment);
-    for (const service of deployment.services ?? []) {
-      const definition = { ...service, file, format: deployment.format };
-      index.definitions.push(definition);
-      append(index.definitionsByName, service.name, definition);
-    }
-    for (const bundle of deployment.bundles ?? [])
-      append(index.bundlesByName, bundle.name, { ...bundle, file });
-    for (const image of deployment.ownImages ?? []) index.ownImages.add(withoutTag(image));
+    byFile.set(file, deployment);
+    for (const service of deployment.services ?? [])
+      append(definitionsByFile, file, { ...service, file, format: deployment.format });
   }
-  const patches = new Set(
-    [...index.byFile].flatMap(([file, facts]) =>
-      (facts.patches ?? []).map((patch) => pathFrom(file, patch)),
-    ),
-  );
-  for (const definition of index.definitions)
-    if (patches.has(definition.file)) definition.patch = true;
+  return { byFile, definitions: [...definitionsByFile.values()].flat(), definitionsByFile };
+}
+
+function indexBundles(registry: Registry): Map<string, In<Bundle>[]> {
+  const index = new Map<string, In<Bundle>[]>();
+  for (const [file, { bundles = [], patches = [] }] of deploymentsOf(registry).byFile) {
+    for (const bundle of bundles) append(index, bundle.name, { ...bundle, file });
+    // A JSON patch of a ConfigMap or a Secret is one more part of it.
+    for (const patch of patches) {
+      const name = `${patch.target?.kind ?? ""}/${patch.target?.name ?? ""}`;
+      for (const { receivers, file: holder } of /^(?:ConfigMap|Secret)\//.test(name)
+        ? patchesIn(registry, file, patch)
+        : [])
+        for (const receiver of receivers) append(index, name, { ...receiver, name, file: holder });
+    }
+  }
   return index;
 }

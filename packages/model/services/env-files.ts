@@ -30,14 +30,16 @@ function placesOf(file: string, sites: readonly KeySite[]): Map<number, KeyPlace
   );
 }
 
-/** The supplies of the env file that `from` names. Being named so makes any file an env file. */
+/** The supplies of the env file that `from` names, if it is here. That makes any file an env file. */
 export function suppliesOfEnvFile(
   registry: Registry,
   from: string,
   path: string,
   scope: Scope,
-): KeyPlace[] {
-  return envFilesNamed(registry, from, path, scope).flatMap((file) => {
+): KeyPlace[] | undefined {
+  const files = envFilesNamed(registry, from, path, scope);
+  if (files.length === 0) return undefined;
+  return files.flatMap((file) => {
     const read = registry.hasMark(file, "format") ? ownSupplies : suppliesAsDotenv;
     return [...registry.memo(read, file).values()];
   });

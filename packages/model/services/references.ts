@@ -1,42 +1,67 @@
-import type { Bundle, Env, Reference } from "#formats/deployment/types";
-import type { KeyPlace } from "#sources/facts";
+import type { Blind, Bundle, Env, Reference } from "#formats/deployment/types";
+import { type KeyPlace, type Span, startOfFile } from "#sources/facts";
 import type { Registry } from "../registry.js";
 import { chartsOf } from "./charts.js";
-import { deploymentsOf, type In } from "./deployments.js";
+import { bundlesNamed, deploymentsOf, type In } from "./deployments.js";
 import { suppliesIn, suppliesOfEnvFile } from "./env-files.js";
-import { meantBy, type Scope } from "./scope.js";
+import { meantBy, type Scope, scopeOf } from "./scope.js";
 
-/** The supplies that an env holds, and those that its references lead to. */
-export function expand(registry: Registry, file: string, env: Env, scope: Scope): KeyPlace[] {
-  const places: KeyPlace[] = [];
+export interface Given {
+  /** A `key` is the name that arrives, so with any `envFrom` prefix. */
+  places: KeyPlace[];
+  /** Why there may be more. */
+  blind?: In<Blind>;
+}
+
+/** The supplies that an env holds, and those that its references lead to. Paths start at `home`. */
+export function expand(
+  registry: Registry,
+  file: string,
+  env: Env,
+  scope: Scope,
+  home = file,
+): Given {
   const seen = new Set<string>();
+  let blind: Given["blind"];
   // Bundles are looked up from `file`: a named template in a library chart uses its caller's values.
-  const visit = (holder: In<Env>, prefix: string, context: string | undefined): void => {
-    const own = suppliesIn(registry, holder.file);
-    const add = (place: KeyPlace | undefined): void => {
-      if (place) places.push(prefix ? { ...place, key: prefix + place.key } : place);
-    };
-    for (const start of holder.supplies) add(own.get(start));
-    for (const reference of holder.references) {
+  const visit = (holder: In<Env>, from: string, context: string | undefined): KeyPlace[] => {
+    if (holder.blind) blind ??= { ...holder.blind, file: holder.file };
+    const follow = (reference: Reference): KeyPlace[] => {
+      const lacks = (what: string, at?: Span): [] => {
+        blind ??= {
+          ...startOfFile(holder.file),
+          ...at,
+          reason: `${what} is not in the repository`,
+        };
+        return [];
+      };
       if (reference.kind === "file") {
-        suppliesOfEnvFile(registry, holder.file, reference.path, scope).forEach(add);
-        continue;
+        const { path, at } = reference;
+        return suppliesOfEnvFile(registry, from, path, scope) ?? lacks(`the env file ${path}`, at);
       }
-      const innerPrefix = reference.kind === "object" ? (reference.prefix ?? "") : prefix;
-      const innerContext =
-        reference.kind === "template" ? (reference.context ?? context) : undefined;
-      for (const bundle of bundlesFor(registry, file, reference, context, scope)) {
-        const id = [bundle.file, bundle.name, bundle.supplies[0], innerPrefix, innerContext].join(
-          "\n",
-        );
-        if (seen.has(id)) continue;
+      const inner = reference.kind === "template" ? (reference.context ?? context) : undefined;
+      const bundles = bundlesFor(registry, file, reference, context, scope);
+      const places = bundles.flatMap((bundle) => {
+        const id = [bundle.file, bundle.name, bundle.supplies[0], inner].join("\n");
+        if (seen.has(id)) return [];
         seen.add(id);
-        visit(bundle, innerPrefix, innerContext);
-      }
-    }
+        return visit(bundle, bundle.file, inner);
+      });
+      if (reference.kind !== "object") return places;
+      if (bundles.length === 0) return lacks(reference.name.replace("/", " "), reference.at);
+      const removed = new Set(bundles.flatMap(({ resets }) => resets?.keys ?? []));
+      const { prefix } = reference;
+      return places
+        .filter(({ key }) => !removed.has(key))
+        .map((place) => (prefix ? { ...place, key: prefix + place.key } : place));
+    };
+    const own = suppliesIn(registry, holder.file);
+    return [
+      ...holder.supplies.flatMap((start) => own.get(start) ?? []),
+      ...holder.references.flatMap(follow),
+    ];
   };
-  visit({ ...env, file }, "", undefined);
-  return places;
+  return { places: visit({ ...env, file }, home, undefined), blind };
 }
 
 function bundlesFor(
@@ -46,12 +71,11 @@ function bundlesFor(
   context: string | undefined,
   scope: Scope,
 ): In<Bundle>[] {
-  const { bundlesByName } = deploymentsOf(registry);
   if (reference.kind === "template") {
     return meantBy(
       registry,
       from,
-      bundlesByName.get(`template/${reference.name}`) ?? [],
+      bundlesNamed(registry, `template/${reference.name}`) ?? [],
       undefined,
     );
   }
@@ -61,9 +85,14 @@ function bundlesFor(
     const path = isRelative ? `${context ?? ""}${reference.path}` : reference.path;
     return chartsOf(registry).valuesAt(from, path, (file) => scope?.has(file) ?? true);
   }
-  const named = bundlesByName.get(reference.name) ?? alikeInChart(registry, from, reference.name);
-  // Without a backend to choose by, a Kustomize overlay's additions count along with their base.
-  return scope ? meantBy(registry, from, named, scope) : named;
+  const named =
+    bundlesNamed(registry, reference.name) ?? alikeInChart(registry, from, reference.name);
+  const meant = scope ? meantBy(registry, from, named, scope) : named;
+  // A generator with `behavior: replace` discards what the bases of its Kustomization have.
+  const replaced = meant.flatMap(({ resets, file }) =>
+    resets?.supplies ? [...scopeOf(registry, [file])].slice(1) : [],
+  );
+  return meant.filter(({ file }) => !replaced.includes(file));
 }
 
 /** One chart may spell a name in two ways: `{{ .Release.Name }}-env` and `{{ $name }}-env`. */

@@ -1,14 +1,11 @@
-import path from "node:path";
 import { pathMatcher } from "#support/globs";
-import { pathFrom, sharedFolders } from "#support/paths";
+import { sharedFolders } from "#support/paths";
 import type { Registry } from "../registry.js";
 import { chartsOf } from "./charts.js";
-import { deploymentsOf } from "./deployments.js";
+import { deploymentsOf, includedAs } from "./deployments.js";
 
 /** The files of one backend. With none, the whole project is meant. */
 export type Scope = ReadonlySet<string> | undefined;
-
-const KUSTOMIZATIONS = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /** `files` and all that they bring in: includes, Kustomize resources, the chart for Helm values. */
 export function scopeOf(registry: Registry, files: readonly string[]): Set<string> {
@@ -16,10 +13,9 @@ export function scopeOf(registry: Registry, files: readonly string[]): Set<strin
   const scope = new Set(files);
   for (const file of scope) {
     const deployment = byFile.get(file);
-    for (const include of [...(deployment?.includes ?? []), ...(deployment?.patches ?? [])]) {
-      const target = pathFrom(file, include);
-      const candidates = [target, ...KUSTOMIZATIONS.map((name) => path.posix.join(target, name))];
-      const found = candidates.find((candidate) => registry.has(candidate));
+    const patches = (deployment?.patches ?? []).flatMap(({ path }) => path ?? []);
+    for (const include of [...(deployment?.includes ?? []), ...patches]) {
+      const found = includedAs(registry, file, include);
       if (found !== undefined) scope.add(found);
     }
     if (deployment?.format !== "helm-values") continue;

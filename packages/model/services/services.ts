@@ -1,46 +1,34 @@
-// Who gets which supply, across files. Everything here comes from cached facts.
-import type { KeyPlace, Span } from "#sources/facts";
-import { append } from "#support/collections";
+// What the files of one deployment backend give their services. It all comes from cached facts.
+import type { KeyPlace, Place } from "#sources/facts";
+import { baseName } from "#support/paths";
+import { commandLineOf, imageOf, startupOf } from "../processes/images.js";
 import type { Registry } from "../registry.js";
-import { definitionsIn, everySupply, suppliesTo } from "./backend.js";
-import { type Definition, deploymentsOf } from "./deployments.js";
-import { foreignImage, imageOf, subchartOf } from "./images.js";
-import { layersOf, suppliesThrough } from "./layers.js";
+import { composeContainersIn } from "./compose.js";
+import { type Container, containerOf, givenTo } from "./containers.js";
+import { deploymentsOf } from "./deployments.js";
+import { suppliesIn } from "./env-files.js";
+import { kubernetesContainers } from "./kubernetes.js";
 import { namesOf } from "./names.js";
 import { expand } from "./references.js";
-import { scopeOf } from "./scope.js";
+import { type Scope, scopeOf } from "./scope.js";
+import { type Image, imageOfDockerfile } from "./stages.js";
+import { dropInApplies, systemdContainers } from "./systemd.js";
 
 /** Something that a backend runs: a Compose service, a Kubernetes workload or a systemd service. */
-export interface Service extends Span {
+export interface Service extends Place {
   name: string;
-  /** Where it is defined. */
-  file: string;
   /** Other names that pick it, such as its containers'. */
   aliases: string[];
-  /** Every supply that reaches it, through anchors, `env_file`, `envFrom`, drop-ins and the like. */
-  supplies: ServiceSupply[];
-}
-
-export interface ServiceSupply {
-  /** Its `key` is the name that arrives, so with any `envFrom` prefix. */
-  place: KeyPlace;
-  /** The image that receives it, unless that is built here, templated or no image at all. */
-  image?: string;
-}
-
-/** One for each definition: a service in two Compose files is here twice. Drop-ins are not. */
-export function servicesOf(registry: Registry): readonly Service[] {
-  return [...registry.memo(resolveServices)].flatMap(([{ patch }, service]) =>
-    patch ? [] : service,
-  );
 }
 
 /** The services that `files` define or bring in, as by `include` or Kustomize `resources`. */
 export function servicesIn(registry: Registry, files: readonly string[]): Service[] {
-  const services = registry.memo(resolveServices);
-  return definitionsIn(registry, scopeOf(registry, files)).flatMap((definition) =>
-    definition.patch ? [] : (services.get(definition) ?? []),
-  );
+  const containers = containersIn(registry, scopeOf(registry, files));
+  return [...new Set(containers.map(({ definition }) => definition))].flatMap((definition) => {
+    const { file, start, end, line, patch, name, format } = definition;
+    if (patch ?? (format === "fly" && name === "")) return [];
+    return { ...namesOf(registry, definition), file, start, end, line };
+  });
 }
 
 /** The supplies that `files` make, directly or by reference; to one service, if it is named. */
@@ -50,71 +38,122 @@ export function suppliesOf(
   service?: string,
 ): KeyPlace[] {
   const scope = scopeOf(registry, files);
-  return service === undefined
-    ? everySupply(registry, scope)
-    : suppliesTo(registry, service, scope);
-}
-
-/**
- * Everything known to get a supply: services, CI service containers, `docker run`, actions and
- * other makers' charts, the last two with their name as `image`. Empty if nothing is known.
- */
-export function receiversOf(
-  registry: Registry,
-  { file, start }: Pick<KeyPlace, "file" | "start">,
-): readonly ServiceSupply[] {
-  return registry.memo(lastingRegistry).memo(indexReceivers).get(`${start} ${file}`) ?? [];
-}
-
-/** Typing in a script changes no receiver, so what is known of the saved files still holds. */
-function lastingRegistry(registry: Registry): Registry {
-  const { saved } = registry;
-  const [files, savedFiles] = [registry.filesMarked("format"), saved.filesMarked("format")];
-  const isSame = (file: string, index: number): boolean =>
-    file === savedFiles[index] && registry.facts(file) === saved.facts(file);
-  return files.length === savedFiles.length && files.every(isSame) ? saved : registry;
-}
-
-function resolveServices(registry: Registry): Map<Definition, Service> {
-  const resolve = (definition: Definition): Service => {
-    const { file, start, end, line } = definition;
-    const supplies = layersOf(registry, definition, undefined).flatMap((layers) =>
-      withImage(
-        suppliesThrough(registry, layers, undefined),
-        imageOf(registry, definition, layers),
-      ),
-    );
-    return { ...namesOf(registry, definition), file, start, end, line, supplies };
-  };
-  return new Map(deploymentsOf(registry).definitions.map((each) => [each, resolve(each)]));
-}
-
-function indexReceivers(registry: Registry): Map<string, ServiceSupply[]> {
-  const index = new Map<string, ServiceSupply[]>();
-  const idOf = ({ start, file }: KeyPlace): string => `${start} ${file}`;
-  const add = (supplies: readonly ServiceSupply[]): void => {
-    for (const supply of supplies) append(index, idOf(supply.place), supply);
-  };
-  for (const { supplies } of registry.memo(resolveServices).values()) add(supplies);
+  const all = containersIn(registry, scope);
+  const picked = service === undefined ? all : containersNamed(registry, all, service);
+  if (service !== undefined && picked.length === 0) return [];
   const { byFile } = deploymentsOf(registry);
-  for (const [file, { receivers = [] }] of byFile) {
-    for (const receiver of receivers) {
-      add(withImage(expand(registry, file, receiver, undefined), foreignImage(registry, receiver)));
-    }
-  }
-  for (const [file, { format, bundles = [] }] of byFile) {
-    for (const bundle of format === "helm-values" ? bundles : []) {
-      const places = expand(registry, file, bundle, undefined);
-      const subchart = subchartOf(registry, { ...bundle, file });
-      // Where no template of ours takes them, the image that is configured beside them does.
-      const isTaken = places.some((place) => index.has(idOf(place)));
-      const image = subchart ?? (isTaken ? undefined : foreignImage(registry, bundle));
-      if (image !== undefined) add(withImage(places, image));
-    }
-  }
-  return index;
+
+  // A Dockerfile or a script that no service here builds or starts is taken to be for all of them.
+  const uses = (containers: readonly Container[], file: string): boolean =>
+    containers.some((container) => {
+      const image = imageOf(registry, container);
+      if (byFile.get(file)?.stages) return image?.file === file;
+      const words = commandLineOf(registry, startupOf(container, image)).text.split(/[\s'"/;]/);
+      return words.includes(baseName(file));
+    });
+  const others = [...scope].flatMap((file) => {
+    const { format = "other", stages } = byFile.get(file) ?? {};
+    if (stages)
+      return uses(all, file) ? [] : suppliesOfImage(registry, imageOfDockerfile(registry, file));
+    if (service === undefined) return suppliesOutsideServices(registry, file, scope);
+    const own = format === "other" ? [...suppliesIn(registry, file).values()] : [];
+    const launched = own.filter(({ via }) => via !== "dotenv");
+    return launched.length > 0 && (uses(picked, file) || !uses(all, file)) ? launched : [];
+  });
+  const given = picked.flatMap((container) => {
+    const image = imageOf(registry, container);
+    const listed = image && scope.has(image.file) ? image : undefined;
+    return [
+      ...givenTo(registry, container).places,
+      ...suppliesOfImage(registry, listed, container),
+    ];
+  });
+  return [...new Set([...given, ...others])];
 }
 
-function withImage(places: readonly KeyPlace[], image: string | undefined): ServiceSupply[] {
-  return places.map((place) => (image === undefined ? { place } : { place, image }));
+/** What the images of a backend's services give them, whether or not it lists their Dockerfiles. */
+export function suppliesOfImages(
+  registry: Registry,
+  files: readonly string[],
+  service?: string,
+): KeyPlace[] | undefined {
+  const all = containersIn(registry, scopeOf(registry, files));
+  const built = (service === undefined ? all : containersNamed(registry, all, service)).flatMap(
+    (container) => {
+      const image = imageOf(registry, container);
+      return image?.stage ? [suppliesOfImage(registry, image, container)] : [];
+    },
+  );
+  return built.length > 0 ? built.flat() : undefined;
+}
+
+/** All but those of Compose, whose files combine in many ways. */
+export function otherContainers(registry: Registry, scope: Scope): Container[] {
+  const hosted = deploymentsOf(registry)
+    .definitions.filter(
+      ({ format, file }) => /^(?:fly|render)$/.test(format) && (scope?.has(file) ?? true),
+    )
+    .flatMap((each) =>
+      each.receivers.map((receiver) => ({ ...containerOf(registry, each, receiver), scope })),
+    );
+  return [
+    ...kubernetesContainers(registry, scope),
+    ...systemdContainers(registry, scope),
+    ...hosted,
+  ];
+}
+
+function containersIn(registry: Registry, scope: ReadonlySet<string>): Container[] {
+  return [...composeContainersIn(registry, scope), ...otherContainers(registry, scope)];
+}
+
+function containersNamed(
+  registry: Registry,
+  all: readonly Container[],
+  service: string,
+): Container[] {
+  const named = all.filter(({ definition }) => namesOf(registry, definition).name === service);
+  const picked = all.filter((container) => {
+    const { definition, init } = container;
+    if (init) return false;
+    if (definition.patch && dropInApplies(definition.name, service)) return true;
+    return named.length > 0
+      ? named.includes(container)
+      : namesOf(registry, definition).aliases.includes(service);
+  });
+  // Where a container has the service's name, the others are its sidecars.
+  const hasNamesake = picked.some(({ name }) => name === service);
+  return picked.filter(({ name = service }) => !hasNamesake || name === service);
+}
+
+/** The `ENV` of the stage that is run, and what the command sets. */
+function suppliesOfImage(
+  registry: Registry,
+  image: Image | undefined,
+  container?: Container,
+): KeyPlace[] {
+  const stage = image?.stage && { file: image.file, supplies: image.stage.supplies };
+  return [stage ?? [], ...startupOf(container, image)]
+    .flat()
+    .flatMap(({ file, supplies }) =>
+      supplies.flatMap((start) => suppliesIn(registry, file).get(start) ?? []),
+    );
+}
+
+/** What goes to a service is counted there, where a later file may have taken it away. */
+function suppliesOutsideServices(registry: Registry, file: string, scope: Scope): KeyPlace[] {
+  const {
+    format = "other",
+    receivers = [],
+    bundles = [],
+  } = deploymentsOf(registry).byFile.get(file) ?? {};
+  const envs = bundles.map((bundle) =>
+    /^(?:ConfigMap|Secret)\//.test(bundle.name)
+      ? { supplies: [], references: [{ kind: "object" as const, name: bundle.name }] }
+      : bundle,
+  );
+  return [
+    ...(format === "other" ? suppliesIn(registry, file).values() : []),
+    ...[...receivers, ...envs].flatMap((env) => expand(registry, file, env, scope).places),
+  ];
 }

@@ -1,0 +1,131 @@
+// One container may be written in several places, each of which changes what came before it.
+import type { Blind, Build, Command, Receiver, Reference } from "#formats/deployment/types";
+import type { KeyPlace, Place } from "#sources/facts";
+import { pathFrom } from "#support/paths";
+import type { Registry } from "../registry.js";
+import type { Definition, In } from "./deployments.js";
+import { suppliesIn } from "./env-files.js";
+import { expand, type Given } from "./references.js";
+import type { Scope } from "./scope.js";
+
+/** A container, or the process of a systemd unit or a platform, once all its files are applied. */
+export interface Container
+  extends
+    Pick<Receiver, "name" | "init" | "image" | "workdir">,
+    Required<Pick<Receiver, "mounts" | "ports">> {
+  /** Where its service is first defined. */
+  definition: Definition;
+  place: Place;
+  /** The files among which the names that it refers to are looked up. */
+  scope?: Scope;
+  /** In the order of its list, where an entry may be no key. */
+  supplies: (KeyPlace | undefined)[];
+  /** Paths start at the folder of `home`. */
+  references: (In<Reference> & { home: string })[];
+  unset: string[];
+  build?: In<Omit<Build, "args">> & { args: (Place & { key: string })[] };
+  entrypoint?: In<Command>;
+  command?: In<Command>;
+  blind?: In<Blind>;
+}
+
+/** A container that is written in one place. */
+export function containerOf(
+  registry: Registry,
+  definition: Definition,
+  receiver?: Receiver,
+): Container {
+  const { file, start, end, line } = definition;
+  const place = { file, start, end, line, ...receiver?.at };
+  const lists = { supplies: [], references: [], unset: [], mounts: [], ports: [] };
+  const empty = { definition, place, name: receiver?.name, init: receiver?.init, ...lists };
+  return receiver ? changed(registry, empty, definition, receiver) : empty;
+}
+
+export function changed(
+  registry: Registry,
+  before: Container,
+  { file, format }: Definition,
+  receiver: Receiver,
+  home = file,
+): Container {
+  const { resets, splice, build, mounts = [], ports = [] } = receiver;
+  const inFile = <T extends object>(fact: T | undefined): In<T> | undefined =>
+    fact && { ...fact, file };
+  const own = receiver.supplies.map((start) => suppliesIn(registry, file).get(start));
+  const referred = receiver.references.map((reference) => ({ ...reference, file, home }));
+  const gone = new Set([...(resets?.keys ?? []), ...(splice ? [] : own.map((each) => each?.key))]);
+  const kept = resets?.supplies ? [] : before.supplies.filter((one) => !one || !gone.has(one.key));
+  const keptReferences = resets?.references ? [] : before.references;
+  const spliced = <T>(list: T[], entries: T[], name: string): T[] | undefined =>
+    splice?.list === name
+      ? list.toSpliced(splice.index < 0 ? list.length : splice.index, splice.drops, ...entries)
+      : undefined;
+  return {
+    ...before,
+    // Kustomize puts the entries of a patch first, which a later patch by position counts on.
+    supplies:
+      spliced(kept, own, "supplies") ??
+      (format === "kubernetes" ? [...own, ...kept] : [...kept, ...own]),
+    references: spliced(keptReferences, referred, "references") ?? [...keptReferences, ...referred],
+    // Only systemd removes a key wherever it comes from.
+    unset: [...before.unset, ...((format.startsWith("systemd") && resets?.keys) || [])],
+    image: receiver.image ?? before.image,
+    build: build
+      ? {
+          file: build.context === undefined ? (before.build?.file ?? home) : home,
+          context: build.context ?? before.build?.context,
+          dockerfile: build.dockerfile ?? before.build?.dockerfile,
+          target: build.target ?? before.build?.target,
+          args: [
+            ...(before.build?.args ?? []),
+            ...(build.args ?? []).map((arg) => ({ ...arg, file })),
+          ],
+        }
+      : before.build,
+    entrypoint: inFile(receiver.entrypoint) ?? before.entrypoint,
+    command: inFile(receiver.command) ?? before.command,
+    workdir: receiver.workdir ?? before.workdir,
+    mounts: [
+      ...before.mounts,
+      ...mounts
+        .map(({ source, target }) => ({
+          source: pathFrom(home, source).replace(/^\.$/, ""),
+          target,
+        }))
+        .filter(({ source }) => !source.startsWith("..")),
+    ],
+    ports: [...before.ports, ...ports],
+    blind: before.blind ?? inFile(receiver.blind),
+  };
+}
+
+/** The keys that a container's own files give it. Later ones win. */
+export function givenTo(registry: Registry, container: Container): Given {
+  const { references, scope, definition, unset } = container;
+  const referred = references.map((reference) =>
+    expand(
+      registry,
+      reference.file,
+      { supplies: [], references: [reference] },
+      scope,
+      reference.home,
+    ),
+  );
+  const lists = [
+    referred.flatMap(({ places }) => places),
+    container.supplies.flatMap((one) => one ?? []),
+  ];
+  // Under systemd, the env files win.
+  if (definition.format === "systemd") lists.reverse();
+  return {
+    places: lists.flat().filter(({ key }) => !unset.includes(key)),
+    blind: container.blind ?? referred.find(({ blind }) => blind)?.blind,
+  };
+}
+
+/** It is written as a change to something that is not in the repository. */
+export function withoutBase(container: Container): Container {
+  const reason = "it only adds to a service that is defined elsewhere";
+  return { ...container, blind: { ...container.place, reason } };
+}
