@@ -39,7 +39,7 @@ test("the manual's example prints what the manual says", async () => {
   const { status, stdout } = await livegate(root, "parity");
   expect(stdout).toContain(/^```text\n([^]*?)^```/m.exec(page)[1]);
   expect(stdout).toContain(
-    "SHOP_WEBHOOK_SECRET is supplied by compose (compose.yaml:6) but not by k8s.",
+    "SHOP_WEBHOOK_SECRET, which it gets in compose (compose.yaml:6) but not in k8s",
   );
   expect(status).toBe(1);
 });
@@ -52,7 +52,7 @@ test("every format reports the gaps, and none shows a value or a control charact
   );
   for (const { status, stdout } of runs) {
     expect(status).toBe(1);
-    expect(stdout).toMatch(/KILN_ALARM is supplied[^]*The service sweep/);
+    expect(stdout).toMatch(/reads KILN_ALARM[^]*The service sweep/);
     expect(stdout).not.toContain("s3cret");
     expect(stdout).not.toContain("\u001b");
   }

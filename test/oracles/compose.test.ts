@@ -94,7 +94,9 @@ test.each([
     -- vars/late.env --
     IN_VARS=1
     -- common.yaml --
-    services: { node: { env_file: node.env } }
+    services:
+      node:
+        env_file: node.env
     -- node.env --
     BESIDE_COMMON=1
   `);
