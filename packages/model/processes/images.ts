@@ -5,7 +5,6 @@ import type { Command } from "#formats/deployment/types";
 import type { Place } from "#sources/facts";
 import { isRecord } from "#support/collections";
 import { nameMatcher } from "#support/globs";
-import { Lines } from "#support/lines";
 import { baseName, folderOf } from "#support/paths";
 import { allPackages } from "#tools/npm/packages";
 import type { Registry } from "../registry.js";
@@ -14,6 +13,7 @@ import { deploymentsOf, type In } from "../services/deployments.js";
 import { type Image, imageBuiltBy } from "../services/stages.js";
 import { textOf } from "../texts.js";
 import { unitOf } from "../units.js";
+import { linesIn } from "./script.js";
 import type { Code } from "./types.js";
 
 /** A build that gives its image a name. */
@@ -149,7 +149,7 @@ export function startupOf(
 export function commandLineOf(
   registry: Registry,
   commands: readonly In<Command>[],
-): { text: string; placeAt: (offset: number) => Place | undefined } {
+): { text: string; placeAt: (offset: number, name: string) => Place | undefined } {
   // An entry point in shell form takes no arguments.
   const last = commands.findIndex(({ file, syntax, parts: [part] }) => {
     return (
@@ -161,22 +161,16 @@ export function commandLineOf(
     .flatMap(({ file, ...command }) =>
       shellPiecesOf(textOf(registry, file), command).map((piece) => ({ file, piece })),
     );
-  const placeAt = (offset: number): Place | undefined => {
-    let rest = offset;
+  const placeAt = (offset: number, name: string): Place | undefined => {
+    let rest = Math.max(0, offset);
     for (const { file, piece } of pieces) {
       if (rest <= piece.value.length) {
-        const [quote = "", word = ""] =
-          /^(["']?)([\w./-]*)/.exec(piece.value.slice(rest))?.slice(1) ?? [];
-        const start = piece.locate(word, rest + quote.length);
-        return { file, ...registry.memo(linesOf, file).span(start, start + word.length) };
+        const start = piece.locate(name, rest);
+        return { file, ...registry.memo(linesIn, file).span(start, start + name.length) };
       }
       rest -= piece.value.length + 1;
     }
     return undefined;
   };
   return { text: pieces.map(({ piece }) => piece.value).join(" "), placeAt };
-}
-
-function linesOf(registry: Registry, file: string): Lines {
-  return new Lines(textOf(registry, file));
 }

@@ -14,6 +14,7 @@ import { jobsOfWorkflow } from "./github.js";
 import { jobsOfPipeline } from "./gitlab.js";
 import { looksLikeSwitch } from "./key-kinds.js";
 import { packageScript } from "./script.js";
+import { composeService, serviceProcesses } from "./services.js";
 import { newJob, shellOf } from "./shell.js";
 import { withDescendants } from "./tree.js";
 import type { Job, Process } from "./types.js";
@@ -63,12 +64,13 @@ function allProcesses(registry: Registry): Process[] {
   return [
     ...ciProcesses(registry),
     ...allPackages(registry).flatMap((owner) => scriptProcesses(registry, owner)),
+    ...withDescendants(serviceProcesses(registry)),
   ];
 }
 
 function buildCi(registry: Registry): Process[] {
   const { files } = registry;
-  const more: Partial<Job> = {};
+  const more: Partial<Job> = { service: (from, name) => composeService(registry, from, name) };
   return withDescendants([
     ...files.filter(isWorkflow).flatMap((file) => jobsOfWorkflow(registry, file, more)),
     ...files

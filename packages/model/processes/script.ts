@@ -91,6 +91,6 @@ export function resolvePath({ cwd, mounts }: Location, written: string): string 
 /** The mount by which a shell file finds its own folder. */
 export const SCRIPT_FOLDER = "$0";
 
-function linesIn(registry: Registry, file: string): Lines {
+export function linesIn(registry: Registry, file: string): Lines {
   return new Lines(textOf(registry, file));
 }

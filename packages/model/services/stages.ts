@@ -3,7 +3,7 @@ import path from "node:path";
 import type { Placed, Stage } from "#formats/deployment/types";
 import { firstOf } from "#support/collections";
 import { baseName, fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
-import { joinPath } from "../processes/workspace.js";
+import { resolvePath } from "../processes/script.js";
 import type { Registry } from "../registry.js";
 import { unitOf } from "../units.js";
 import type { Container } from "./containers.js";
@@ -19,7 +19,8 @@ export interface Image {
   stages: readonly Stage[];
   /** The last one, or the build's target. */
   stage: Stage | undefined;
-  args: NonNullable<Container["build"]>["args"];
+  /** Undefined where the build may be given any. */
+  args: NonNullable<Container["build"]>["args"] | undefined;
 }
 
 export function imageBuiltBy(registry: Registry, build: NonNullable<Container["build"]>): Image {
@@ -44,7 +45,7 @@ export function imageBuiltBy(registry: Registry, build: NonNullable<Container["b
     context: (isStated ? folder : undefined) ?? likelyContext(registry, file, stages),
     stages,
     stage: target === undefined ? stages.at(-1) : stageNamed(stages, target.toLowerCase()),
-    args,
+    args: isCompose ? args : undefined,
   };
 }
 
@@ -85,7 +86,7 @@ export function mountsOf(registry: Registry, image: Image, stage: Stage): Placed
         (mount) => mount.target !== whole && isInside(whole, mount.target),
       );
       return [
-        ...(found === undefined || found.includes("*")
+        ...(found === undefined
           ? []
           : [
               {
@@ -144,13 +145,11 @@ export function checkoutAround(
 }
 
 function projectPathOf(mounts: readonly Placed[], absolute: string): string | undefined {
-  const mount = mounts.findLast(({ target }) => isInside(target, absolute));
-  return (
-    mount &&
-    path.posix
-      .join(mount.source, `./${absolute.slice(mount.target.length)}`)
-      .replace(/^\.\/$|\/$/, "")
-  );
+  return resolvePath({ cwd: undefined, mounts }, absolute);
+}
+
+function joinPath(cwd: string | undefined, written: string): string | undefined {
+  return resolvePath({ cwd, mounts: [] }, written);
 }
 
 function isInside(folder: string, absolute: string): boolean {

@@ -1,0 +1,279 @@
+// The processes that deployment files and Dockerfiles start.
+import path from "node:path";
+import type { Command } from "#formats/deployment/types";
+import type { Place } from "#sources/facts";
+import { baseName, fileIn, folderOf, isWithin } from "#support/paths";
+import type { Environment } from "#tools/environment";
+import type { Registry } from "../registry.js";
+import {
+  composeContainers,
+  defaultComposeFiles,
+  everyComposeContainer,
+} from "../services/compose.js";
+import { type Container, containerOf } from "../services/containers.js";
+import { deploymentsOf, type In } from "../services/deployments.js";
+import { namesOf } from "../services/names.js";
+import { looseContainers } from "../services/receivers.js";
+import { otherContainers } from "../services/services.js";
+import {
+  checkoutAround,
+  folderAt,
+  type Image,
+  imageOfDockerfile,
+  mountsOf,
+} from "../services/stages.js";
+import { unitOf } from "../units.js";
+import { isShellFile } from "./entries.js";
+import { containerEnvironment, stageEnvironment } from "./image-environment.js";
+import { codeOfImage, commandLineOf, imageOf, startupOf } from "./images.js";
+import { runScript } from "./shell.js";
+import { withDescendants } from "./tree.js";
+import type { Code, Location, Process } from "./types.js";
+
+/** A service's process, where its commands run, and what it is made from. */
+export interface Deployed extends Location {
+  process: Process;
+  container: Container;
+  image: Image | undefined;
+}
+
+const PATH_FOLDER = /^(?:\/usr(?:\/local)?)?\/s?bin$/;
+
+/** Services, and the stages that build their images. What they start is among their children. */
+export function serviceProcesses(registry: Registry): Process[] {
+  const services = deployedServices(registry);
+  const images = new Map(
+    services.flatMap(({ image }) =>
+      image ? [[JSON.stringify([image.file, image.context, image.args]), image]] : [],
+    ),
+  );
+  const known = services.map(({ container }) => container);
+  const loose = looseContainers(registry, known)
+    .filter(({ place }) => !registry.facts(place.file).ci)
+    .map(({ chart, ...container }): Process => ({
+      ...processFor(registry, container, containerEnvironment(registry, container, undefined)),
+      code:
+        chart === undefined
+          ? codeOfImage(registry, container.image)
+          : { kind: "foreign", name: chart },
+    }));
+  return [
+    ...services.map(({ process }) => process),
+    ...[...images.values()].flatMap((image) => stageProcesses(registry, image)),
+    ...loose,
+  ];
+}
+
+/** Each service as each file or overlay defines it, and each Dockerfile that none of them builds. */
+export function deployedServices(registry: Registry): readonly Deployed[] {
+  return registry.memo(deployAll);
+}
+
+/** A service of `docker compose -f FILES`, or of the files that Compose finds from a folder. */
+export function composeService(
+  registry: Registry,
+  from: string[] | string,
+  name: string,
+): Deployed | undefined {
+  const container = composeProject(registry, from).find(
+    ({ definition }) => definition.name === name,
+  );
+  return container && deployed(registry, container);
+}
+
+/** The same project's containers. Each has the `ports` that it publishes on the host. */
+export function composeProject(registry: Registry, from: string[] | string): Container[] {
+  return composeContainers(
+    registry,
+    typeof from === "string" ? defaultComposeFiles(registry, from) : from,
+  );
+}
+
+/** Every stage of an image's Dockerfile, with the commands that it runs. */
+export function stageProcesses(registry: Registry, image: Image): Process[] {
+  const { file } = image;
+  return image.stages.map((stage) => {
+    const { start, end, line, name } = stage;
+    const environment = stageEnvironment(registry, image, stage, Infinity);
+    const place = { file, start, end, line };
+    const process: Process = {
+      kind: "stage",
+      name: `stage ${name} of ${file}`,
+      place,
+      children: [],
+      environment,
+    };
+    const mounts = stage.runs.length > 0 ? mountsOf(registry, image, stage) : [];
+    for (const run of stage.runs) {
+      process.environment = stageEnvironment(registry, image, stage, run.start);
+      follow(
+        registry,
+        process,
+        [{ ...run.command, file }],
+        locationIn(mounts, run.workdir),
+        image.context,
+      );
+    }
+    return Object.assign(process, { environment });
+  });
+}
+
+function deployAll(registry: Registry): Deployed[] {
+  const services = [
+    ...everyComposeContainer(registry).map(({ container, peers }) =>
+      deployed(registry, container, peers),
+    ),
+    ...otherContainers(registry, undefined).map((container) => deployed(registry, container)),
+  ];
+  const built = new Set(services.map(({ image }) => image?.file));
+  const alone = [...deploymentsOf(registry).byFile].flatMap(([file, { format, stages = [] }]) => {
+    const last = stages.at(-1);
+    if (!last || built.has(file)) return [];
+    const { start, end, line } = last.command?.parts[0] ?? last;
+    const container = containerOf(registry, {
+      file,
+      format,
+      start,
+      end,
+      line,
+      name: file,
+      aliases: [],
+      receivers: [],
+    });
+    const blind = { ...container.place, reason: "whoever runs this image may add keys" };
+    const image = imageOfDockerfile(registry, file);
+    return deployed(registry, { ...container, blind }, [], image);
+  });
+  return [...services, ...alone];
+}
+
+function deployed(
+  registry: Registry,
+  container: Container,
+  peers: readonly Container[] = [],
+  image = imageOf(registry, container),
+): Deployed {
+  const process = processFor(
+    registry,
+    container,
+    containerEnvironment(registry, container, image, peers),
+  );
+  const commands = startupOf(container, image);
+  const location = locationOf(registry, container, image, commands);
+  const otherwise = codeWithoutCommand(registry, container, image, location);
+  if (otherwise.kind === "unknown" && location.mounts.length > 0)
+    follow(registry, process, commands, location, otherwise.folder);
+  // An entry script that ends in a program which we do not know has not shown what the service runs.
+  const showsCode = ({ code }: Process): boolean =>
+    code !== undefined && !(code.kind === "file" && isShellFile(registry, code.file));
+  if (!withDescendants([process]).some(showsCode)) process.code = otherwise;
+  return { process, container, image, ...location };
+}
+
+function processFor(registry: Registry, container: Container, environment: Environment): Process {
+  const { definition, place, scope } = container;
+  const service = namesOf(registry, definition).name || definition.file;
+  const part =
+    container.name !== undefined && container.name !== service ? ` (${container.name})` : "";
+  // Each overlay makes its own process of the same line.
+  const [overlay = place.file] = scope ?? [];
+  const where = folderOf(overlay) === folderOf(place.file) ? "" : ` in ${folderOf(overlay) || "."}`;
+  const name =
+    definition.format === "dockerfile"
+      ? `the image of ${service}`
+      : `service ${service}${part}${where}`;
+  return { kind: "service", name, place, children: [], environment };
+}
+
+function locationOf(
+  registry: Registry,
+  container: Container,
+  image: Image | undefined,
+  commands: readonly In<Command>[],
+): Location {
+  const workdir = path.posix.resolve(image?.stage?.workdir ?? "/", container.workdir ?? ".");
+  if (container.definition.format.startsWith("systemd")) {
+    const paths = commandLineOf(registry, commands).text.match(/(?<=^|[\s'"=])\/[\w./@-]+/g) ?? [];
+    return locationIn(
+      checkoutAround(registry, container.place.file, paths, container.workdir),
+      workdir,
+    );
+  }
+  // With no Dockerfile to go by, the image is taken to hold its context.
+  const own =
+    image &&
+    (image.stage
+      ? mountsOf(registry, image, image.stage)
+      : [{ source: image.context, target: workdir }]);
+  return locationIn([...(own ?? []), ...container.mounts], workdir);
+}
+
+function locationIn(mounts: Location["mounts"], workdir: string): Location {
+  const cwd = folderAt(mounts, workdir);
+  // What was copied from elsewhere than the rest is still found by its relative path.
+  const strays = mounts.flatMap(({ source, target }) => {
+    const below = path.posix.relative(workdir, target);
+    const isStray = /^\.?[^.]/.test(below) && (cwd === undefined || fileIn(cwd, below) !== source);
+    return isStray ? [below, `./${below}`].map((each) => ({ source, target: each })) : [];
+  });
+  return { cwd, mounts: [...mounts, ...strays] };
+}
+
+/** What a container possibly runs, when its command does not say. */
+function codeWithoutCommand(
+  registry: Registry,
+  container: Container,
+  image: Image | undefined,
+  { cwd }: Location,
+): Code {
+  const reason = "livegate cannot follow its command";
+  if (image) return { kind: "unknown", folder: image.context, reason };
+  if (/^(?:systemd|render)/.test(container.definition.format) && container.image === undefined)
+    return { kind: "unknown", folder: cwd ?? unitOf(registry, container.place.file), reason };
+  // Another maker's image runs the code that is mounted in it.
+  const mounted = container.mounts.filter(({ source }) => holdsCode(registry, source));
+  const code = codeOfImage(registry, container.image);
+  const [only, another] = mounted;
+  if (!only || code.kind !== "foreign") return code;
+  return {
+    kind: "unknown",
+    folder: another ? "" : registry.has(only.source) ? folderOf(only.source) : only.source,
+    reason,
+  };
+}
+
+function holdsCode(registry: Registry, source: string): boolean {
+  return registry.files.some(
+    (file) => isWithin(source, file) && (registry.hasMark(file, "script") || file.endsWith(".py")),
+  );
+}
+
+/** Starts a command's programs. One that is lost track of may run anything in `folder`. */
+function follow(
+  registry: Registry,
+  process: Process,
+  commands: readonly In<Command>[],
+  location: Location,
+  folder: string,
+): void {
+  const line = commandLineOf(registry, commands);
+  const text = line.text.replace(/^(?:\s|\\\n)+/, "");
+  const program = /^["']?([\w./-]*)/.exec(text)?.[1] ?? "";
+  const installed = location.mounts.findLast(
+    ({ target }) => baseName(target) === program && PATH_FOLDER.test(folderOf(target)),
+  );
+  // A script may be on the PATH, and a base image may have Node as its entry point.
+  const prefix = installed
+    ? `${folderOf(installed.target)}/`
+    : /\.[cm]?js$/.test(program)
+      ? "node "
+      : "";
+  const shift = line.text.length - text.length - prefix.length;
+  const placeAt = (offset: number, name: string): Place =>
+    line.placeAt(offset + shift, name) ?? process.place;
+  const before = process.children.length;
+  runScript(registry, process, { text: prefix + text, placeAt }, location);
+  if (location.cwd !== undefined) return;
+  for (const { code } of withDescendants(process.children.slice(before)))
+    if (code?.kind === "unknown" && code.folder === "") code.folder = folder;
+}
