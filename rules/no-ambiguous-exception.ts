@@ -11,8 +11,10 @@ export default createRule({
     hasSuggestions: true,
     schema: [],
     messages: {
-      twoTables: "{{name}} is in {{table}} and also in {{otherTable}} ({{other}}). Keep it in one.",
-      repeated: "{{name}} is in {{table}} more than once (also at {{other}}). Keep one entry.",
+      twoTables:
+        "{{name}} is in {{table}} and also in {{otherTable}} ({{other}}). They say different things, and deleting one leaves the other hiding findings. Keep it in one.",
+      repeated:
+        "{{name}} is in {{table}} more than once (also at {{other}}). Deleting one entry leaves the other hiding findings. Keep one.",
       keep: "Keep {{name}} only in {{table}}, on line {{line}}.",
     },
   },

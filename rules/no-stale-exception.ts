@@ -4,20 +4,20 @@ import { createRule } from "./support/create-rule.js";
 import { reportFindings } from "./support/report-findings.js";
 
 const because = (cause: string): string =>
-  `{{name}} in {{table}} excuses nothing: ${cause}. Delete the entry.`;
+  `{{name}} in {{table}} is not needed: ${cause}. Left there, it could hide a real finding later. Delete the entry.`;
 
 export default createRule({
   name: "no-stale-exception",
   meta: {
     type: "problem",
-    docs: { description: "Disallow an exception that excuses nothing" },
+    docs: { description: "Disallow an exception that is not needed" },
     hasSuggestions: true,
     schema: [],
     messages: {
-      external: because("no key needs it"),
-      optIn: because("no test's gate needs it"),
-      notRead: because("the payload does not read it"),
-      notMatched: because("the group's match leaves it out"),
+      external: because("no key of that name would be reported without it"),
+      optIn: because("no test is skipped or run by that key"),
+      notRead: because("no file under the group's payload setting reads it"),
+      notMatched: because("the group's match setting leaves it out"),
       suppliedByAll: because("every backend supplies it"),
       suppliedByNone: because("no backend supplies it"),
       serviceInAll: because("every backend runs that service"),

@@ -21,7 +21,7 @@ export function helpText(name: string, command: Command, withCommands: boolean):
     `Usage: livegate ${withCommands ? "[command] [options]" : `${name} ${command.usage}`.trim()}`,
     ...(withCommands ? [`Commands:\n${table(commands)}`] : []),
     `Options${withCommands ? " of check" : ""}:\n${table(options)}`,
-    "Exit status: 0 holds, 1 a finding, 2 something could not be checked.",
+    "Exit status: 0 nothing is wrong, 1 an error was found, 2 something could not be checked.",
   ].join("\n\n");
 }
 

@@ -30,6 +30,21 @@ export const PROJECT_WIDE_RULES: readonly RuleName[] = [
 
 export type Severities = Partial<Record<RuleName, Severity>>;
 
-export function severitiesOf(config: Config): Severities {
-  return { ...RECOMMENDED, ...config.rules };
+export function strictSeverity(rule: RuleName): Severity {
+  return RECOMMENDED[rule] === "off" ? "error" : RECOMMENDED[rule];
+}
+
+/** Of the rules in `turnedOn`, one that would be off is as in `strict`. */
+export function severitiesOf(config: Config, turnedOn: readonly RuleName[] = []): Severities {
+  const severities: Severities = { ...RECOMMENDED, ...config.rules };
+  for (const rule of turnedOn) if (!isOn(severities, rule)) severities[rule] = strictSeverity(rule);
+  return severities;
+}
+
+export function isOn(severities: Severities, rule: string): boolean {
+  return (severities[rule as RuleName] ?? "off") !== "off";
+}
+
+export function onlyRules(severities: Severities, rules: readonly RuleName[]): Severities {
+  return Object.fromEntries(rules.map((rule) => [rule, severities[rule]]));
 }

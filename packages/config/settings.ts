@@ -53,14 +53,14 @@ export function describeSettings(v: typeof Valibot): Schema {
     match: optional("The keys to compare; * stands for any text.", some(text), ["*"]),
     shared: optional("Globs for files that count for every backend.", v.array(glob)),
     backends: described(
-      "Two or more ways of deploying the payload, by name.",
+      "Two or more ways of deploying that code, by name.",
       v.pipe(v.record(v.string(), backend), v.minEntries(2, "needs two backends or more")),
     ),
     keys: optional(
       "Declared differences between the backends' keys.",
       v.strictObject({
         ...differences("Keys"),
-        internal: table("Keys that pass between payload files, each with the reason."),
+        internal: table("Keys that that code sets for itself, each with the reason."),
       }),
     ),
     services: optional(

@@ -1,6 +1,5 @@
 import type { ESLint, Linter } from "eslint";
-import { RECOMMENDED, RULE_NAMES, type RuleName } from "#config/rules";
-import type { Severity } from "#config/types";
+import { RECOMMENDED, RULE_NAMES, type RuleName, strictSeverity } from "#config/rules";
 import { avoidRawTransfer } from "#languages/javascript/parse";
 import { RULES } from "#rules/support/all-rules";
 import { VERSION } from "#support/product";
@@ -46,13 +45,11 @@ const plugin: Plugin = {
 };
 
 function preset(name: string, rules: readonly RuleName[]): Linter.Config {
-  const severityOf = (rule: RuleName): Severity =>
-    RECOMMENDED[rule] === "off" ? "error" : RECOMMENDED[rule];
   return {
     name: `livegate/${name}`,
     plugins: { livegate: plugin },
     settings: { livegate: cacheKeySettings(rules) },
-    rules: Object.fromEntries(rules.map((rule) => [`livegate/${rule}`, severityOf(rule)])),
+    rules: Object.fromEntries(rules.map((rule) => [`livegate/${rule}`, strictSeverity(rule)])),
   };
 }
 

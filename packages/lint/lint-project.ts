@@ -1,5 +1,5 @@
 import { parityProblems } from "#checks/parity/problems";
-import type { RuleName, Severities } from "#config/rules";
+import { isOn } from "#config/rules";
 import type { Registry } from "#model/registry";
 import { uncheckedFiles } from "#model/unchecked";
 import type { Unchecked } from "#sources/facts";
@@ -18,14 +18,9 @@ export function lintProject(registry: Registry, options: LintOptions): LintedPro
     .flatMap((file) => lintFile(registry, file, options))
     // A rule can only report; here there is a list for what could not be checked.
     .filter(({ finding }) => finding.messageId !== "unchecked");
-  const comparesBackends = (options.severities["backend-parity"] ?? "off") !== "off";
   return {
     linted,
     unread: uncheckedFiles(registry),
-    uncompared: comparesBackends ? parityProblems(registry) : [],
+    uncompared: isOn(options.severities, "backend-parity") ? parityProblems(registry) : [],
   };
-}
-
-export function onlyRules(severities: Severities, rules: readonly RuleName[]): Severities {
-  return Object.fromEntries(rules.map((rule) => [rule, severities[rule]]));
 }

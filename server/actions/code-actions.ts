@@ -68,7 +68,7 @@ function actionsFor(request: Request, linted: Linted): CodeAction[] {
       ...fix,
       edit: workspaceEdit(client, view, edits),
     })),
-    ...excusesFor(linted).map((excuse) => ({
+    ...excusesFor(view.registry.config, linted).map((excuse) => ({
       title: excuse.title,
       edit: excuseEdit(request, excuse),
     })),

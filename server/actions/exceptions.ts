@@ -1,54 +1,59 @@
-// Actions that excuse a finding with an entry in the configuration.
+// Actions that excuse a finding with entries in the configuration.
 import type { WorkspaceEdit } from "vscode-languageserver/node";
 import type { ParityGap } from "#checks/parity/gaps";
 import { CONFIG_FILES } from "#config/defaults";
+import type { Config, Exception } from "#config/types";
 import { addEntries, configWith } from "#fixes/config/add";
 import type { Linted } from "#lint/lint-file";
+import { nameMatcher } from "#support/globs";
+import { listOf } from "#support/wording";
 import { newFileEdit, workspaceEdit } from "../edits.js";
 import type { Request } from "../request.js";
 
 export interface Excuse {
   title: string;
   table: readonly string[];
-  name: string;
-  /** A blank reason would make the configuration invalid, so this stands in until it is replaced. */
-  reason: string;
+  entries: { name: string; reason: string }[];
 }
 
-export function excusesFor({ problem: { rule, key }, finding }: Linted): Excuse[] {
+export function excusesFor(config: Config, { problem: { rule }, finding }: Linted): Excuse[] {
   const { declaration } = finding as ParityGap;
   if (declaration) {
     const { name, byDesign, knownGaps } = declaration;
     return [
-      {
-        title: `Declare ${name} as different by design`,
-        ...{ name, table: byDesign, reason: "TODO: say why the backends differ" },
-      },
-      {
-        title: `Declare ${name} as a known gap`,
-        ...{ name, table: knownGaps, reason: "TODO: name the issue that tracks this" },
-      },
+      ...excuse([name], "different by design", byDesign, "say why the backends differ"),
+      ...excuse([name], "a known gap", knownGaps, "name the issue that tracks this"),
     ];
   }
-  if (key === undefined || finding.messageId === "tokenRun") return [];
+  const { key, keys = key === undefined ? [] : [key], messageId } = finding;
+  const notIn = (table: readonly Exception[]): string[] => {
+    const isListed = nameMatcher(table.map(({ name }) => name));
+    return keys.filter((each) => !isListed(each));
+  };
   if (rule === "no-host-env-gate") {
-    const reason = "TODO: say who opts in, and when";
-    return [
-      { title: `Declare ${key} as an opt-in gate`, name: key, table: ["gates", "optIn"], reason },
-    ];
+    const names = notIn(config.gates.optIn);
+    return excuse(names, "an opt-in gate", ["gates", "optIn"], "say who opts in, and when");
   }
-  if (!/^no-(?:drifted|unread|undeclared)-env-key$/.test(rule)) return [];
-  const reason = "TODO: say what reads or sets it";
-  return [{ title: `Declare ${key} as external`, name: key, table: ["keys", "external"], reason }];
+  if (messageId === "tokenRun" || !/^no-(?:drifted|unread|undeclared)-env-key$/.test(rule))
+    return [];
+  const names = notIn(config.keys.external);
+  return excuse(names, "external", ["keys", "external"], "say what reads or sets it");
 }
 
-export function excuseEdit({ client, view }: Request, excuse: Excuse): WorkspaceEdit | undefined {
+/** A blank reason would make the configuration invalid, so a note stands in until it is replaced. */
+function excuse(names: string[], what: string, table: readonly string[], note: string): Excuse[] {
+  const entries = names.map((name) => ({ name, reason: `TODO: ${note}` }));
+  return names.length > 0 ? [{ title: `Declare ${listOf(names)} as ${what}`, table, entries }] : [];
+}
+
+export function excuseEdit(
+  { client, view }: Request,
+  { table, entries }: Excuse,
+): WorkspaceEdit | undefined {
   if (view.moment.configError) return undefined;
-  const { table, name, reason } = excuse;
   const { file } = view.registry.config;
-  if (file === undefined) {
-    return newFileEdit(client, view.uriOf(CONFIG_FILES[0]), configWith(table, [{ name, reason }]));
-  }
-  const edits = addEntries(view.file(file).text, table, [{ name, reason }]);
+  if (file === undefined)
+    return newFileEdit(client, view.uriOf(CONFIG_FILES[0]), configWith(table, entries));
+  const edits = addEntries(view.file(file).text, table, entries);
   return workspaceEdit(client, view, new Map([[file, edits]]));
 }

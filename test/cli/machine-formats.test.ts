@@ -100,3 +100,15 @@ describe("GitHub", () => {
     );
   });
 });
+
+test("a finding about several keys lists them in JSON and SARIF", async () => {
+  const { root } = createProject({
+    "livegate.config.json": '{ "gates": { "report": "all" } }',
+    "a.test.js": `import { test } from "vitest";
+      test.skipIf(!process.env.MAIL_SANDBOX || !process.env.MAIL_TOKEN)("sends", () => {});`,
+  });
+  const expected = { key: "MAIL_SANDBOX", keys: ["MAIL_SANDBOX", "MAIL_TOKEN"] };
+  expect((await livegate(root, "--format", "json")).json().findings).toMatchObject([expected]);
+  const { runs } = (await livegate(root, "--format", "sarif")).json();
+  expect(runs[0].results).toMatchObject([{ properties: expected }]);
+});

@@ -40,7 +40,7 @@ test("no-stale-exception offers to delete the entry", async () => {
     {
       at: "livegate/no-stale-exception 3:28",
       message:
-        "KILN_HEAT in parity.kiln.keys.byDesign excuses nothing: every backend supplies it. Delete the entry.",
+        "KILN_HEAT in parity.kiln.keys.byDesign is not needed: every backend supplies it. Left there, it could hide a real finding later. Delete the entry.",
       cures: [config(`"byDesign": { /* why */ "KILN_VALVE": "b" }`)],
     },
   ]);

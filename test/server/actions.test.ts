@@ -133,6 +133,18 @@ describe("the configuration", () => {
     );
   });
 
+  test("gains an entry for each key of a gate", async () => {
+    const { editor } = await editorOn({
+      [CONFIG]: '{ "gates": { "report": "all" } }',
+      "a.test.ts": `import { test } from "vitest";
+        test.skipIf(!process.env.MAIL_SANDBOX || !process.env.MAIL_TOKEN)("sends", () => {});`,
+    });
+    await editor.open("a.test.ts");
+    await editor.choose("a.test.ts", "MAIL_SANDBOX", "opt-in");
+    const { optIn } = JSON.parse(editor.text(CONFIG)).gates;
+    expect(Object.keys(optIn)).toEqual(["MAIL_SANDBOX", "MAIL_TOKEN"]);
+  });
+
   test("is created for an opt-in gate, and extended for an external key", async () => {
     const { editor } = await editorOn({ ...SHOP, ...GATE });
     await editor.open("test/mail.test.ts", "compose.yaml");

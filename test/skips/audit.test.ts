@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { auditSkips } from "#skips/audit";
 import { loadReport } from "#skips/load-report";
+import { parseReport } from "#skips/parse-report";
 import { createProject } from "../support/project.js";
 
 const ran = (title, more = {}) => ({ titles: [title], outcome: "ran", ...more });
@@ -79,5 +80,48 @@ test.each([
   expect(loadReport(project.root, project.path(report))).toMatchObject({
     file: report,
     tests: [{ file }],
+  });
+});
+
+describe("node:test's JUnit report of Node 20 against that of a later Node", () => {
+  /** Each test is `[file, suites and title, isSkipped]`. */
+  const report = (isLater, tests) => {
+    const elements = tests.map(([file, [...suites], isSkipped]) => {
+      const name = suites.pop();
+      const later = `classname="${suites.join(".") || "test"}" file="/ci/${file}"`;
+      const element = `<testcase name="${name}" ${isLater ? later : 'classname="test"'}>${isSkipped ? "<skipped/>" : ""}</testcase>`;
+      return suites.reduceRight(
+        (inner, it) => `<testsuite name="${it}">${inner}</testsuite>`,
+        element,
+      );
+    });
+    const xml = `<testsuites>${elements.join("")}</testsuites>`;
+    return { file: String(isLater), ...parseReport(Buffer.from(xml)) };
+  };
+  const bothWays = (skipping, running) =>
+    [true, false].map(
+      (isLater) =>
+        auditSkips([report(isLater, skipping), report(!isLater, running)], []).skips[0]
+          .ranElsewhere,
+    );
+
+  test.each(
+    [
+      ["saves"],
+      ["cart", "adds to cart"],
+      ["cart", "cart"],
+      ["store.js", "saves"],
+      ["store", "v1.2", "saves"],
+      ["api", "with store.js", "saves"],
+    ].map((titles) => [titles]),
+  )("knows %j again", (titles) => {
+    expect(bothWays([["a.js", titles, true]], [["a.js", titles, false]])).toEqual([true, true]);
+  });
+
+  test("tells namesakes in two files apart", () => {
+    const tests = (...skips) =>
+      ["a.js", "b.js"].map((file, at) => [file, ["db", "saves"], skips[at]]);
+    expect(bothWays(tests(false, true), tests(false, false))).toEqual([true, true]);
+    expect(bothWays(tests(false, true), tests(false, true))).toEqual([false, false]);
   });
 });

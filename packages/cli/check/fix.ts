@@ -1,10 +1,10 @@
-import { severitiesOf } from "#config/rules";
+import type { Severities } from "#config/rules";
 import { type Linted, lintFile } from "#lint/lint-file";
 import type { Problem } from "#lint/report";
+import type { Project } from "#model/registry/project";
 import { NotWritten, replaceText } from "#sources/edit-file";
 import type { Unchecked } from "#sources/facts";
 import { applyEdits, type Edit } from "#support/edits";
-import type { Invocation } from "../command.js";
 
 /** As in ESLint. */
 const MAX_PASSES = 10;
@@ -17,12 +17,13 @@ export interface Fixed {
 }
 
 /** Makes the safe fixes. Each file is replaced whole, or left as it was. */
-export async function fixProject(
-  invocation: Invocation,
+export function fixProject(
+  project: Project,
+  severities: Severities,
   isWanted: (file: string) => boolean,
-): Promise<Fixed> {
-  let registry = await invocation.registry();
-  const options = { severities: severitiesOf(registry.config), withFixes: true };
+): Fixed {
+  let { registry } = project;
+  const options = { severities, withFixes: true };
   const originals = new Map<string, string>();
   const texts = new Map<string, string>();
   const failures: Unchecked[] = [];
@@ -45,7 +46,7 @@ export async function fixProject(
       texts.set(file, applyEdits(text, edits));
       return true;
     });
-    registry = invocation.project.withTexts(texts);
+    registry = project.withTexts(texts);
     for (const file of changed) {
       if (registry.facts(file).problem !== undefined) giveUp(file, "the result would not parse");
     }

@@ -1,6 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
-import { PROJECT_WIDE_RULES, type RuleName, severitiesOf } from "#config/rules";
+import {
+  isOn,
+  PROJECT_WIDE_RULES,
+  type RuleName,
+  type Severities,
+  severitiesOf,
+} from "#config/rules";
 import type { Problem } from "#lint/report";
 import type { Registry } from "#model/registry";
 import type { Unchecked } from "#sources/facts";
@@ -23,6 +29,8 @@ export const SUPPRESSION_OPTIONS: Record<string, Option> = {
 
 export interface Run {
   registry: Registry;
+  /** Of the rules that ran. */
+  severities: Severities;
   /** All of the project's, whatever the paths. */
   problems: readonly Problem[];
   /** Whether a problem has a place among the paths. */
@@ -43,12 +51,15 @@ export function settleSuppressions(
   const { registry, problems, isReported } = run;
   const suppressions = readSuppressions(registry.root);
   const isDeleted = (file: string): boolean => !fs.existsSync(path.join(registry.root, file));
-  const scope = scopeOf(run, isDeleted);
+  const scope = scopeOf(run, isDeleted, invocation.strings("rule").length > 0);
+  const usual = severitiesOf(registry.config);
   // A count is for all of a rule's findings in a file.
   const reported = (): Problem[] =>
     [...groupBy(problems, ({ file, rule }) => `${rule} ${file}`).values()]
       .filter((group) => group.some(isReported))
-      .flat();
+      .flat()
+      // ESLint would fail on an error's entry, if only a flag turned its rule on.
+      .map((each) => (isOn(usual, each.rule) ? each : { ...each, severity: "warning" }));
   const written = [
     ...(writes ? suppressAll(suppressions, reported(), registry.files, scope) : []),
     ...(prunes ? pruneSuppressions(suppressions, problems, scope) : []),
@@ -74,15 +85,14 @@ export function settleSuppressions(
 }
 
 function scopeOf(
-  { registry, isWanted, isComplete }: Run,
+  { registry, severities, isWanted, isComplete }: Run,
   isDeleted: (file: string) => boolean,
+  isNarrowed: boolean,
 ): Scope {
-  const severities = severitiesOf(registry.config);
-  return (file, name) => {
+  return (file, rule) => {
+    const ran = isOn(severities, rule);
     if (!isComplete) return false;
-    if (!registry.has(file)) return isDeleted(file);
-    const rule = name as RuleName;
-    const isOn = (severities[rule] ?? "off") !== "off";
-    return isOn && (isWanted(file) || PROJECT_WIDE_RULES.includes(rule));
+    if (!registry.has(file)) return isDeleted(file) && (ran || !isNarrowed);
+    return ran && (isWanted(file) || PROJECT_WIDE_RULES.includes(rule as RuleName));
   };
 }

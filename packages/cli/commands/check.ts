@@ -1,4 +1,4 @@
-import { PROJECT_WIDE_RULES, type RuleName, severitiesOf } from "#config/rules";
+import { PROJECT_WIDE_RULES, type RuleName, type Severities } from "#config/rules";
 import type { LintedProject } from "#lint/lint-project";
 import type { Problem } from "#lint/report";
 import { keysOf } from "#model/keys/keys";
@@ -6,6 +6,7 @@ import type { Registry } from "#model/registry";
 import { byFile } from "#model/unchecked";
 import type { Unchecked } from "#sources/facts";
 import { counted } from "#support/wording";
+import { chosenSeverities, RULE_OPTIONS } from "../check/rules.js";
 import { settleSuppressions, SUPPRESSION_OPTIONS } from "../check/suppress.js";
 import { type Command, exitStatus } from "../command.js";
 import { isCheckable, pathsNotRead } from "../not-read.js";
@@ -25,6 +26,7 @@ export default {
   usage: "[paths]",
   formats: ["text", "json", "sarif", "github"],
   options: {
+    ...RULE_OPTIONS,
     fix: { type: "boolean", help: "Make the safe fixes" },
     "max-warnings": { type: "string", value: "N", help: "Fail on more warnings than this" },
     ...SUPPRESSION_OPTIONS,
@@ -33,16 +35,21 @@ export default {
   async run(invocation) {
     const maxWarnings = invocation.integer("max-warnings", -1) ?? -1;
     const isWanted = invocation.pathFilter();
+    let registry = await invocation.registry();
+    const severities = chosenSeverities(invocation, registry.config);
     const fixer = invocation.flag("fix") ? await import("../check/fix.js") : undefined;
-    const fixed = await fixer?.fixProject(invocation, isWanted);
-    const registry = await invocation.registry();
-    const result = await invocation.project.recall("answer", null, lintAll);
+    const fixed = fixer?.fixProject(invocation.project, severities, isWanted);
+    if (fixed) registry = await invocation.registry();
+    const result = await invocation.project.recall("answer", severities, (current) =>
+      lintAll(current, severities),
+    );
     const places = new Map(
       result.found.map(({ problem, files }) => [fixed?.explain(problem) ?? problem, files]),
     );
     const passedOver = pathsNotRead(invocation, registry);
     const settled = settleSuppressions(invocation, {
       registry,
+      severities,
       problems: [...places.keys()],
       isReported: (problem) => places.get(problem)?.some(isWanted) ?? true,
       isWanted,
@@ -101,9 +108,9 @@ interface Result extends Pick<LintedProject, "unread" | "uncompared"> {
   keys: number;
 }
 
-async function lintAll(registry: Registry): Promise<Result> {
+async function lintAll(registry: Registry, severities: Severities): Promise<Result> {
   const { lintProject } = await import("#lint/lint-project");
-  const { linted, ...rest } = lintProject(registry, { severities: severitiesOf(registry.config) });
+  const { linted, ...rest } = lintProject(registry, { severities });
   const found = linted.map(({ problem, finding: { messageId, related = [], otherFiles = [] } }) => {
     const files = new Set([...[problem, ...related].map(({ file }) => file), ...otherFiles]);
     const isProjectWide =

@@ -1,7 +1,7 @@
 import { comparisonsOf } from "#checks/parity/compare";
 import { CONFIG_FILES } from "#config/defaults";
-import { PROJECT_WIDE_RULES, severitiesOf } from "#config/rules";
-import { lintProject, onlyRules } from "#lint/lint-project";
+import { onlyRules, PROJECT_WIDE_RULES, severitiesOf } from "#config/rules";
+import { lintProject } from "#lint/lint-project";
 import { InputError } from "#support/errors";
 import { counted } from "#support/wording";
 import { applySuppressions, readSuppressions } from "#suppressions/suppressions";
@@ -46,9 +46,8 @@ export default {
       registry = await invocation.registry();
     }
 
-    const severities = severitiesOf(registry.config);
     // Whoever runs this command wants the comparison, even if `check` is told to leave it out.
-    if (severities["backend-parity"] === "off") severities["backend-parity"] = "error";
+    const severities = severitiesOf(registry.config, ["backend-parity"]);
     const { linted, uncompared: unchecked } = lintProject(registry, {
       severities: onlyRules(severities, PROJECT_WIDE_RULES),
     });

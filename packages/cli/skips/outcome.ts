@@ -25,7 +25,7 @@ export function judge(
     ...(isJudged && !skip.ranElsewhere ? [neverRan(skip)] : []),
   ]);
   for (const { name, line } of unused) {
-    const message = `The skips.allow entry "${name}" matches no skip. Remove it.`;
+    const message = `The skips.allow entry "${name}" matches no skipped test. Left there, it could hide one later. Delete it.`;
     findings.push(problem("no-stale-exception", config.file ?? CONFIG_FILES[0], line, message));
   }
   return {

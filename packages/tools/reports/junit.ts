@@ -1,6 +1,7 @@
 import { parseXml, XmlElement, XmlError } from "@rgrove/parse-xml";
 import { InputError } from "#support/errors";
 import { REASON_ANNOTATION, splitTitle } from "#test/skip-reason";
+import { isNodeTestCase, unescapeQuotes } from "../node/report.js";
 import type { TestReport, TestResult } from "./types.js";
 
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte|feature)$/;
@@ -29,7 +30,7 @@ export function readJunit(text: string): TestReport {
       if (isSuite(child)) visit(child, suites);
       if (child.name !== "testcase") continue;
       const test = readCase(child, suites);
-      const suiteIsFile = test.file !== undefined && !isFromNode(child.attributes.classname);
+      const suiteIsFile = test.file !== undefined && !isFromNode(child, suites);
       contents.tests.push({ ...test, run: suiteIsFile ? run : undefined });
     }
     const within = contents.tests.slice(first);
@@ -68,15 +69,16 @@ function readCase(element: XmlElement, suites: XmlElement[]): TestResult {
   const skipped = elementsOf(element, "skipped")[0];
   const isSkipped = skipped !== undefined || SKIP_STATUS.test(status);
   const { title, reason } = isSkipped ? splitTitle(name) : { title: name, reason: undefined };
+  const isNodes = isFromNode(element, suites);
   const group = isSkipped ? splitTitle(classname).title : classname;
   const files = [classname, ...suites.map((suite) => suite.attributes.name ?? "")];
   const test = {
-    titles: titlesOf(unescapeQuotes(title), group, suites),
+    titles: titlesOf(unescapeQuotes(title), isNodes ? "" : group, suites),
     file:
       file ??
       suites.findLast((suite) => suite.attributes.file)?.attributes.file ??
       // In node:test, a suite that is named after a file is still only a title.
-      (isFromNode(classname) ? undefined : files.find((each) => SOURCE_FILE.test(each))),
+      (isNodes ? undefined : files.find((each) => SOURCE_FILE.test(each))),
     line: Number(line) || undefined,
   };
   if (!isSkipped) return { ...test, outcome: "ran" };
@@ -90,13 +92,14 @@ function readCase(element: XmlElement, suites: XmlElement[]): TestResult {
 /** Each reporter uses `classname` in its own way. */
 function titlesOf(title: string, classname: string, suites: XmlElement[]): string[] {
   if (SOURCE_FILE.test(classname)) return [title];
-  if (classname === "" || isFromNode(classname)) return [...suiteTitles(suites), title];
+  if (classname === "") return [...suiteTitles(suites), title];
   const repeatsTitle = title === classname || title.endsWith(` ${classname}`);
   return repeatsTitle ? [title] : [classname, title];
 }
 
-function isFromNode(classname: string | undefined): boolean {
-  return classname === "test";
+function isFromNode({ attributes }: XmlElement, suites: XmlElement[]): boolean {
+  const names = suites.map((suite) => suite.attributes.name ?? "");
+  return isNodeTestCase(attributes, names, (name) => SOURCE_FILE.test(name));
 }
 
 function suiteTitles(suites: XmlElement[]): string[] {
@@ -115,11 +118,6 @@ function reasonOf(element: XmlElement, skipped: XmlElement | undefined): string 
     (text) => text?.trim() && text !== "true",
   );
   return reason && unescapeQuotes(reason);
-}
-
-/** node:test escapes a quotation mark twice. */
-function unescapeQuotes(text: string): string {
-  return text.replaceAll("&quot;", '"');
 }
 
 function isSuite({ name }: XmlElement): boolean {
