@@ -1,3 +1,4 @@
+import { remember } from "#support/collections";
 import type { Registry } from "./registry.js";
 
 /** A file's text, read once for all that ask about it, and not again at each keystroke. */
@@ -8,4 +9,15 @@ export function textOf(registry: Registry, file: string): string {
 
 function readText(registry: Registry, file: string): string {
   return registry.text(file) ?? "";
+}
+
+/** A file's list of words lasts as long as its text, so saving one file reads only that one again. */
+const capturesByWords = new WeakMap<object, Map<RegExp, string[]>>();
+
+/** What a global pattern captures in a file. It only tells which files are worth parsing. */
+export function capturesIn(registry: Registry, file: string, pattern: RegExp): string[] {
+  const known = remember(capturesByWords, registry.words(file), () => new Map<RegExp, string[]>());
+  return remember(known, pattern, () =>
+    Array.from(registry.text(file)?.matchAll(pattern) ?? [], ([, captured = ""]) => captured),
+  );
 }

@@ -1,10 +1,11 @@
 // The modules that tests replace.
 import { type MockCall, mockCallsOf, type MockFunctions } from "#languages/javascript/mocks";
 import type { ScriptTree } from "#languages/javascript/tree";
-import { append, remember } from "#support/collections";
+import { append } from "#support/collections";
 import { JEST_MOCKS } from "#tools/jest/mocks";
 import { VITEST_MOCKS } from "#tools/vitest/mocks";
 import type { Registry } from "../registry.js";
+import { capturesIn } from "../texts.js";
 
 /** `mock.module` is both Node's and Bun's. */
 export const MOCK_FUNCTIONS: MockFunctions = {
@@ -13,9 +14,6 @@ export const MOCK_FUNCTIONS: MockFunctions = {
   "mock.module": "inPlace",
 };
 const MAY_MOCK = /(?:[mM]ock|[mM]odule)\s*(?:<[^\n]*?>)?\(\s*(?:[\w.]+\(\s*)?["'`]([^"'`\n]+)/g;
-
-/** A file's list of words lasts as long as its text, so saving one test reads only that one again. */
-const specifiersByWords = new WeakMap<object, string[]>();
 
 /** Each with its `module`: a file of the project, or else the specifier without `node:`. */
 export function mocksIn(registry: Registry, tree: ScriptTree): (MockCall & { module: string })[] {
@@ -45,9 +43,7 @@ function linesByModule(registry: Registry, test: string): Map<string, number> | 
 function indexTests(registry: Registry): Map<string, string[]> {
   const tests = new Map<string, string[]>();
   for (const file of registry.filesMarked("test").filter((it) => registry.hasMark(it, "script"))) {
-    const specifiers = remember(specifiersByWords, registry.words(file), () =>
-      Array.from(registry.text(file)?.matchAll(MAY_MOCK) ?? [], ([, specifier = ""]) => specifier),
-    );
+    const specifiers = capturesIn(registry, file, MAY_MOCK);
     for (const module of specifiers.flatMap((specifier) => registry.resolve(file, specifier) ?? []))
       append(tests, module, file);
   }

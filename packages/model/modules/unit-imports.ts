@@ -1,12 +1,13 @@
 // The imports by which one deployable unit uses another that no manifest ties it to, as an Nx
 // application does a library. The text narrows the search, so that few files are parsed.
 import { isToolConfig } from "#sources/test-paths";
-import { append, groupBy, remember } from "#support/collections";
-import { isWithin } from "#support/paths";
+import { append, groupBy, reachedFrom, remember } from "#support/collections";
+import { fileIn, isWithin } from "#support/paths";
 import { packageOf } from "#tools/npm/packages";
 import { aliasTargets, tsconfigFor } from "#tools/typescript/tsconfig";
 import type { Registry } from "../registry.js";
-import { unitOf } from "../units.js";
+import { capturesIn } from "../texts.js";
+import { unitOf, unitsUsedBy } from "../units.js";
 
 export interface UnitImport {
   importer: string;
@@ -16,9 +17,6 @@ export interface UnitImport {
 }
 
 const MAY_IMPORT = /(?:from|import|require)\s*\(?\s*["']([^"'\n]+)/g;
-
-/** A file's list of words lasts as long as its text, so saving one file reads only that one again. */
-const specifiersByWords = new WeakMap<object, string[]>();
 
 /**
  * How a file's unit loads the unit of `other`: one import for each module. What only its tests and
@@ -42,6 +40,22 @@ export function importsBetween(registry: Registry, file: string, other: string):
   });
 }
 
+/** A unit, and all that it may load by its manifest or by its imports. Nothing is parsed. */
+export function unitsLoadedBy(registry: Registry, unit: string): ReadonlySet<string> {
+  return registry.saved.memo(findLoaded, unit);
+}
+
+function findLoaded(registry: Registry, start: string): Set<string> {
+  return reachedFrom([start], (unit) => {
+    const file = fileIn(unit, "");
+    const mayLeave =
+      (packageOf(registry, file)?.folder ?? "") !== unit ||
+      aliasedPlaces(registry, file).some((place) => !isWithin(unit, place));
+    const imported = mayLeave ? registry.memo(candidatesByUnit, unit).keys() : [];
+    return [...unitsUsedBy(registry, unit), ...imported];
+  });
+}
+
 function answers(): Map<string, UnitImport[]> {
   return new Map();
 }
@@ -51,11 +65,16 @@ function isProduct(registry: Registry, file: string): boolean {
 }
 
 function hasAliasInto(registry: Registry, file: string, unit: string): boolean {
+  return aliasedPlaces(registry, file).some(
+    (place) => isWithin(place, unit) || unitOf(registry, `${place}/`) === unit,
+  );
+}
+
+function aliasedPlaces(registry: Registry, file: string): string[] {
   const config = tsconfigFor(registry, file);
   return Object.keys(config?.paths?.table ?? {})
     .flatMap((pattern) => aliasTargets(config, pattern))
-    .map((target) => target.replace(/\/?\*.*/, ""))
-    .some((target) => isWithin(target, unit) || unitOf(registry, `${target}/`) === unit);
+    .map((target) => target.replace(/\/?\*.*/, ""));
 }
 
 function isLoaded(registry: Registry, { importer, specifier }: UnitImport): boolean {
@@ -74,11 +93,8 @@ function candidatesByUnit(registry: Registry, unit: string): Map<string, UnitImp
 }
 
 function importsOut(registry: Registry, importer: string): UnitImport[] {
-  const specifiers = remember(specifiersByWords, registry.words(importer), () =>
-    Array.from(registry.text(importer)?.matchAll(MAY_IMPORT) ?? [], ([, found = ""]) => found),
-  );
   const own = unitOf(registry, importer);
-  return specifiers.flatMap((specifier) => {
+  return capturesIn(registry, importer, MAY_IMPORT).flatMap((specifier) => {
     const module = registry.resolve(importer, specifier);
     const isOut =
       module !== undefined &&
