@@ -2,7 +2,7 @@
 // added within a line, so the line numbers in a runner's messages stay true.
 import { hash } from "node:crypto";
 import type { Target } from "#languages/javascript/guards/targets";
-import { entryOf, type Variant } from "#languages/javascript/guards/variants";
+import { startOfBody, type Variant } from "#languages/javascript/guards/variants";
 import { parseScript } from "#languages/javascript/parse";
 import {
   type Call,
@@ -109,7 +109,7 @@ function around(range: Offsets, before: string, after: string): Wrap {
 /** Runs `code` whenever a node is about to run. */
 function before(node: Node, code: string): Wrap {
   if (node.type === "BlockStatement") {
-    const at = entryOf(node);
+    const at = startOfBody(node);
     return around({ start: at, end: at }, `;${code};`, "");
   }
   if (!isStatement(node)) return around(node, `(${code}, `, ")");

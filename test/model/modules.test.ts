@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { brokenLinkFrom, certainlyLoadedBy, possiblyLoadedBy } from "#model/modules/graph";
 import { sourceOf } from "#model/modules/resolver";
-import { unitsLoadedBy } from "#model/modules/unit-imports";
 import { registryOf } from "../support/registry.js";
 
 describe("what a file loads", () => {
@@ -77,22 +76,4 @@ test.each([
     "jobs/code/run.ts": "",
   });
   expect(sourceOf(registry, built)).toBe(source);
-});
-
-test("a unit may load what it imports by an alias or a path, and what that depends on", () => {
-  const registry = registryOf({
-    "tsconfig.json": `{ "compilerOptions": { "paths": { "@libs/*": ["./libs/*"] } } }`,
-    "app/project.json": "{}",
-    "app/main.ts": `import "@libs/mail"; const queue = require("../libs/queue");`,
-    "libs/mail/package.json": `{ "name": "mail", "dependencies": { "smtp": "*" } }`,
-    "libs/mail/index.ts": "",
-    "libs/smtp/package.json": `{ "name": "smtp" }`,
-    "libs/queue/project.json": "{}",
-    "libs/queue/index.ts": "",
-    "libs/unused/project.json": "{}",
-    "libs/unused/index.ts": "",
-  });
-  expect([...unitsLoadedBy(registry, "app")].sort().join(" ")).toBe(
-    "app libs/mail libs/queue libs/smtp",
-  );
 });

@@ -4,7 +4,7 @@ import { proposalsFor } from "#checks/proposals";
 import { CONFIG_FILES } from "#config/defaults";
 import { addPresets } from "#fixes/setup/eslint-config";
 import {
-  dependsOn,
+  listsDependency,
   OXLINT_SETTINGS,
   withCheckScript,
   withOxlintPlugin,
@@ -61,10 +61,10 @@ export function planSetup(registry: Registry): Plan {
     if (after !== before) plan.changes.push({ file, before, after });
   };
 
-  if (manifest !== undefined && !dependsOn(manifest, PACKAGE_NAME)) {
+  if (manifest !== undefined && !listsDependency(manifest, PACKAGE_NAME)) {
     const installer = INSTALLERS.find(([file]) => exists(file))?.[1] ?? "npm install -D";
     // The command runs on ESLint too, and Yarn does not install peers.
-    const peer = dependsOn(manifest, "eslint") ? "" : "eslint ";
+    const peer = listsDependency(manifest, "eslint") ? "" : "eslint ";
     plan.notes.push([`Install the package: ${installer} ${peer}${PACKAGE_NAME}`]);
   }
 
@@ -79,7 +79,7 @@ export function planSetup(registry: Registry): Plan {
         `${eslint} cannot be extended safely. Add both presets by hand:`,
         ...BY_HAND,
       ]);
-  } else if (oxlint ?? dependsOn(manifest ?? "{}", "oxlint")) {
+  } else if (oxlint ?? listsDependency(manifest ?? "{}", "oxlint")) {
     const file = oxlint ?? ".oxlintrc.json";
     const before = oxlint && registry.text(oxlint);
     const after = withOxlintPlugin(oxlint ? (before ?? "") : "{}\n");

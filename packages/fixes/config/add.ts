@@ -5,7 +5,7 @@ import { InputError } from "#support/errors";
 import { parseTree } from "#support/jsonc";
 import { indentAt, lineBreakOf, startsLine } from "#support/layout";
 
-export interface Entry {
+export interface NewException {
   name: string;
   reason: string;
 }
@@ -23,7 +23,7 @@ interface Style {
 export function addEntries(
   text: string,
   table: readonly string[],
-  entries: readonly Entry[],
+  entries: readonly NewException[],
 ): Edit[] {
   return addMembers(
     text,
@@ -59,7 +59,7 @@ export function addMembers(
 }
 
 /** A new configuration file that holds only these entries. */
-export function configWith(table: readonly string[], entries: readonly Entry[]): string {
+export function configWith(table: readonly string[], entries: readonly NewException[]): string {
   const empty = `{\n  "$schema": "${SCHEMA_PATH}"\n}\n`;
   return applyEdits(empty, addEntries(empty, table, entries));
 }

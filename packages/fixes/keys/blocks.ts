@@ -1,5 +1,5 @@
 // A component has several blocks of code, each with its own imports. Any other script is one block.
-import { isComponent } from "#languages/javascript/components";
+import { codeBlocksOf, isComponent } from "#languages/javascript/components";
 import type { Node, ScriptTree } from "#languages/javascript/tree";
 import type { Offsets } from "#support/offsets";
 
@@ -8,9 +8,6 @@ export interface Block extends Offsets {
   /** Its opening tag, if it has one. */
   tag?: string;
 }
-
-const BLOCK =
-  /(^\s*---)([^]*?)\n---|<!--[^]*?-->|(<script(?:"[^"]*"|'[^']*'|[^"'>])*>)([^]*?)<\/script/g;
 
 export function blockOf(tree: ScriptTree, node: Node): Block {
   const blocks = tree.memo(blocksOf);
@@ -24,20 +21,14 @@ export function isShared({ file }: ScriptTree, { tag = "" }: Block): boolean {
 }
 
 function blocksOf({ file, text, program }: ScriptTree): [Block, ...Block[]] {
-  const blockAt = (start: number, end: number, tag?: string): Block => ({
-    start,
-    end,
-    tag,
+  const filled = (block: Omit<Block, "statements">): Block => ({
+    ...block,
     statements: program.body.filter(
-      (node) => start <= node.start && node.start < end && node.type !== "EmptyStatement",
+      ({ start, type }) => block.start <= start && start < block.end && type !== "EmptyStatement",
     ),
   });
-  const [first = blockAt(0, text.length), ...rest] = (
-    isComponent(file) ? [...text.matchAll(BLOCK)] : []
-  ).flatMap(({ index, 1: fence, 2: matter, 3: tag, 4: code }) => {
-    const start = index + (fence ?? tag ?? "").length;
-    const body = matter ?? code;
-    return body === undefined ? [] : blockAt(start, start + body.length, tag);
-  });
-  return [first, ...rest];
+  const [first = { start: 0, end: text.length }, ...rest] = isComponent(file)
+    ? codeBlocksOf(file, text)
+    : [];
+  return [filled(first), ...rest.map(filled)];
 }

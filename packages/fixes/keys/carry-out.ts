@@ -6,10 +6,10 @@ import { compareText, groupBy, remember } from "#support/collections";
 import type { Edit } from "#support/edits";
 import { blockOf } from "./blocks.js";
 import { appendNames, insertStatements, styleOf } from "./placement.js";
-import { isIdentifier, type Plan, type Wanted } from "./plan.js";
+import { type ImportPlan, isIdentifier, type Wanted } from "./plan.js";
 import { replaceWith } from "./spelling.js";
 
-export function carryOut(tree: ScriptTree, plans: readonly Plan[]): Edit[] {
+export function carryOut(tree: ScriptTree, plans: readonly ImportPlan[]): Edit[] {
   const { quote } = tree.memo(styleOf);
   const taken = new Set<string>();
   const edits: Edit[] = [];

@@ -8,7 +8,7 @@ import type { FileFacts } from "#tools/repository";
 import { blockOf, isShared } from "./blocks.js";
 import { isAmbient, isConstAssertion, nodeAt } from "./spelling.js";
 
-export interface Declaration {
+export interface ConstantSyntax {
   /** Its dotted name, evaluated, gives its value. */
   isNameable: boolean;
   /** TypeScript knows its value, not only that it is a string. */
@@ -17,13 +17,13 @@ export interface Declaration {
   narrows: boolean;
 }
 
-const declarations = new WeakMap<FileFacts, Map<number, Declaration>>();
+const declarations = new WeakMap<FileFacts, Map<number, ConstantSyntax>>();
 
-export function declarationOf(registry: Registry, constant: Constant): Declaration {
+export function syntaxOfConstant(registry: Registry, constant: Constant): ConstantSyntax {
   const known = remember(
     declarations,
     registry.facts(constant.file),
-    () => new Map<number, Declaration>(),
+    () => new Map<number, ConstantSyntax>(),
   );
   return remember(known, constant.start, () => {
     const tree = registry.tree(constant.file);

@@ -9,7 +9,7 @@ import type { Registry } from "#model/registry";
 import type { Edit } from "#support/edits";
 import type { Suggestion } from "../types.js";
 import { carryOut } from "./carry-out.js";
-import { type Plan, type Planner, plannerFor, type Request } from "./plan.js";
+import { type ImportPlan, type KeyToReplace, type Planner, plannerFor } from "./plan.js";
 import { renameKey } from "./spelling.js";
 
 export function suggestForDriftedKey(
@@ -51,7 +51,7 @@ function useOfConstant(
   return { name: constant.name, edits: carryOut(planner.tree, [plan]) };
 }
 
-function planInOwnModule(planner: Planner, request: Request): Plan | undefined {
+function planInOwnModule(planner: Planner, request: KeyToReplace): ImportPlan | undefined {
   const node = planner.useAt(request)?.node;
   const [root = "", ...members] = request.constant.name.split(".");
   const binding = node && lookUp(planner.tree, root, node);

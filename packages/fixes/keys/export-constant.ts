@@ -1,4 +1,4 @@
-// The cure for a key whose constant is private. It edits two files, so only an editor can offer it.
+// The fix for a key whose constant is private. It edits two files, so only an editor can offer it.
 import type { RetypedFinding } from "#checks/keys/retyped";
 import { isComponent } from "#languages/javascript/components";
 import { moduleExports } from "#languages/javascript/references";

@@ -6,7 +6,7 @@ import { lineOfMock, mocksIn, testsThatMayMock } from "#model/modules/mocks";
 import type { Route } from "#model/modules/routes";
 import { followName } from "#model/modules/symbols";
 import type { Registry } from "#model/registry";
-import { unitOf, unitsUsedBy } from "#model/units";
+import { unitsUsedBy } from "#model/units";
 import { at } from "#sources/facts";
 import { isTestFile, isToolConfig } from "#sources/test-paths";
 import { isRecord } from "#support/collections";
@@ -14,7 +14,7 @@ import { isWithin } from "#support/paths";
 import { dependsOn, packageOf } from "#tools/npm/packages";
 import { sourceRootOf, tsconfigFor } from "#tools/typescript/tsconfig";
 import type { Hazard } from "./hazard-messages.js";
-import { sideOf } from "./load-effects.js";
+import { clientOrServer } from "./load-effects.js";
 import { isTypeScript, needsCompiling } from "./loads.js";
 import { bareName, footprintOf, leadsTo, loadingOf } from "./module-graph.js";
 import { declaredType, isClassicScript, moduleKindOf, type System } from "./module-system.js";
@@ -51,9 +51,12 @@ export function hazardOfImport(importing: Importing): Hazard | undefined {
 /** In a cycle, even a module that is imported already may not have run when its constant is used. */
 function cycle({ registry, tree: { file }, route: { module } }: Importing): Hazard | undefined {
   // The walk parses all that the module loads, so it is left out where there is no way back.
-  const [own, theirs] = [unitOf(registry, file), unitOf(registry, module)];
+  const [own, theirs] = [packageOf(registry, file), packageOf(registry, module)];
   const isOneWay =
-    unitsUsedBy(registry, own).has(theirs) && !unitsUsedBy(registry, theirs).has(own);
+    own &&
+    theirs &&
+    dependsOn(own, theirs) &&
+    !unitsUsedBy(registry, theirs.folder).has(own.folder);
   const isCycle = !isTestFile(file) && !isOneWay && leadsTo(registry, module, file);
   return isCycle ? { id: "cycle", data: { module } } : undefined;
 }
@@ -73,10 +76,8 @@ function ownMock(importing: Importing): Hazard | undefined {
 
 /** A mock that a set-up file, or a test that loads this file, has in force while it runs. */
 function otherMock(importing: Importing): Hazard | undefined {
-  const {
-    registry,
-    tree: { file },
-  } = importing;
+  const { registry } = importing;
+  const { file } = importing.tree;
   const isInForce = (test: string): boolean =>
     SET_UP.test(test)
       ? isWithin(packageOf(registry, test)?.folder ?? "", file)
@@ -100,7 +101,7 @@ function modulesOnTheWay({ registry, tree: { file }, route }: Importing): string
 function crossesSides({ registry, tree, route, constant }: Importing): Hazard | undefined {
   const crosses = [route.module, constant.file].some((module) => {
     const { side } = loadingOf(registry, module);
-    return side === "use server" || (side !== undefined && side !== sideOf(tree));
+    return side === "use server" || (side !== undefined && side !== clientOrServer(tree));
   });
   return crosses ? { id: "boundary" } : undefined;
 }
@@ -115,7 +116,8 @@ function hazardOfLoading({ registry, tree, route }: Importing): Hazard | undefin
     (specifier) => specifier.startsWith(".") || !loaded.includes(specifier),
   );
   if (name !== undefined) return { id: "loadsPackage", data: { name } };
-  const isClient = sideOf(tree) === "use client" || isComponent(file) || /\.[jt]sx$/.test(file);
+  const isClient =
+    clientOrServer(tree) === "use client" || isComponent(file) || /\.[jt]sx$/.test(file);
   const needsServer =
     [...builtins].some((builtin) => !loaded.includes(builtin)) ||
     [...modules].some((module) => SERVER_ONLY.test(module));

@@ -38,7 +38,7 @@ export function firstEffect(tree: ScriptTree): Node | undefined {
 }
 
 /** The module's `"use client"` or `"use server"`. */
-export function sideOf({ program }: ScriptTree): string | undefined {
+export function clientOrServer({ program }: ScriptTree): string | undefined {
   return program.body
     .map((node) => ("directive" in node ? node.directive : undefined))
     .find((directive): directive is string => /^use (?:client|server)$/.test(directive ?? ""));

@@ -6,7 +6,7 @@ import { importsOf, staticImportsOf } from "#model/modules/graph";
 import type { Registry } from "#model/registry";
 import { reachedFrom, remember } from "#support/collections";
 import type { FileFacts } from "#tools/repository";
-import { firstEffect, sideOf } from "./load-effects.js";
+import { clientOrServer, firstEffect } from "./load-effects.js";
 import { isExecuted, loadsOf } from "./loads.js";
 
 export interface Loading {
@@ -45,7 +45,11 @@ export function loadingOf(registry: Registry, file: string): Loading {
         specifiers.splice(specifiers.indexOf(load.specifier), 1);
     }
     const effect = firstEffect(tree);
-    return { specifiers, side: sideOf(tree), effect: effect && tree.lines.lineAt(effect.start) };
+    return {
+      specifiers,
+      side: clientOrServer(tree),
+      effect: effect && tree.lines.lineAt(effect.start),
+    };
   });
 }
 

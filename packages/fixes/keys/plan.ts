@@ -15,7 +15,7 @@ import { remember } from "#support/collections";
 import { lazy } from "#support/lazy";
 import type { Offsets } from "#support/offsets";
 import { blockOf, isShared } from "./blocks.js";
-import { declarationOf } from "./declaration.js";
+import { syntaxOfConstant } from "./declaration.js";
 import type { Hazard } from "./hazard-messages.js";
 import { hazardOfImport } from "./hazards.js";
 import { hazardOfInlining } from "./inlining.js";
@@ -39,7 +39,7 @@ export interface Wanted {
   joins?: Load;
 }
 
-export interface Plan {
+export interface ImportPlan {
   node: Node;
   /** A name that is in scope, or one to import. */
   root: string | Wanted;
@@ -47,7 +47,7 @@ export interface Plan {
   hazard?: Hazard;
 }
 
-export interface Request extends Offsets {
+export interface KeyToReplace extends Offsets {
   key: string;
   via: string;
   constant: Constant;
@@ -66,11 +66,11 @@ export class Planner {
   ) {}
 
   /** The first safe plan, or else the first of any. */
-  plan(request: Request): Plan | undefined {
+  plan(request: KeyToReplace): ImportPlan | undefined {
     const use = this.useAt(request);
     if (!use) return undefined;
     const ofUse = this.#ofOrigin() ?? hazardOfUse(this.registry, this.tree, use);
-    let first: Plan | undefined;
+    let first: ImportPlan | undefined;
     for (const route of this.#routesTo(use.constant)) {
       const hazard = ofUse ?? this.#hazardOf(route, use) ?? this.#hazardOfBuild(request);
       const plan = { ...this.along(route, use), hazard };
@@ -80,17 +80,17 @@ export class Planner {
     return first;
   }
 
-  useAt(request: Request): Use | undefined {
+  useAt(request: KeyToReplace): Use | undefined {
     const node = nodeAt(this.tree, request);
     const isPossible =
       node &&
       isReplaceable(this.tree, node) &&
-      declarationOf(this.registry, request.constant).isNameable;
+      syntaxOfConstant(this.registry, request.constant).isNameable;
     return isPossible ? { ...request, node } : undefined;
   }
 
   /** The plan that takes this route, safe or not. */
-  along(route: Route, { node, constant }: Use): Plan {
+  along(route: Route, { node, constant }: Use): ImportPlan {
     const { registry, tree } = this;
     const system = systemOf(registry, tree, route.module);
     const isCommonJs = registry.facts(route.module).script?.commonJs === true;
@@ -165,7 +165,7 @@ export class Planner {
   }
 
   /** Only a read that is spelt out on the environment itself can be inlined. */
-  #hazardOfBuild({ start, via }: Request): Hazard | undefined {
+  #hazardOfBuild({ start, via }: KeyToReplace): Hazard | undefined {
     const { registry, tree } = this;
     const isSpeltRead =
       /^(?:process|Bun)\.env$/.test(via) &&

@@ -1,4 +1,4 @@
-// The cures for a retyped key: import the constant.
+// The fixes for a retyped key: import the constant.
 import { findRetypedKeys, type RetypedFinding } from "#checks/keys/retyped";
 import type { Registry } from "#model/registry";
 import { remember } from "#support/collections";
@@ -6,14 +6,14 @@ import { applyEdits, type Edit } from "#support/edits";
 import type { Suggestion } from "../types.js";
 import { carryOut } from "./carry-out.js";
 import type { HazardId } from "./hazard-messages.js";
-import { type Plan, type Planner, plannerFor } from "./plan.js";
+import { type ImportPlan, type Planner, plannerFor } from "./plan.js";
 import { silencerOf } from "./silenced.js";
 
 interface FilePlans {
   planner: Planner;
-  byStart: Map<number, Plan>;
+  byStart: Map<number, ImportPlan>;
   /** The safe plans of the findings that no comment silences. */
-  automatic: Set<Plan>;
+  automatic: Set<ImportPlan>;
   shared?: Edit[];
 }
 
@@ -21,7 +21,7 @@ const filePlans = new WeakMap<Planner, FilePlans>();
 
 /**
  * ESLint's fix. Fixes that add an import overlap, and ESLint makes only one of those in each of
- * its ten passes, so a finding that needs an import gets the one fix that cures the whole file.
+ * its ten passes, so a finding that needs an import gets the one fix that mends the whole file.
  */
 export function fixRetypedKey(
   registry: Registry,

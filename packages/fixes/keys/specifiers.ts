@@ -55,7 +55,7 @@ function aliasFor(registry: Registry, file: string, constant: Constant): string 
   const patterns = aliasPatterns(registry, file);
   if (Object.keys(patterns).length === 0) return undefined;
   const isBelow = isWithin(folderOf(file), target);
-  for (const source of witnesses(registry, file, constant)) {
+  for (const source of filesToLearnFrom(registry, file, constant)) {
     if (source !== file && !sharesSetUp(registry, file, source)) continue;
     const examples = examplesIn(registry, source);
     const has = (prefix: string): boolean =>
@@ -105,7 +105,7 @@ function extensionStyle(
   constant: Constant,
   system: System,
 ): ExtensionStyle {
-  for (const source of witnesses(registry, file, constant)) {
+  for (const source of filesToLearnFrom(registry, file, constant)) {
     if (isTypeScript(source) !== isTypeScript(file)) continue;
     if (declaredType(registry, source) !== declaredType(registry, file)) continue;
     // Other extensions cannot be left out, so they say nothing of style.
@@ -140,8 +140,8 @@ function examplesIn(registry: Registry, file: string): Example[] {
   });
 }
 
-/** The files to learn from, best first: this one, the constant's users, the nearest. */
-function* witnesses(registry: Registry, file: string, { key }: Constant): Generator<string> {
+/** Best first: this one, the constant's users, the nearest. */
+function* filesToLearnFrom(registry: Registry, file: string, { key }: Constant): Generator<string> {
   yield file;
   const home = packageOf(registry, file);
   for (const place of keysOf(registry).placesOf(key)) {

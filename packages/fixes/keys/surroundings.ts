@@ -16,7 +16,7 @@ import { MOCK_FUNCTIONS } from "#model/modules/mocks";
 import { resolveSymbol } from "#model/modules/symbols";
 import type { Registry } from "#model/registry";
 import { blockOf } from "./blocks.js";
-import { declarationOf } from "./declaration.js";
+import { syntaxOfConstant } from "./declaration.js";
 import type { Hazard } from "./hazard-messages.js";
 import { isTypeScript } from "./loads.js";
 import { nodeAt } from "./spelling.js";
@@ -111,7 +111,7 @@ function needsLiteral(registry: Registry, tree: ScriptTree, use: Use): boolean {
   )
     return true;
   if (!isTypeScript(tree.file)) return false;
-  const { isLiteralType, narrows } = declarationOf(registry, use.constant);
+  const { isLiteralType, narrows } = syntaxOfConstant(registry, use.constant);
   if (!isLiteralType && (use.via === "schema" || use.via === "string")) return true;
   return !narrows && isNarrowed(registry, tree, use);
 }

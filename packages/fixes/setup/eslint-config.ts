@@ -1,9 +1,13 @@
-import { loadedSpecifier, moduleExports } from "#languages/javascript/references";
-import { dottedName, isDirective, unwrap } from "#languages/javascript/syntax";
+import { moduleExports } from "#languages/javascript/references";
+import { bindingOf, initialValue, isConst } from "#languages/javascript/scope";
+import { dottedName, unwrap } from "#languages/javascript/syntax";
 import type { Node, ScriptTree } from "#languages/javascript/tree";
 import { type Edit, insertion } from "#support/edits";
 import { indentAt, lineBreakOf, startsLine } from "#support/layout";
 import { PACKAGE_NAME } from "#support/product";
+import { blockOf } from "../keys/blocks.js";
+import { loadsOf } from "../keys/loads.js";
+import { insertStatements, styleOf } from "../keys/placement.js";
 
 /** Functions known to take any number of configurations after their first argument. */
 const TAKES_CONFIGS =
@@ -37,31 +41,20 @@ export function addPresets(tree: ScriptTree): Edit[] | undefined {
 }
 
 function pluginName(tree: ScriptTree): string | undefined {
-  for (const { source, specifiers } of tree.nodes("ImportDeclaration")) {
-    const specifier = specifiers.find(({ type }) => type === "ImportDefaultSpecifier");
-    if (source.value === PACKAGE_NAME && specifier) return specifier.local.name;
-  }
-  const required = tree
-    .nodes("VariableDeclarator")
-    .find(({ init }) => init && loadedSpecifier(tree, init) === PACKAGE_NAME);
-  return required && dottedName(required.id);
+  return loadsOf(tree)
+    .filter(({ specifier }) => specifier === PACKAGE_NAME)
+    .flatMap(({ kind, names }) =>
+      names.filter(({ path }) => path.join() === (kind === "import" ? "default" : "")),
+    )
+    .at(0)?.identifier.name;
 }
 
 function extend(tree: ScriptTree, given: Node, presets: readonly string[]): Edit[] | undefined {
   const node = unwrap(given);
   if (node.type === "ArrayExpression") return appendTo(tree, node, node.elements, presets);
   if (node.type === "Identifier") {
-    const { init } =
-      tree.program.body
-        .map((statement) =>
-          statement.type === "ExportNamedDeclaration" ? statement.declaration : statement,
-        )
-        .flatMap((statement) =>
-          statement?.type === "VariableDeclaration" && statement.kind === "const"
-            ? statement.declarations
-            : [],
-        )
-        .find(({ id }) => dottedName(id) === node.name) ?? {};
+    const binding = bindingOf(tree, node);
+    const init = isConst(binding) ? initialValue(binding) : undefined;
     // Defined before it is used, which also rules out a cycle.
     return init && init.end < node.start ? extend(tree, init, presets) : undefined;
   }
@@ -108,31 +101,10 @@ function wrap(value: Node, presets: readonly string[]): Edit[] | undefined {
 }
 
 function importEdit(tree: ScriptTree, isModule: boolean): Edit {
-  const { text, program } = tree;
-  const loads = (statement: Node): boolean =>
-    statement.type === "ImportDeclaration" ||
-    (statement.type === "VariableDeclaration" &&
-      statement.declarations.some(({ init }) => init && loadedSpecifier(tree, init)));
-  const firstOther = program.body.find((statement) => !loads(statement) && !isDirective(statement));
-  const model = program.body.findLast(({ end }) => end <= (firstOther?.start ?? 0));
-
-  const sample = model ?? firstOther ?? program;
-  const quote = /["']/.exec(tree.textOf(sample))?.[0] ?? '"';
+  const { quote } = tree.memo(styleOf);
   const source = quote + PACKAGE_NAME + quote;
   const code = isModule ? `import livegate from ${source}` : `const livegate = require(${source})`;
-  const line = tree.textOf(sample).endsWith(";") ? `${code};` : code;
-  const lineBreak = lineBreakOf(text);
-  if (model) {
-    const rest = /^[\t ]*(?:\/\/.*)?(?=[\r\n])/.exec(text.slice(model.end));
-    return rest
-      ? insertion(model.end + rest[0].length, lineBreak + line)
-      : insertion(model.end, ` ${code};`);
-  }
-  // Below a shebang and `// @ts-check`, but above a JSDoc type, which belongs to what follows it.
-  const start = firstOther?.start ?? 0;
-  const jsDoc = tree.comments.findLast(({ end }) => end <= start);
-  const isAttached = jsDoc?.type === "Block" && jsDoc.value.includes("@type");
-  return insertion(isAttached ? jsDoc.start : start, line + lineBreak + lineBreak);
+  return insertStatements(tree, blockOf(tree, tree.program), [code], tree.text.length);
 }
 
 function withoutComments(tree: ScriptTree, start: number, end: number): string {

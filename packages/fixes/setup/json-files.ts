@@ -54,7 +54,7 @@ export function withCheckScript(text: string): string | undefined {
   return applyEdits(text, addMembers(text, ["scripts"], [["livegate", "livegate check"]]));
 }
 
-export function dependsOn(manifest: string, name: string): boolean {
+export function listsDependency(manifest: string, name: string): boolean {
   const root = objectIn(manifest);
   return ["dependencies", "devDependencies"].some((table) => memberAt(root, [table, name]));
 }

@@ -1,3 +1,5 @@
+import type { Offsets } from "#support/offsets";
+
 const COMPONENT = /\.(?:vue|svelte|astro)$/;
 // A comment is matched too, so that a script tag inside one is passed over.
 const SCRIPT_BLOCK =
@@ -12,16 +14,24 @@ export function isComponent(file: string): boolean {
 /** A component's text with all but its code blanked out, so that offsets stay as they are. */
 export function codeOfComponent(file: string, text: string): string {
   let code = "";
-  const keep = (start: number, source: string): void => {
+  for (const { start, end } of codeBlocksOf(file, text)) {
     // The semicolon ends the block before, whose last line may lack one.
-    code += `\n${" ".repeat(start - code.length - 2)};${source}`;
-  };
-  const matter = file.endsWith(".astro") ? FRONT_MATTER.exec(text) : null;
-  if (matter?.index === 0) keep(matter[1]?.length ?? 0, matter[2] ?? "");
-  for (const { index, 1: tag, 2: source = "" } of text.matchAll(SCRIPT_BLOCK)) {
-    if (tag && index >= code.length && !DATA_BLOCK.test(tag)) keep(index + tag.length, source);
+    code += `\n${" ".repeat(start - code.length - 2)};${text.slice(start, end)}`;
   }
   return code;
+}
+
+/** Where a component's code is, each block with its opening tag if it has one. */
+export function codeBlocksOf(file: string, text: string): (Offsets & { tag?: string })[] {
+  const matter = file.endsWith(".astro") ? FRONT_MATTER.exec(text) : null;
+  const [, fence = "", front = ""] = matter?.index === 0 ? matter : [];
+  const first = { start: fence.length, end: fence.length + front.length };
+  const scripts = [...text.matchAll(SCRIPT_BLOCK)].flatMap(({ index, 1: tag, 2: code = "" }) =>
+    tag && index >= first.end && !DATA_BLOCK.test(tag)
+      ? { start: index + tag.length, end: index + tag.length + code.length, tag }
+      : [],
+  );
+  return fence ? [first, ...scripts] : scripts;
 }
 
 /** A component's text without its code. */

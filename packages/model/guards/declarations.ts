@@ -1,6 +1,6 @@
 import { readGuard, type WrittenTarget } from "#languages/javascript/guards/declarations";
-import { type Fault, fault, type Miss } from "#languages/javascript/guards/faults";
-import { type Options, variantsFor } from "#languages/javascript/guards/options";
+import { fault, type GuardFault, type Miss } from "#languages/javascript/guards/faults";
+import { type GuardOptions, variantsFor } from "#languages/javascript/guards/options";
 import type { Target } from "#languages/javascript/guards/targets";
 import { fullName } from "#languages/javascript/guards/tests";
 import type { Variant } from "#languages/javascript/guards/variants";
@@ -31,7 +31,7 @@ export interface Declaration {
   variants: Variant[];
   /** Each variant must fail the test, not just one. */
   required: boolean;
-  faults: Fault[];
+  faults: GuardFault[];
 }
 
 export function declarationsIn(registry: Registry, file: string): Declaration[] {
@@ -74,7 +74,7 @@ function lookUpTarget(
   registry: Registry,
   tree: ScriptTree,
   { module, path, exported }: WrittenTarget,
-  { replace }: Options,
+  { replace }: GuardOptions,
 ): { found?: Target | Miss; modules: { file: string; path: string[] }[] } {
   const file = registry.resolve(tree.file, module);
   if (file === undefined || !registry.hasMark(file, "script"))

@@ -1,13 +1,13 @@
 // The imports by which one deployable unit uses another that no manifest ties it to, as an Nx
 // application does a library. The text narrows the search, so that few files are parsed.
 import { isToolConfig } from "#sources/test-paths";
-import { append, groupBy, reachedFrom, remember } from "#support/collections";
-import { fileIn, isWithin } from "#support/paths";
+import { append, groupBy, remember } from "#support/collections";
+import { isWithin } from "#support/paths";
 import { packageOf } from "#tools/npm/packages";
-import { aliasTargets, tsconfigFor } from "#tools/typescript/tsconfig";
+import { aliasedPlaces, tsconfigFor } from "#tools/typescript/tsconfig";
 import type { Registry } from "../registry.js";
 import { capturesIn } from "../texts.js";
-import { unitOf, unitsUsedBy } from "../units.js";
+import { unitOf } from "../units.js";
 
 export interface UnitImport {
   importer: string;
@@ -29,7 +29,9 @@ export function importsBetween(registry: Registry, file: string, other: string):
     // Packages that only a relative path could join are rare, and not worth reading every file for.
     const mayBeJoined =
       packageOf(registry, file) === packageOf(registry, other) ||
-      hasAliasInto(registry, file, theirs);
+      aliasedPlaces(tsconfigFor(registry, file)).some(
+        (place) => isWithin(place, theirs) || unitOf(registry, `${place}/`) === theirs,
+      );
     const candidates = [
       ...importsOut(registry, file).filter(({ module }) => unitOf(registry, module) === theirs),
       ...((mayBeJoined && registry.saved.memo(candidatesByUnit, own).get(theirs)) || []),
@@ -40,41 +42,12 @@ export function importsBetween(registry: Registry, file: string, other: string):
   });
 }
 
-/** A unit, and all that it may load by its manifest or by its imports. Nothing is parsed. */
-export function unitsLoadedBy(registry: Registry, unit: string): ReadonlySet<string> {
-  return registry.saved.memo(findLoaded, unit);
-}
-
-function findLoaded(registry: Registry, start: string): Set<string> {
-  return reachedFrom([start], (unit) => {
-    const file = fileIn(unit, "");
-    const mayLeave =
-      (packageOf(registry, file)?.folder ?? "") !== unit ||
-      aliasedPlaces(registry, file).some((place) => !isWithin(unit, place));
-    const imported = mayLeave ? registry.memo(candidatesByUnit, unit).keys() : [];
-    return [...unitsUsedBy(registry, unit), ...imported];
-  });
-}
-
 function answers(): Map<string, UnitImport[]> {
   return new Map();
 }
 
 function isProduct(registry: Registry, file: string): boolean {
   return !registry.hasMark(file, "test") && !isToolConfig(file);
-}
-
-function hasAliasInto(registry: Registry, file: string, unit: string): boolean {
-  return aliasedPlaces(registry, file).some(
-    (place) => isWithin(place, unit) || unitOf(registry, `${place}/`) === unit,
-  );
-}
-
-function aliasedPlaces(registry: Registry, file: string): string[] {
-  const config = tsconfigFor(registry, file);
-  return Object.keys(config?.paths?.table ?? {})
-    .flatMap((pattern) => aliasTargets(config, pattern))
-    .map((target) => target.replace(/\/?\*.*/, ""));
 }
 
 function isLoaded(registry: Registry, { importer, specifier }: UnitImport): boolean {

@@ -33,6 +33,13 @@ export function aliasTargets(config: Tsconfig | undefined, specifier: string): s
     .map((target) => path.posix.join(config?.baseUrl ?? config?.paths?.folder ?? "", target));
 }
 
+/** Each file that `paths` names, and each folder below which one of its patterns leads. */
+export function aliasedPlaces(config: Tsconfig | undefined): string[] {
+  return Object.keys(config?.paths?.table ?? {})
+    .flatMap((pattern) => aliasTargets(config, pattern.replace("*", "**")))
+    .map((target) => target.replace(/\/?\*.*/, ""));
+}
+
 /** The folder that the output mirrors. With no `rootDir`, it is the one that all sources share. */
 export function sourceRootOf(repository: Repository, config: Tsconfig): string | undefined {
   if (config.rootDir !== undefined || config.outDir === undefined || config.noEmit)

@@ -92,6 +92,17 @@ testRule("no-retyped-env-key", rule, {
       ALIASED,
       nx({ [MAIN]: LOADS, "libs/settings/package.json": json({ name: "settings" }) }),
     ),
+    risky(
+      "apart",
+      "one whose other module it loads by a pattern",
+      nx({
+        "tsconfig.base.json": json({ compilerOptions: { paths: { "@libs/*": ["./libs/*"] } } }),
+        "libs/settings/package.json": json({ name: "settings" }),
+        [MAIN]: `import "@libs/settings/src/other";`,
+        "libs/settings/src/other.ts": "",
+      }),
+      from("settings"),
+    ),
     imports(
       "one that other tests load, in a test",
       ALIASED,

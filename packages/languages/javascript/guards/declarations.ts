@@ -5,8 +5,8 @@ import { settled, staticString } from "../static-values.js";
 import { type Call, isFunction, unwrap } from "../syntax.js";
 import type { TestCall } from "../test-calls.js";
 import type { Node, ScriptTree } from "../tree.js";
-import { type Fault, fault, type Miss } from "./faults.js";
-import { type Options, readOptions } from "./options.js";
+import { fault, type GuardFault, type Miss } from "./faults.js";
+import { type GuardOptions, readGuardOptions } from "./options.js";
 import { splitTarget } from "./targets.js";
 import { neverRuns, testsWithBody } from "./tests.js";
 
@@ -21,16 +21,16 @@ export interface WrittenGuard {
   target?: WrittenTarget;
   /** The target's text, for a report. */
   targetName: string;
-  options: Options;
+  options: GuardOptions;
   /** The calls that have it as their body; nearly always one. */
   tests: TestCall[];
-  faults: Fault[];
+  faults: GuardFault[];
   /** Why its test cannot be run as a guard. */
-  testFault?: Fault;
+  testFault?: GuardFault;
 }
 
 export function readGuard(tree: ScriptTree, call: Call): WrittenGuard {
-  const faults: Fault[] = [];
+  const faults: GuardFault[] = [];
   const [first, ...rest] = call.arguments;
   const body = rest.at(-1);
   const isWellFormed =
@@ -39,7 +39,7 @@ export function readGuard(tree: ScriptTree, call: Call): WrittenGuard {
     call.arguments.every(({ type }) => type !== "SpreadElement") &&
     !/^(?:Object|Array)Expression$|Literal$/.test(settled(tree, body).type);
   if (!isWellFormed) faults.push(fault(call, "badCall"));
-  const options = readOptions(tree, isWellFormed ? rest.at(-2) : undefined, faults);
+  const options = readGuardOptions(tree, isWellFormed ? rest.at(-2) : undefined, faults);
   const tests = testsWithBody(tree, call);
   const targetName = first ? (staticString(tree, first) ?? tree.textOf(first)) : "";
   const guard = { targetName, options, tests, faults, testFault: faultOfTests(tree, call, tests) };
@@ -62,7 +62,11 @@ function readTarget(tree: ScriptTree, node: Node): WrittenTarget | Miss {
     : { module: reference.from, path: reference.path, exported: true };
 }
 
-function faultOfTests(tree: ScriptTree, { callee }: Call, tests: TestCall[]): Fault | undefined {
+function faultOfTests(
+  tree: ScriptTree,
+  { callee }: Call,
+  tests: TestCall[],
+): GuardFault | undefined {
   const runner = tests[0]?.runner;
   if (tests.length === 0) return fault(callee, "notABody");
   if (tests.every((test) => neverRuns(tree, test))) return fault(callee, "skipped");

@@ -25,18 +25,18 @@ export type FaultId =
   | "mocked";
 
 /** What is wrong with a guard's declaration. */
-export interface Fault extends Offsets {
+export interface GuardFault extends Offsets {
   messageId: FaultId;
   data: Record<string, string>;
 }
 
 /** A fault that has yet to be given a place. */
-export type Miss = Omit<Fault, keyof Offsets>;
+export type Miss = Omit<GuardFault, keyof Offsets>;
 
 export function fault(
   { start, end }: Offsets,
   messageId: FaultId,
-  data: Fault["data"] = {},
-): Fault {
+  data: GuardFault["data"] = {},
+): GuardFault {
   return { start, end, messageId, data };
 }

@@ -15,7 +15,7 @@ import {
 } from "../syntax.js";
 import type { Node, ScriptTree } from "../tree.js";
 
-export const RETURNED = "<return>";
+const RETURNED = "<return>";
 
 /** Their result is no function, so a name that holds it does not stand for their callback. */
 const TAKES_A_CALLBACK =

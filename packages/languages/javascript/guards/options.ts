@@ -4,7 +4,7 @@ import type { Offsets } from "#support/offsets";
 import { settled, staticString } from "../static-values.js";
 import { keyName, unwrap } from "../syntax.js";
 import type { Node, ScriptTree } from "../tree.js";
-import { type Fault, fault } from "./faults.js";
+import { fault, type GuardFault } from "./faults.js";
 import { occurrences, problemOfEdit } from "./replacements.js";
 import { placeOf, type Target } from "./targets.js";
 import { generatedVariants, type Variant } from "./variants.js";
@@ -14,7 +14,7 @@ export interface Written extends Offsets {
   text: string;
 }
 
-export interface Options {
+export interface GuardOptions {
   replace: { correct: Written; defective: Written }[];
   mustKill: Written[];
 }
@@ -24,8 +24,12 @@ const SHAPES = {
   mustKill: "a list of variant ids",
 };
 
-export function readOptions(tree: ScriptTree, node: Node | undefined, faults: Fault[]): Options {
-  const options: Options = { replace: [], mustKill: [] };
+export function readGuardOptions(
+  tree: ScriptTree,
+  node: Node | undefined,
+  faults: GuardFault[],
+): GuardOptions {
+  const options: GuardOptions = { replace: [], mustKill: [] };
   const object = node && settled(tree, node);
   if (!node || (object?.type === "Identifier" && object.name === "undefined")) return options;
   const notStatic = (place: Node, option?: keyof typeof SHAPES): void => {
@@ -55,7 +59,7 @@ export function readOptions(tree: ScriptTree, node: Node | undefined, faults: Fa
   }
   return options;
 
-  function add(name: keyof Options, item: Node | null): boolean {
+  function add(name: keyof GuardOptions, item: Node | null): boolean {
     if (name === "mustKill") {
       const id = written(item);
       return id !== undefined && options.mustKill.push(id) > 0;
@@ -72,8 +76,8 @@ export function readOptions(tree: ScriptTree, node: Node | undefined, faults: Fa
 /** The variants that the options name, or with `required` false, all that can be generated. */
 export function variantsFor(
   target: Target,
-  { replace, mustKill }: Options,
-  faults: Fault[],
+  { replace, mustKill }: GuardOptions,
+  faults: GuardFault[],
   place = { start: 0, end: 0 },
 ): { variants: Variant[]; required: boolean } {
   const generated = generatedVariants(target.tree, target.node);
@@ -101,8 +105,8 @@ export function variantsFor(
 
 function replacement(
   target: Target,
-  { correct, defective }: Options["replace"][number],
-): Variant["edit"] | Fault {
+  { correct, defective }: GuardOptions["replace"][number],
+): Variant["edit"] | GuardFault {
   const { tree, region, path } = target;
   if (correct.text === "") return fault(correct, "emptyText");
   const found = occurrences(tree, region, correct.text);
@@ -118,7 +122,7 @@ function replacement(
   return problem ? fault(defective, "unknownName", { name: problem.name }) : edit;
 }
 
-function unknownOption(key: Node, name: string): Fault {
+function unknownOption(key: Node, name: string): GuardFault {
   const nearest = nearestName(name, Object.keys(SHAPES));
   const hint = nearest ? `Did you mean ${nearest}?` : "The options are replace and mustKill.";
   return fault(key, "unknownOption", { name, hint });

@@ -35,13 +35,13 @@ export function generatedVariants(tree: ScriptTree, node: FunctionNode): Variant
 }
 
 /** Where a statement can go first in a block: after `"use strict"` and its kin. */
-export function entryOf(block: { start: number; body: readonly Node[] }): number {
+export function startOfBody(block: { start: number; body: readonly Node[] }): number {
   return block.body.findLast(isDirective)?.end ?? block.start + 1;
 }
 
 function returning(body: Node, value: string): Edit {
   if (body.type !== "BlockStatement") return { start: body.start, end: body.end, text: value };
-  const start = entryOf(body);
+  const start = startOfBody(body);
   const afterDirective = start > body.start + 1 ? ";" : "";
   return insertion(start, `${afterDirective} return ${value};`);
 }
