@@ -8,7 +8,6 @@ import type { ExitStatus } from "./command.js";
 import { COMMANDS } from "./commands.js";
 import { helpText } from "./help.js";
 import { CommandLine } from "./invocation.js";
-import { tuneForShortRun } from "./short-run.js";
 
 export async function main(argv: readonly string[]): Promise<ExitStatus> {
   let invocation: CommandLine | undefined;
@@ -23,7 +22,6 @@ export async function main(argv: readonly string[]): Promise<ExitStatus> {
       );
       return 0;
     }
-    if (name !== "lsp") tuneForShortRun();
     invocation = new CommandLine(command, parsed);
     return await command.run(invocation);
   } catch (error) {

@@ -1,43 +1,60 @@
 // `eslint --cache` skips a file whose text and configuration are unchanged, though another file
 // may have changed its findings. So the settings carry a digest of what the rules would report.
-import { createHash } from "node:crypto";
+//
+// Settings are not told what ESLint is about to lint. The digest covers the working folder's
+// project, and every other one that a rule has met in a run from this folder.
+import { createHash, randomUUID } from "node:crypto";
+import fs from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { CHECKS } from "#checks/all";
 import { isConfigFile } from "#config/defaults";
 import type { RuleName } from "#config/rules";
-import { freshProject, rootSetting } from "#rules/support/projects";
+import { freshProject, onEachRoot, rootSetting } from "#rules/support/projects";
+import { loadAnswer, saveAnswer } from "#sources/cache";
 import { findRoot, realPath } from "#sources/find-root";
-import { baseName, folderOf } from "#support/paths";
+import { baseName, folderOf, foldersAbove } from "#support/paths";
 import { acceptedByRules } from "#suppressions/in-rules";
+import { ESLINT_CONFIGS } from "#tools/linters";
 
 /** Its findings follow from the file's own text, which ESLint already watches. */
 const SELF_CONTAINED: RuleName = "require-guard";
+const TOPIC = "eslint-roots";
 
 /** The value of `settings.livegate`. ESLint calls `toJSON` only to cache or print a configuration. */
 export function cacheKeySettings(rules: readonly RuleName[]): object {
-  const folder = eslintConfigFolder() ?? process.cwd();
   return {
     toJSON(this: unknown) {
+      const cwd = process.cwd();
       const given = rootSetting(this);
-      const root = realPath(
-        given === undefined ? (findRoot(folder) ?? folder) : path.resolve(folder, given),
-      );
-      return { root: given, digest: digestOf(root, rules, given === undefined) };
+      const expected = expectedRoots(cwd, given);
+      const others = (): string[] =>
+        ((loadAnswer(cwd, TOPIC, cwd) ?? []) as string[]).filter((root) => fs.existsSync(root));
+      onEachRoot((root) => {
+        if (expected.includes(root) || others().includes(root)) return;
+        saveAnswer(cwd, TOPIC, cwd, [...others(), root].sort());
+      });
+      const digests = [...expected, ...others()].map((root) => digestOf(root, rules));
+      // With nothing known, nothing that is cached may be used.
+      return { root: given, digests: digests.length > 0 ? digests : randomUUID() };
     },
   };
 }
 
-/** ESLint does not tell settings where it runs, but its configuration file is our caller. */
-function eslintConfigFolder(): string | undefined {
-  const caller = /(?:\(|at (?:async )?)([^(\n]*eslint\.config\.[cm]?[jt]s)\b/.exec(
-    new Error().stack ?? "",
-  )?.[1];
-  if (caller === undefined) return undefined;
-  return path.dirname(caller.startsWith("file:") ? fileURLToPath(caller) : caller);
+function expectedRoots(cwd: string, given: string | undefined): string[] {
+  if (given !== undefined && path.isAbsolute(given)) return [realPath(given)];
+  const isConfigured = [cwd, ...foldersAbove(cwd)].some((folder) =>
+    ESLINT_CONFIGS.some((name) => fs.existsSync(path.join(folder, name))),
+  );
+  if (!isConfigured) return [];
+  if (given !== undefined) return [realPath(given)];
+  const root = realPath(findRoot(cwd) ?? cwd);
+  const nested = freshProject(root).registry.files.filter(
+    (file) => file.includes("/") && isConfigFile(baseName(file)),
+  );
+  return [root, ...nested.map((file) => path.join(root, folderOf(file)))];
 }
 
-function digestOf(root: string, rules: readonly RuleName[], withNested: boolean): string {
+function digestOf(root: string, rules: readonly RuleName[]): string {
   const { registry, configError } = freshProject(root);
   const digest = createHash("sha1").update(
     JSON.stringify([configError?.message, registry.config.rules, acceptedByRules(registry)]),
@@ -50,9 +67,6 @@ function digestOf(root: string, rules: readonly RuleName[], withNested: boolean)
       for (const { messageId, data } of CHECKS[rule](registry, file)) {
         digest.update(JSON.stringify([file, rule, messageId, data]));
       }
-    }
-    if (withNested && file.includes("/") && isConfigFile(baseName(file))) {
-      digest.update(digestOf(path.join(root, folderOf(file)), rules, false));
     }
   }
   return digest.digest("hex");

@@ -19,28 +19,22 @@ avoidRawTransfer();
 
 const RECOMMENDED_RULES = RULE_NAMES.filter((rule) => RECOMMENDED[rule] !== "off");
 
-// The presets are getters, so that each knows the configuration file that asks for it.
-const plugin: Plugin = {
+const plugin = {
   meta: { name: "livegate", namespace: "livegate", version: VERSION },
   rules: RULES as unknown as ESLint.Plugin["rules"],
   processors: { deployment: deploymentProcessor },
-  configs: {
-    get recommended() {
-      return preset("recommended", RECOMMENDED_RULES);
-    },
-    get strict() {
-      return preset("strict", RULE_NAMES);
-    },
-    get deployment() {
-      return {
-        name: "livegate/deployment",
-        files: DEPLOYMENT_FILES,
-        ignores: NOT_DEPLOYMENT_FILES,
-        plugins: { livegate: plugin },
-        processor: "livegate/deployment",
-        settings: { livegate: cacheKeySettings(RECOMMENDED_RULES) },
-      };
-    },
+} as ESLint.Plugin as Plugin;
+
+plugin.configs = {
+  recommended: preset("recommended", RECOMMENDED_RULES),
+  strict: preset("strict", RULE_NAMES),
+  deployment: {
+    name: "livegate/deployment",
+    files: DEPLOYMENT_FILES,
+    ignores: NOT_DEPLOYMENT_FILES,
+    plugins: { livegate: plugin },
+    processor: "livegate/deployment",
+    settings: { livegate: cacheKeySettings(RECOMMENDED_RULES) },
   },
 };
 

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { CONFIG_FILES } from "#config/defaults";
 import { remember } from "#support/collections";
+import { foldersAbove } from "#support/paths";
 
 /**
  * The nearest folder with a configuration, else the git root. The search ends at the git root.
@@ -21,8 +22,7 @@ export function findRoot(
 
 /** The top of the git repository that holds a folder. */
 export function repositoryOf(folder: string): string | undefined {
-  if (fs.existsSync(path.join(folder, ".git"))) return folder;
-  return folder === path.dirname(folder) ? undefined : repositoryOf(path.dirname(folder));
+  return [folder, ...foldersAbove(folder)].find((each) => fs.existsSync(path.join(each, ".git")));
 }
 
 /** A path with its links resolved as far as it exists: an unsaved file has no real path yet. */

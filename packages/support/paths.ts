@@ -52,3 +52,9 @@ export function sharedEnding(a: string, b: string): number {
   while (count < shorter && left.at(-1 - count) === right.at(-1 - count)) count++;
   return count;
 }
+
+/** The folders above an absolute path, nearest first. */
+export function foldersAbove(place: string): string[] {
+  const parent = path.dirname(place);
+  return parent === place ? [] : [parent, ...foldersAbove(parent)];
+}

@@ -3,7 +3,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { isConfigFile } from "#config/defaults";
 import { groupBy } from "#support/collections";
+import { baseName } from "#support/paths";
 import { readTextFile } from "#support/text";
+import { ESLINT_CONFIGS, LEGACY_ESLINT_CONFIG, OXLINT_CONFIGS } from "#tools/linters";
 import { type Suppression, SuppressionsFile } from "./file.js";
 
 export const ESLINT_SUPPRESSIONS = "eslint-suppressions.json";
@@ -12,9 +14,6 @@ export const ESLINT_SUPPRESSIONS = "eslint-suppressions.json";
  * warnings go here, and errors too unless ESLint's file suits the project.
  */
 export const OWN_SUPPRESSIONS = "livegate-suppressions.json";
-
-const ESLINT_CONFIG = /(?:^|\/)(?:eslint\.config\.[cm]?[jt]s|\.eslintrc(?:\.\w+)?)$/;
-const OXLINT_CONFIG = /(?:^|\/)(?:oxlint\.config\.m?ts|\.oxlintrc\.jsonc?)$/;
 
 /** Whether a run knows all of this rule's findings in this file. Other entries are left alone. */
 export type Scope = (file: string, rule: string) => boolean;
@@ -127,9 +126,12 @@ function counter(problems: readonly Counted[]): (file: string, rule: string) => 
 function suitsEslintsFile(root: string, projectFiles: readonly string[]): boolean {
   const namesLivegate = (file: string): boolean =>
     readTextFile(path.join(root, file)).includes("livegate");
-  const atRoot = fs.readdirSync(root).filter((name) => ESLINT_CONFIG.test(name));
+  const isEslints = (name: string): boolean =>
+    ESLINT_CONFIGS.includes(name) || LEGACY_ESLINT_CONFIG.test(name);
+  const atRoot = fs.readdirSync(root).filter(isEslints);
   if (atRoot.length > 0) return atRoot.some(namesLivegate);
   return !projectFiles.some(
-    (file) => (ESLINT_CONFIG.test(file) || OXLINT_CONFIG.test(file)) && namesLivegate(file),
+    (file) =>
+      (isEslints(baseName(file)) || OXLINT_CONFIGS.includes(baseName(file))) && namesLivegate(file),
   );
 }

@@ -4,36 +4,14 @@ import path from "node:path";
 import { findRoot, realPath } from "#sources/find-root";
 import { remember } from "#support/collections";
 import { projectPath } from "#support/paths";
-import { Age } from "./age.js";
 
-interface Folder {
-  real: string;
-  root: string;
-  hasRoot: boolean;
-}
+/** For this long, what was seen on disk is taken to be still so. */
+export const FRESH_MS = 1000;
 
-/** Placing a folder takes dozens of system calls, most of them the same as for its parent. */
-class Folders {
-  readonly age = new Age();
-  readonly #roots = new Map<string, string | undefined>();
-  readonly #placed = new Map<string, Folder>();
-
-  at(folder: string, cwd: string, givenRoot: string | undefined): Folder {
-    return remember(this.#placed, JSON.stringify([folder, cwd, givenRoot]), () => {
-      const real = realPath(folder);
-      const found = givenRoot === undefined ? findRoot(real, this.#roots) : undefined;
-      if (found !== undefined) return { real, root: found, hasRoot: true };
-      const root = realPath(path.resolve(cwd, givenRoot ?? ""));
-      return { real, root, hasRoot: fs.existsSync(root) };
-    });
-  }
-}
-
-let folders = new Folders();
-
-export function forgetStaleFolders(isRepeat: boolean): void {
-  if (folders.age.isStale(isRepeat)) folders = new Folders();
-}
+// Placing a folder takes dozens of system calls, most of them the same as for its parent.
+const roots = new Map<string, string | undefined>();
+const placed = new Map<string, { real: string; root: string; hasRoot: boolean }>();
+let placedSince = 0;
 
 /** With no `file`, it is in no project, or `problem` says what is wrong. */
 export function locate(
@@ -41,7 +19,18 @@ export function locate(
   cwd: string,
   givenRoot: string | undefined,
 ): { root: string; file?: string; problem?: string } {
-  const { real, root, hasRoot } = folders.at(path.dirname(absolute), cwd, givenRoot);
+  if (Date.now() - placedSince >= FRESH_MS) {
+    roots.clear();
+    placed.clear();
+    placedSince = Date.now();
+  }
+  const folder = path.dirname(absolute);
+  const { real, root, hasRoot } = remember(placed, JSON.stringify([folder, cwd, givenRoot]), () => {
+    const real = realPath(folder);
+    const found = givenRoot === undefined ? findRoot(real, roots) : undefined;
+    const root = found ?? realPath(path.resolve(cwd, givenRoot ?? ""));
+    return { real, root, hasRoot: found !== undefined || fs.existsSync(root) };
+  });
   if (!hasRoot)
     return { root, problem: `settings.livegate.root names ${root}, which does not exist` };
   return { root, file: projectPath(root, path.join(real, path.basename(absolute))) };

@@ -6,43 +6,56 @@ import { Project } from "#model/registry/project";
 import { realPath } from "#sources/find-root";
 import { remember } from "#support/collections";
 import { InputError } from "#support/errors";
-import { Age } from "./age.js";
-import { forgetStaleFolders, locate } from "./locate.js";
+import { FRESH_MS, locate } from "./locate.js";
 
-export interface Opened {
+/** A run through many files spends about a fiftieth of its time on looking again. */
+const REST_PER_LOOK = 50;
+const MAX_REST_MS = 10_000;
+
+interface Opened {
   target?: { registry: Registry; file: string };
   problem?: string;
 }
 
 class WatchedProject {
   readonly project: Project;
-  #age: Age | undefined;
+  #lookedAt: number | undefined;
+  #restMs = FRESH_MS;
 
   constructor(root: string) {
     this.project = new Project(root);
   }
 
+  /** A file that is linted again is being worked on, so it never waits longer than a moment. */
   catchUp(isRepeat: boolean, file?: string): void {
-    const before = this.#age;
-    if (before && !before.isStale(isRepeat) && (file === undefined || !this.#isNew(before, file)))
-      return;
-    const age = new Age();
+    const [before, now] = [this.#lookedAt, Date.now()];
+    const isFresh = before !== undefined && now - before < (isRepeat ? FRESH_MS : this.#restMs);
+    if (isFresh && (file === undefined || !this.#isNew(file, before))) return;
     this.project.refresh();
-    this.#age = age;
+    this.#lookedAt = now;
     // An editor is ended by a signal, and never reaches the save on exit.
-    if (!before) this.project.save();
+    if (before === undefined) this.project.save();
+    else this.#restMs = Math.min(FRESH_MS + (Date.now() - now) * REST_PER_LOOK, MAX_REST_MS);
   }
 
-  #isNew({ startedAt }: Age, file: string): boolean {
+  #isNew(file: string, since: number): boolean {
     if (this.project.registry.has(file)) return false;
     const stats = fs.statSync(path.join(this.project.root, file), { throwIfNoEntry: false });
     // File times come from a coarser clock than ours.
-    return stats !== undefined && stats.ctimeMs >= startedAt - 50;
+    return stats !== undefined && stats.ctimeMs >= since - 50;
   }
 }
 
 const projects = new Map<string, WatchedProject>();
 const linted = new Set<string>();
+const lintedRoots = new Set<string>();
+let rootListener: ((root: string) => void) | undefined;
+
+/** Tells of each project in which a file has been linted, and of each new one from now on. */
+export function onEachRoot(listener: (root: string) => void): void {
+  rootListener = listener;
+  lintedRoots.forEach(listener);
+}
 
 function watched(root: string): WatchedProject {
   if (projects.size === 0) {
@@ -67,13 +80,14 @@ export function openFile(
 ): Opened {
   const isRepeat = linted.has(absolute);
   linted.add(absolute);
-  forgetStaleFolders(isRepeat);
   const named = locate(absolute, cwd, given);
   const isKnown =
     named.file !== undefined && projects.get(named.root)?.project.registry.has(named.file);
   // Any other may be a link.
   const { root, file, problem } = isKnown ? named : locate(realPath(absolute), cwd, given);
   if (file === undefined) return { problem };
+  if (!lintedRoots.has(root)) rootListener?.(root);
+  lintedRoots.add(root);
   const held = watched(root);
   held.catchUp(isRepeat, file);
   try {

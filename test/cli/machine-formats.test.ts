@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { formatForCi } from "#cli/output/report";
 import { RULE_NAMES } from "#config/rules";
+import { livegate } from "../support/cli.js";
 import { createProject } from "../support/project.js";
 import { sarifErrors } from "../support/sarif.js";
 

@@ -3,11 +3,12 @@ import { ESLint } from "eslint";
 import { expect, test } from "vitest";
 import { run } from "../support/cli.js";
 import { eslint, eslintProject, summarize } from "../support/eslint.js";
-import { CHECKOUT } from "../support/project.js";
+import { createProject } from "../support/project.js";
 
 const CONSTANT = 'export const URL_ENV = "SHOP_URL";\n';
 const USE = "export const url = process.env.SHOP_URL;\n";
 const RETYPED = ["use.js:1 livegate/no-retyped-env-key"];
+const TRACER = `{ plugins: { trace: { rules: { seen: { create: (c) => (console.error("linted " + c.filename), {}) } } } }, rules: { "trace/seen": 1 } }`;
 
 async function runModule(project, script) {
   return (await run(project.root, process.execPath, ["--input-type=module", "-e", script])).stdout;
@@ -31,19 +32,13 @@ test("a long-lived ESLint sees another file added, changed and deleted", async (
   expect(await lintLater()).toEqual([]);
 });
 
-test("a slow run does not read the project again, but one that has waited does", async () => {
-  const project = eslintProject({ "a.js": USE, "b.js": USE, "c.js": USE });
-  const script = `
-    import { Linter } from "eslint";
-    import livegate from "eslint-plugin-livegate";
-    import fs from "node:fs";
-    const count = (file) => new Linter().verify(${JSON.stringify(USE)}, livegate.configs.recommended, file).length;
-    console.log(count("a.js"));
-    fs.writeFileSync("keys.js", ${JSON.stringify(CONSTANT)});
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100);
-    console.log(count("b.js"));
-    setTimeout(() => console.log(count("c.js")), 1500);`;
-  expect(await runModule(project, script)).toBe("0\n0\n1\n");
+test("a file that is linted for the first time sees an earlier change too", async () => {
+  const project = eslintProject({ "a.js": USE, "b.js": USE });
+  const engine = new ESLint({ cwd: project.root });
+  expect(summarize(project.root, await engine.lintFiles("a.js"))).toEqual([]);
+  project.write({ "keys.js": CONSTANT });
+  await setTimeout(1100);
+  expect(summarize(project.root, await engine.lintFiles("b.js"))).toHaveLength(1);
 });
 
 test("a host that blocks while it waits sees a new root when it lints a file again", async () => {
@@ -74,10 +69,9 @@ test("the text that ESLint holds counts, and only for that call", async () => {
 });
 
 test("--cache reports in an unchanged file when another gains the constant, and otherwise holds", async () => {
-  const tracer = `{ plugins: { trace: { rules: { seen: { create: (c) => (console.error("linted " + c.filename), {}) } } } }, rules: { "trace/seen": 1 } }`;
   const project = eslintProject(
     { "keys.js": "export {};\n", "use.js": USE },
-    `livegate.configs.recommended, ${tracer}`,
+    `livegate.configs.recommended, ${TRACER}`,
   );
   expect((await eslint(project.root, "--cache")).found).toEqual([]);
   project.write({ "keys.js": CONSTANT });
@@ -90,19 +84,29 @@ test("--cache reports in an unchanged file when another gains the constant, and 
   expect(stderr).not.toContain("use.js");
 });
 
-test("the cache is right when ESLint's folder is not the process's", async () => {
-  const project = eslintProject({ "use.js": USE });
+test.each([
+  ["another project", () => eslintProject({ "own.js": "" })],
+  ["a folder with no project", () => createProject({}, { link: ["eslint"] })],
+])("the cache is right, and is used, when the process runs in %s", async (_, elsewhere) => {
+  const { root: cwd } = elsewhere();
+  // No frame of the stack is in `eslint.config.mjs` when the preset is taken.
+  const project = eslintProject({ "use.js": USE }, '...(await import("./shared.mjs")).default');
+  project.write({
+    "shared.mjs": `import livegate from "eslint-plugin-livegate"; export default [livegate.configs.recommended, ${TRACER}];`,
+  });
   const script = `
     const { ESLint } = require("eslint");
-    new ESLint({ cwd: process.argv[1], cache: true }).lintFiles(".").then((all) => console.log(JSON.stringify(all)));`;
-  const lint = async () =>
-    summarize(
-      project.root,
-      (await run(CHECKOUT, process.execPath, ["-e", script, project.root])).json(),
-    );
-  expect(await lint()).toEqual([]);
+    new ESLint({ cwd: process.argv[1], cache: true }).lintFiles("use.js").then((all) => console.log(JSON.stringify(all)));`;
+  const lint = async () => {
+    const { json, stderr } = await run(cwd, process.execPath, ["-e", script, project.root]);
+    return { found: summarize(project.root, json()), isCached: !stderr.includes("use.js") };
+  };
+  expect(await lint()).toEqual({ found: [], isCached: false });
   project.write({ "keys.js": CONSTANT });
-  expect(await lint()).toEqual(RETYPED);
+  expect(await lint()).toEqual({ found: RETYPED, isCached: false });
+  expect(await lint()).toEqual({ found: RETYPED, isCached: true });
+  project.remove("keys.js");
+  expect(await lint()).toEqual({ found: [], isCached: false });
 });
 
 test("--concurrency finds the same, and its workers agree on the cache", async () => {

@@ -60,6 +60,13 @@ export const GATE = splitFiles(`
   -- test/mail.test.ts --
   import { test } from "vitest";
   test.skipIf(!process.env.MAIL_SANDBOX_TOKEN)("sends", () => {});
+  -- .github/workflows/ci.yml --
+  on: push
+  jobs:
+    mail:
+      runs-on: ubuntu-latest
+      steps:
+        - run: npx vitest run test/mail.test.ts
 `);
 
 export const under = (folder: string, files: Record<string, string>) =>

@@ -12,6 +12,7 @@ import {
 import type { Registry } from "#model/registry";
 import { applyEdits } from "#support/edits";
 import { PACKAGE_NAME } from "#support/product";
+import { ESLINT_CONFIGS, LEGACY_ESLINT_CONFIG, OXLINT_CONFIGS } from "#tools/linters";
 import { configWithProposals, proposalLines } from "./proposals.js";
 
 export interface Change {
@@ -27,16 +28,6 @@ export interface Plan {
   notes: string[][];
 }
 
-/** In the order in which ESLint looks for them. */
-const ESLINT_CONFIGS = ["js", "mjs", "cjs", "ts", "mts", "cts"].map(
-  (end) => `eslint.config.${end}`,
-);
-const OXLINT_CONFIGS = [
-  ".oxlintrc.json",
-  ".oxlintrc.jsonc",
-  "oxlint.config.ts",
-  "oxlint.config.mts",
-];
 const INSTALLERS = [
   ["pnpm-workspace.yaml", "pnpm add -D -w"],
   ["pnpm-lock.yaml", "pnpm add -D"],
@@ -126,7 +117,7 @@ function otherEslintConfigs(registry: Registry): string[][] {
     const heading = `ESLint is configured below the root, as in ${nested[0]}. The command covers every package. To see findings in ESLint too, add to each configuration:`;
     return [[heading, ...BY_HAND]];
   }
-  const legacy = registry.files.find((file) => /^\.eslintrc(?:\.\w+)?$/.test(file));
+  const legacy = registry.files.find((file) => LEGACY_ESLINT_CONFIG.test(file));
   return legacy
     ? [
         [

@@ -6,10 +6,10 @@ import type { Registry } from "#model/registry";
 import { unlessOutOfReach } from "#support/disk";
 import { InputError } from "#support/errors";
 import { pathMatcher } from "#support/globs";
-import { projectPath } from "#support/paths";
+import { foldersAbove, projectPath } from "#support/paths";
 import { gitFolder } from "./git-folder.js";
 import type { Item } from "./items.js";
-import { foldersAbove, topOf } from "./top.js";
+import { topOf } from "./top.js";
 
 const LIMIT = { gigabytes: 2, files: 200_000 };
 /** These mark a cache such as Cargo's `target`, and a Python environment. */

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { repositoryOf } from "#sources/find-root";
 import { gitCall } from "#sources/git";
+import { foldersAbove } from "#support/paths";
 import { readTextFile } from "#support/text";
 
 /** The folder to copy. Tests reach beyond the root: to a shared `tsconfig`, a sibling's fixtures. */
@@ -13,12 +14,6 @@ export function topOf(root: string): string {
   const isIgnored = (): boolean => spawnSync(...gitCall(root, "check-ignore", ".")).status === 0;
   if (repository !== undefined && !isIgnored()) return repository;
   return [root, ...foldersAbove(root)].find(isWorkspace) ?? root;
-}
-
-/** Nearest first. */
-export function foldersAbove(place: string): string[] {
-  const parent = path.dirname(place);
-  return parent === place ? [] : [parent, ...foldersAbove(parent)];
 }
 
 function isWorkspace(folder: string): boolean {
