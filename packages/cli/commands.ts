@@ -13,7 +13,7 @@ const listed = (name: string, summary: string): [string, Listed] => [
 
 export const COMMANDS = new Map([
   listed("check", "Report what the rules find (the default)"),
-  listed("keys", "List every env key and where it is declared, read and set"),
+  listed("keys", "List the env keys: what needs each, reads it and supplies it"),
   listed("explain", "Show a key's places, and why it was or was not reported"),
   listed("parity", "Compare the keys and services of deployment backends"),
   listed("skips", "Audit the skipped tests in test reports"),

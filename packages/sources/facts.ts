@@ -58,6 +58,8 @@ export interface KeySite extends Span, Assignment {
   optional?: true;
   /** Where its default is written, without quotes, if that is a plain literal. */
   default?: Offsets | "computed";
+  /** The code throws or exits if it is unset: as its module loads, or in a function. */
+  throws?: "onLoad" | "later";
   field?: Field;
   /** A read of what a schema gave back, not of the environment. */
   parsed?: true;

@@ -126,7 +126,7 @@ describe("keys and explain", () => {
     const { keys } = (
       await livegate(createProject(WARNING).root, "keys", "--format", "json")
     ).json();
-    expect(keys).toEqual([
+    expect(keys).toMatchObject([
       {
         key: "SHOP_URL",
         places: [

@@ -54,7 +54,7 @@ test.each(["opensesame", "OPEN_SESAME"])(
     });
     const commands = [
       ...["text", "json", "sarif", "github"].map((format) => ["check", "--format", format]),
-      ["keys"],
+      ...["text", "json", "markdown"].map((format) => ["keys", "--format", format]),
       ["explain", "SHOP_TOKN"],
       ["parity"],
     ];

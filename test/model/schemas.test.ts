@@ -12,6 +12,7 @@ describe("a field declares its key", () => {
     "const S = v.object({ SHOP_URL: v.string() }); v.parse(S, process.env)",
     `export const envSchema = ${ZOD}`,
     "createEnv({ server: { SHOP_URL: z.string() }, runtimeEnv: process.env })",
+    "const part = { server: { SHOP_URL: z.string() } }; createEnv({ server: { ...part.server } })",
     "cleanEnv(process.env, { SHOP_URL: str() })",
     "import convict from 'convict'; convict({ url: { default: '', env: 'SHOP_URL' } })",
     "ConfigModule.forRoot({ validationSchema: Joi.object({ SHOP_URL: Joi.string() }) })",
@@ -26,6 +27,17 @@ describe("a field declares its key", () => {
       true,
       [],
     ]);
+  });
+
+  test.each([
+    ["export const shop = { SHOP_URL: z.string() }", "z.object({ ...shop })"],
+    [`const base = ${ZOD}; export const shop = base.merge(other)`, "shop"],
+  ])("in an imported part: %s", (part, schema) => {
+    const places = placesOf({
+      "part.ts": `import { z } from 'zod'; ${part}`,
+      "main.ts": `import { shop } from './part'; ${schema}.parse(process.env)`,
+    });
+    expect(places).toMatchObject([{ via: "schema", file: "part.ts" }]);
   });
 
   test("in the file that defines the schema, and no other schema's field does", () => {
@@ -122,6 +134,10 @@ describe("a use of a field is a read", () => {
     [
       "import convict from 'convict'; const config = convict({ shop: { url: { default: '', env: 'SHOP_URL' } } }); config.validate(); export { config }",
       "import { config } from './env'; config.get('shop.url')",
+    ],
+    [
+      "ConfigModule.forRoot({ validationSchema: Joi.object({ SHOP_URL: Joi.string() }) })",
+      "import { ConfigService } from '@nestjs/config'; class A { constructor(private config: ConfigService) {} url = this.config.get<string>('SHOP_URL') }",
     ],
     [
       "class Vars { @IsUrl() SHOP_URL: string } export function validate(raw) { const vars = plainToInstance(Vars, raw); validateSync(vars); return vars }",

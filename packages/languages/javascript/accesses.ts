@@ -16,6 +16,7 @@ import {
 } from "./syntax.js";
 import type { Node } from "./tree.js";
 import type { Access } from "./types.js";
+import { throwsWithout, whenUnset } from "./unset.js";
 
 /** Methods of `Deno.env` and of any object, which are no keys. */
 const METHOD_ROLES = new Map<string, Access["role"]>([
@@ -62,7 +63,9 @@ function collectPattern(keys: KeyCollector, properties: readonly Node[], via: st
     keys.addProperty(property, {
       role: "read",
       via,
-      ...(fallback && { optional: true, default: defaultOf(fallback) }),
+      ...(fallback
+        ? { optional: true, default: defaultOf(fallback) }
+        : throwsWithout(keys.tree, property.value)),
     });
     keys.addValue(fallback);
   }
@@ -100,34 +103,13 @@ function collectMember(keys: KeyCollector, member: Member, via: string): void {
     { key: member.property, computed: member.computed },
     assignment
       ? { role: "set", via, ...assignment }
-      : { role: "read", via, ...optionality(access) },
+      : { role: "read", via, ...whenUnset(keys.tree, access) },
   );
   // What it is given, defaulted to or compared with is a value.
   if (parent && "left" in parent && "right" in parent) {
     const other = parent.left === access ? parent.right : parent.left;
     if (isAssigned || stringOf(other) !== undefined) keys.addValue(other);
   }
-}
-
-/** Whether the code around a read is ready for the key to be unset. */
-function optionality(read: Node): Pick<Access, "optional" | "default"> {
-  let node = read;
-  let isChained = false;
-  // Through conversions such as `Number(...)` and `?.trim()`.
-  while (node.parent && /^(?:Call|Member|Chain)Expression$/.test(node.parent.type)) {
-    node = node.parent;
-    isChained ||= "optional" in node && node.optional === true;
-  }
-  const { parent } = node;
-  if (parent?.type === "LogicalExpression" && parent.operator !== "&&" && parent.left === node) {
-    // In a test, the other side is no value for this key.
-    const isTest = /^(?:If|Unary)|^Conditional/.test(parent.parent?.type ?? "");
-    return { optional: true, default: isTest ? undefined : defaultOf(parent.right) };
-  }
-  const isTested = /^(?:(?:Logical|Conditional|Binary|Unary)Expression|IfStatement)$/.test(
-    parent?.type ?? "",
-  );
-  return isChained || isTested ? { optional: true } : {};
 }
 
 /** `Object.hasOwn(process.env, "K")`, `sinon.stub(process.env, "K")` and the like. */

@@ -151,6 +151,13 @@ function typeReference(tree: ScriptTree, node: Node, steps: number): Reference |
     : undefined;
 }
 
+/** The same as `referenceOf`, but `this.name` is what that field holds. */
+export function heldReference(tree: ScriptTree, node: Node): Reference | undefined {
+  const { root, path } = memberChain(node);
+  const isField = root.type === "ThisExpression" && path.length === 1;
+  return isField ? fieldReference(tree, root, path[0], 0) : referenceOf(tree, node);
+}
+
 /** What `this.name` holds, going by its field or its constructor's parameter property. */
 function fieldReference(
   tree: ScriptTree,

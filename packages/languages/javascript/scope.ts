@@ -1,6 +1,14 @@
 // Scopes are worked out only for the names that are asked about, which in most files are few.
 import { contains } from "#support/offsets";
-import { closest, type FunctionNode, isFunction, keyName, unwrap } from "./syntax.js";
+import {
+  closest,
+  type FunctionNode,
+  isFunction,
+  keyName,
+  memberName,
+  propertyValue,
+  unwrap,
+} from "./syntax.js";
 import type { Identifier, Node, ScriptTree } from "./tree.js";
 
 export interface Binding {
@@ -54,6 +62,18 @@ export function initialValue(binding: Binding | undefined): Node | undefined {
 /** An expression without casts or, if it is a variable's name, what that starts as. */
 export function valueBehind(tree: ScriptTree, node: Node): Node {
   return unwrap(initialValue(bindingOf(tree, node)) ?? node);
+}
+
+/** The same through any number of names, and the properties of objects that are written out. */
+export function writtenValue(tree: ScriptTree, expression: Node, steps = 0): Node {
+  const node = unwrap(expression);
+  if (steps > 8) return node;
+  const name = node.type === "MemberExpression" ? memberName(node) : undefined;
+  const next =
+    node.type === "MemberExpression" && name !== undefined
+      ? propertyValue(writtenValue(tree, node.object, steps + 1), name)
+      : initialValue(bindingOf(tree, node));
+  return next ? writtenValue(tree, next, steps + 1) : node;
 }
 
 export function isConst(binding: Binding | undefined): boolean {

@@ -1,5 +1,4 @@
 // Joins schemas, the calls that parse with them and the users of what those give, across files.
-import { isSettingsName } from "#languages/javascript/schemas/objects";
 import type {
   Lookup,
   Schema,
@@ -166,7 +165,9 @@ export class Schemas {
     const parsed = object.isOpen ? { ...source, isOpen: true } : source;
     const isNest = object.reference?.from === NEST;
     // What `forRoot` gives back is a module, not the settings.
-    const escape = object.parse?.isInjected ? undefined : object.escape;
+    const isModule = object.parse?.isInjected === true;
+    // A test hands the settings on only to replace them.
+    const escape = isModule || this.#registry.hasMark(file, "test") ? undefined : object.escape;
     for (const { place } of parsed.fields) {
       this.#parsedFields.add(place);
       if (escape && !this.escapes.has(place)) this.escapes.set(place, { ...escape, file });
@@ -189,10 +190,9 @@ export class Schemas {
   }
 
   /** Whether an object of unknown origin is named like settings. */
-  #mayBeParsed(file: string, { parse, reference }: SettingsObject): boolean {
-    if (!reference) return !parse;
-    const { from = "", path } = reference;
-    if (from === NEST || ![from, ...path].some(isSettingsName)) return false;
+  #mayBeParsed(file: string, { isNamedSo, reference }: SettingsObject): boolean {
+    if (!isNamedSo || !reference) return isNamedSo === true;
+    if (reference.from === NEST) return false;
     // What a function or a type of the project's stands for is not known, but its objects are.
     const isPlainObject = findSymbol(this.#registry, file, reference, (symbol) =>
       this.#registry.facts(symbol.file).script?.objects?.find((name) => name === symbol.name),

@@ -5,7 +5,13 @@ import { type KeyCollector, nameSpan } from "../collector.js";
 import { boundTo, environmentOf, receivers } from "../environment.js";
 import { keyValuesOf } from "../key-values.js";
 import { moduleHint } from "../outline.js";
-import { commonJsExport, declaredPath, isModuleLevel, referenceOf } from "../references.js";
+import {
+  commonJsExport,
+  declaredPath,
+  heldReference,
+  isModuleLevel,
+  referenceOf,
+} from "../references.js";
 import { bindingOf, initialValue, isVariable, usesOf } from "../scope.js";
 import {
   type Call,
@@ -37,7 +43,7 @@ const CHAINED = /^(?:load|loadFile|validate|getProperties)$/;
 const IDLE =
   /^(?:TS|Export|JSX(?:Opening|Closing))|^(?:If|Expression)Statement$|^(?:Unary|Binary|Logical|Conditional)Expression$|^VariableDeclarator$/;
 
-export function isSettingsName(name: string): boolean {
+function isSettingsName(name: string): boolean {
   return SETTINGS_NAME.test(name);
 }
 
@@ -55,23 +61,32 @@ export function collectSettingsObjects(
   });
   const imported = new Map<string, Node[]>();
   const handedIn: Node[] = [];
-  for (const node of candidatesIn(tree)) {
+  const { named, indexed } = candidatesIn(tree);
+  for (const node of new Set([...named, ...indexed])) {
     if (followed.has(node)) continue;
-    const reference = referenceOf(tree, node);
+    const reference = heldReference(tree, node);
     if (reference?.from !== undefined) append(imported, JSON.stringify(reference), node);
     else if (!isWrittenHere(tree, node)) handedIn.push(node);
   }
   const others = [...imported].map(([reference, nodes]): SettingsObject => {
     const flow = new Flow(keys, nodes, exports);
     for (const node of flow.nodes) followed.add(node);
-    return { reference: JSON.parse(reference) as Reference, ...flow.object };
+    return {
+      reference: JSON.parse(reference) as Reference,
+      ...flow.object,
+      ...(nodes.some((node) => named.has(node)) && { isNamedSo: true }),
+    };
   });
   const { lookups } = new Flow(
     keys,
     handedIn.filter((node) => !followed.has(node)),
     exports,
   ).object;
-  others.push({ names: [], lookups: lookups.filter(({ key }) => isKeyShaped(key)) });
+  others.push({
+    isNamedSo: true,
+    names: [],
+    lookups: lookups.filter(({ key }) => isKeyShaped(key)),
+  });
   return [
     ...made,
     ...others.filter(({ names, lookups, escape }) => escape ?? names.length + lookups.length > 0),
@@ -79,17 +94,17 @@ export function collectSettingsObjects(
 }
 
 /** Expressions that are named like settings, and imports in which a key is looked up. */
-function candidatesIn(tree: ScriptTree): Set<Node> {
-  const found = new Set<Node>();
+function candidatesIn(tree: ScriptTree): { named: Set<Node>; indexed: Set<Node> } {
+  const [named, indexed] = [new Set<Node>(), new Set<Node>()];
   const addImport = (node: Node | null | undefined): void => {
     const inner = node && unwrap(node);
     const owner = inner?.type === "CallExpression" ? unwrap(inner.callee) : inner;
     if (owner?.type === "Identifier" && referenceOf(tree, owner)?.from !== undefined)
-      found.add(owner);
+      indexed.add(owner);
   };
   const addUses = (local: Node): void => {
     const binding = bindingOf(tree, local);
-    for (const use of binding ? usesOf(tree, binding) : []) found.add(use);
+    for (const use of binding ? usesOf(tree, binding) : []) named.add(use);
   };
   for (const node of tree.nodes("Identifier")) {
     const { parent, name } = node;
@@ -100,8 +115,8 @@ function candidatesIn(tree: ScriptTree): Set<Node> {
     if (SETTINGS_NAME.test(name)) {
       if (parent?.type === "ImportSpecifier") addUses(parent.local);
       else if (isTaken) addUses(parent.value);
-      else if (isMember) found.add(parent);
-      else if (isVariable(node) && bindingOf(tree, node)?.identifier !== node) found.add(node);
+      else if (isMember) named.add(parent);
+      else if (isVariable(node) && bindingOf(tree, node)?.identifier !== node) named.add(node);
     }
     if (isMember && isKeyWord(name)) addImport(parent.object);
     const declarator = isTaken && isKeyWord(name) ? parent.parent?.parent : undefined;
@@ -111,7 +126,7 @@ function candidatesIn(tree: ScriptTree): Set<Node> {
     if (!SETTINGS_NAME.test(moduleHint(source.value))) continue;
     for (const { type, local } of specifiers) if (type !== "ImportSpecifier") addUses(local);
   }
-  return found;
+  return { named, indexed };
 }
 
 /** The module-level objects that are written out, and so hold no parsed settings. */
@@ -282,11 +297,11 @@ class Flow {
 /** As `validateSync(settings)` and `ConfigModule.forRoot({ validate })` are. */
 function isOnlyChecked(value: Node): boolean {
   const { parent } = value;
-  if (parent?.type === "CallExpression")
-    return /^validate(?:Sync|OrReject)?$/.test(calleeName(parent) ?? "");
+  // Nest's class only names what is to be injected.
+  if (nameOf(value) === "ConfigService") return true;
   if (parent?.type === "Property") return keyName(parent) === "validate";
-  // A class, in a list of what a Nest module imports or injects.
   return (
-    parent?.type === "ArrayExpression" && /^Config(?:Service|Module)$/.test(nameOf(value) ?? "")
+    parent?.type === "CallExpression" &&
+    /^validate(?:Sync|OrReject)?$/.test(calleeName(parent) ?? "")
   );
 }

@@ -4,7 +4,7 @@ import { contains } from "#support/offsets";
 import type { KeyCollector } from "../collector.js";
 import { environmentOf } from "../environment.js";
 import { declaredPath, isModuleLevel, referenceOf } from "../references.js";
-import { bindingOf, valueBehind } from "../scope.js";
+import { bindingOf, valueBehind, writtenValue } from "../scope.js";
 import {
   type Call,
   calleeName,
@@ -13,12 +13,14 @@ import {
   isClass,
   isFunction,
   keyName,
+  memberChain,
   type Property,
   propertyValue,
   unwrap,
   withWrappers,
 } from "../syntax.js";
 import type { Node, ScriptTree } from "../tree.js";
+import { VALIDATORS } from "./fields.js";
 import { isKeyField, schemaOf, settingKey, VALIDATES } from "./shapes.js";
 import type { NamedSchema, Parse } from "./types.js";
 
@@ -27,6 +29,7 @@ const MAY_VALIDATE =
   /parse|valid|decode|clean|cast|assert|check|create|load|plainTo|convert|attempt/i;
 const OBJECT_BUILDERS =
   /^(?:object|strictObject|looseObject|extend|keys|Struct|Object|type|shape)$/;
+const COMBINERS = /^(?:merge|and|intersection|intersect|partial|superRefine|refine|check)$/;
 const NAMED_FOR_ENV = /(?:^|[a-z_])(?:env|Env|ENV)(?:ironment|IRONMENT)?(?![a-z])/;
 const RUNTIME_MAPS = ["runtimeEnv", "runtimeEnvStrict", "experimental__runtimeEnv"];
 
@@ -110,21 +113,20 @@ function isRuntimeMap(keys: KeyCollector, node: Node): boolean {
 }
 
 function entriesOf(tree: ScriptTree, map: Node, depth = 0): Property[] {
-  const object = valueBehind(tree, unwrap(map));
+  const object = writtenValue(tree, map);
   if (object.type !== "ObjectExpression" || depth > 4) return [];
   return object.properties.flatMap((entry) => {
     if (entry.type === "SpreadElement") return entriesOf(tree, entry.argument, depth + 1);
-    const isPlain =
-      unwrap(entry.value).type !== "CallExpression" || !isValidator(tree, entry.value);
-    return isKeyField(entry) && isPlain ? entry : [];
+    return isKeyField(entry) && !isValidator(tree, entry.value) ? entry : [];
   });
 }
 
-/** As in `PORT: port({ default: process.env.OLD_PORT })`, which is a field and no entry of a map. */
+/** Whether a call starts from a validator's library, as `z.string().optional()` does. */
 function isValidator(tree: ScriptTree, value: Node): boolean {
-  return [...tree.descendants(value)].some(
-    (node) => node.type === "Identifier" && /^(?:dev)?[dD]efault$/.test(node.name),
-  );
+  let root = unwrap(value);
+  if (root.type !== "CallExpression") return false;
+  while (root.type === "CallExpression") root = memberChain(root.callee).root;
+  return VALIDATORS.test(referenceOf(tree, root)?.from ?? "");
 }
 
 /** Marks the reads that feed a field, and returns its name unless one of them is of that name. */
@@ -143,43 +145,60 @@ export function collectNamedSchemas(keys: KeyCollector): NamedSchema[] {
   const { tree } = keys;
   const found = new Map<string, NamedSchema>();
   const seen = new Set<Node>();
-  const add = (node: Node | undefined, isKnown = false): void => {
-    if (!node || seen.has(node)) return;
+  for (const [node, kind] of schemaCandidates(tree)) {
+    const path = seen.has(node) ? undefined : declaredPath(tree, node);
+    const isNamed = path !== undefined && isModuleLevel(path);
+    if (seen.has(node) || (!isNamed && kind !== "settings")) continue;
     seen.add(node);
-    const path = declaredPath(tree, node);
-    if (!isKnown && !(path && isModuleLevel(path))) return;
-    const name = path?.join(".") ?? `@${node.start}`;
-    const isForEnv =
-      isKnown ||
-      (!isFunction(node) && node.type !== "ObjectExpression" && NAMED_FOR_ENV.test(name));
+    const name = isNamed ? path.join(".") : `@${node.start}`;
+    const isForEnv = kind === "settings" || (kind === "whole" && NAMED_FOR_ENV.test(name));
     const schema = schemaOf(keys, [node], isForEnv);
-    const hasParts =
-      isFunction(node) && schema.includes.some((it) => NAMED_FOR_ENV.test(it.path.join("_")));
+    const names = [name, ...schema.includes.flatMap((part) => part.path)];
+    const hasParts = schema.includes.length > 0 && names.some((each) => NAMED_FOR_ENV.test(each));
     if (schema.fields.length > 0 || hasParts)
       found.set(name, { name, ...schema, ...(isForEnv && { isForEnv }) });
-  };
-  for (const call of tree.nodes("CallExpression")) {
-    const name = calleeName(call) ?? "";
-    const [object] = call.arguments;
-    if (OBJECT_BUILDERS.test(name) && object?.type === "ObjectExpression") {
-      if (object.properties.some((it) => it.type === "Property" && isKeyField(it)))
-        add(wholeChain(call));
-    } else if (VALIDATES.test(name)) {
-      const owner = closest(call, isFunction);
-      if (owner && call.arguments.some((it) => bindingOf(tree, it)?.declaration === owner))
-        add(owner);
-    }
-  }
-  for (const field of tree.nodes("PropertyDefinition")) {
-    if (!field.static && field.decorators.length > 0 && isKeyField(field))
-      add(closest(field, isClass));
-  }
-  for (const { parent: property } of tree.identifiers("env")) {
-    const setting = property?.parent ?? undefined;
-    if (property?.type === "Property" && setting && settingKey(setting))
-      add(outermostObject(setting), true);
   }
   return [...found.values()];
+}
+
+/**
+ * - `settings`: convict's, which name their keys and so are the environment's.
+ * - `whole`: a schema or a class with keys for fields, which its name may show to be.
+ * - `part`: what only its use can show to be.
+ */
+function* schemaCandidates(tree: ScriptTree): Generator<[Node, "settings" | "whole" | "part"]> {
+  for (const { parent: property } of tree.identifiers("env")) {
+    const setting = property?.type === "Property" ? property.parent : undefined;
+    if (setting && settingKey(setting)) yield [outermostObject(setting), "settings"];
+  }
+  for (const field of tree.nodes("PropertyDefinition")) {
+    const owner = field.decorators.length > 0 && isKeyField(field) && closest(field, isClass);
+    if (owner && !field.static) yield [owner, "whole"];
+  }
+  const parts: Node[] = [];
+  for (const call of tree.nodes("CallExpression")) {
+    const name = calleeName(call) ?? "";
+    const [first] = call.arguments;
+    const { parent } = call;
+    if (VALIDATES.test(name)) {
+      const owner = closest(call, isFunction);
+      if (owner && call.arguments.some((it) => bindingOf(tree, it)?.declaration === owner))
+        parts.push(owner);
+    } else if (OBJECT_BUILDERS.test(name) && first?.type === "ObjectExpression") {
+      if (first.properties.some((it) => it.type === "Property" && isKeyField(it)))
+        yield [wholeChain(call), "whole"];
+      else if (first.properties.some((it) => it.type === "SpreadElement"))
+        parts.push(wholeChain(call));
+    } else if (COMBINERS.test(name)) parts.push(wholeChain(call));
+    if (
+      parent?.type === "Property" &&
+      parent.parent &&
+      isKeyField(parent) &&
+      isValidator(tree, call)
+    )
+      parts.push(parent.parent);
+  }
+  for (const part of parts) yield [part, "part"];
 }
 
 /** From `z.object({})` up to `z.object({}).partial().refine(f)`. */

@@ -4,7 +4,7 @@ import { type KeyCollector, nameSpan } from "../collector.js";
 import { environmentOf } from "../environment.js";
 import { keyValuesOf } from "../key-values.js";
 import { referenceOf } from "../references.js";
-import { bindingOf, functionOf, initialValue } from "../scope.js";
+import { bindingOf, functionOf, writtenValue } from "../scope.js";
 import {
   type Call,
   calleeName,
@@ -109,6 +109,8 @@ class Shape {
   }
 
   #follow(node: NodeOf<"MemberExpression" | "Identifier">): Node[] {
+    const written = writtenValue(this.#tree, node);
+    if (written !== node) return [written];
     if (node.type === "MemberExpression" && unwrap(node.object).type !== "Identifier")
       return [node.object];
     const reference = referenceOf(this.#tree, node);
@@ -127,9 +129,7 @@ class Shape {
     const binding = bindingOf(this.#tree, node);
     if (!binding) return [];
     const { declaration } = binding;
-    const source = isClass(declaration)
-      ? declaration
-      : (functionOf(binding) ?? initialValue(binding));
+    const source = isClass(declaration) ? declaration : functionOf(binding);
     if (!source) this.schema.isOpen = true;
     return source ? [source] : [];
   }

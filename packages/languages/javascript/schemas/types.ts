@@ -45,6 +45,8 @@ export interface SettingsObject {
   /** It is made here, is imported, or with neither, is handed in as something like `env`. */
   parse?: Parse;
   reference?: Reference;
+  /** It goes by a name such as `env` or `config` here. */
+  isNamedSo?: true;
   /** The module-level names that hold it or give it back. */
   names: string[];
   lookups: Lookup[];
