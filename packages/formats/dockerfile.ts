@@ -1,6 +1,7 @@
 import path from "node:path";
 import type * as Ast from "dockerfile-ast";
 import { isVariableName } from "#sources/key-names";
+import { nameMatcher } from "#support/globs";
 import { lazyModule } from "#support/lazy";
 import { baseName } from "#support/paths";
 import { type Collector, defineFormat } from "./collector.js";
@@ -15,6 +16,7 @@ const ast = lazyModule<typeof Ast>("dockerfile-ast");
 const NAME = /^(?:docker|container)file(?:[._-].*)?$|[._-](?:docker|container)file$/i;
 const ANOTHER_FORMAT = /\.(?:[cm]?[jt]sx?|json|ya?ml|mdx?|py|go|rs|rb|sh|snap|svg|dockerignore)$/i;
 const COMMANDS = new Set(["RUN", "CMD", "ENTRYPOINT", "HEALTHCHECK"]);
+const PRINTS = /\b(?:echo|printf|cat|tee)\s[^&;|)]*$/;
 
 type Range = ReturnType<Ast.Instruction["getRange"]>;
 
@@ -41,13 +43,14 @@ export const dockerfile = defineFormat({
 
 function stageOf(out: Collector, from: Ast.From, earlier: readonly Stage[]): Stage {
   const written = from.getImage() ?? "";
-  // An argument's default may name a stage, as in `FROM base-${FLAVOUR}`.
+  // A computed name may be a stage's, as in `FROM base-${FLAVOUR}`. Its default says which.
   const usual = from.getExpandedArguments()[0]?.getValue() ?? written;
-  const base = earlier.findLast(({ name }) => name === usual.toLowerCase());
+  const isBase = nameMatcher([imageName(usual.toLowerCase()).replace(/^\*$/, "")]);
+  const base = earlier.findLast(({ name }) => isBase(name));
   const { start, end } = from.getRange();
   const image = imageName(written);
   return {
-    ...structuredClone(base ?? { supplies: [], args: [], copies: [], workdir: "/" }),
+    ...structuredClone(base ?? { supplies: [], written: [], args: [], copies: [], workdir: "/" }),
     ...out.lines.span(offsetOf(out, start), offsetOf(out, end)),
     name: from.getBuildStage()?.toLowerCase() ?? String(earlier.length),
     image: base && !image.includes("*") ? base.image : image,
@@ -68,7 +71,11 @@ function readInstruction(out: Collector, instruction: Ast.Instruction, stage?: S
     for (const [, key = ""] of rest.value.matchAll(/--mount=\S*\benv=(\w+)/g)) out.markLocal(key);
     const command = commandAt(out, "dockerfile", [start, end], instructionScript(rest));
     if (!stage) return;
-    if (keyword === "RUN") stage.runs.push({ command, workdir: stage.workdir, start });
+    if (keyword === "RUN") {
+      stage.runs.push({ command, workdir: stage.workdir, start });
+      const isPrinted = (at: number): boolean => PRINTS.test(out.source.value.slice(start, at));
+      stage.written.push(...command.supplies.filter(isPrinted));
+    }
     if (keyword === "CMD") stage.command = command;
     if (keyword !== "ENTRYPOINT") return;
     stage.entrypoint = command;

@@ -120,6 +120,27 @@ describe("a key", () => {
   });
 });
 
+describe("a key of an image whose Dockerfile no backend lists", () => {
+  const compose = (settings: string) =>
+    `services: { fire: { environment: [KILN_HEAT], ${settings} } }`;
+  const files = (gas: string, wood: string) => ({
+    ...VALVE,
+    Dockerfile: "FROM node AS plain\nFROM plain\nENV KILN_VALVE=1\n",
+    "gas/fire.service": "",
+    "wood/fire.service": "",
+    "gas/compose.yaml": compose(gas),
+    "wood/compose.yaml": compose(wood),
+  });
+
+  test.each([
+    ["build: ..", "build: { context: .., target: plain }", 1],
+    ["build: ..", "image: unseen", 0],
+    ["build: ..", "image: unseen, command: env KILN_VALVE=1 node .", 0],
+  ])("under %s and %s makes %d gaps", (gas, wood, count) => {
+    expect(gaps({}, files(gas, wood))).toHaveLength(count);
+  });
+});
+
 describe("a service", () => {
   const SWEEP = { "wood/sweep.service": `# Nightly\n${unit()}`, "wood/sweep.socket": "[Socket]\n" };
 
@@ -271,6 +292,14 @@ describe("proposed groups", () => {
         services: false,
       },
     });
+  });
+
+  test("go by a service's command where that is known, and never by someone else's image", () => {
+    const files = {
+      "onsite/shop.service": "[Service]\nExecStart=/usr/bin/node /srv/shop/apps/web/a.js",
+      "compose.yaml": "services: { db: { image: maker/db, environment: [API_DB, API_MAIL] } }",
+    };
+    expect(Object.keys(proposed({ ...APPS, ...files }))).toEqual(["web"]);
   });
 
   test("need more than one common key, and leave examples out", () => {

@@ -70,6 +70,11 @@ describe("the code of a service", () => {
       "bin/enter.sh, src/api.js",
     ],
     ["WORKDIR /app\nCMD node worker.js", 'volumes: ["./src:/app:ro"]', "src/worker.js"],
+    [
+      "WORKDIR /w\nCOPY . .\nFROM node\nCOPY --from=0 /w/out/full/ .\nCOPY --from=0 /w/.made .\nCMD npm start",
+      "",
+      "src/api.js",
+    ],
     ["COPY --from=busybox /bin /src\nCMD node src/api.js", "", "unknown ."],
     ["COPY . .", "", "unknown ."],
   ])("%j with %j is %s", (steps, settings, expected) => {
@@ -88,11 +93,12 @@ describe("the code of a service", () => {
     ["image: maker/server, volumes: [./bin:/hooks]", "foreign maker/server"],
     ["image: node, working_dir: /w, volumes: [.:/w], command: npm start", "src/api.js"],
     ["image: maker/cms, volumes: [./src:/plugins]", "unknown src"],
-    ["image: ghcr.io/maker/kiln", "unknown ."],
+    ["image: ghcr.io/maker/kiln-docs", "unknown ."],
     ['image: "§{IMAGE}"', "unknown ."],
     ["image: ghcr.io/us/other", "unknown ."],
     ["image: ghcr.io/us/jobs:2", "jobs/run.js"],
     ['image: "§{REGISTRY}/jobs"', "jobs/run.js"],
+    ["image: ghcr.io/maker/kiln-jobs", "jobs/other.js"],
     ["image: by-script", "jobs/other.js"],
   ])("%s is %s", (settings, expected) => {
     const { code } = project(`${APP}
@@ -105,6 +111,7 @@ describe("the code of a service", () => {
   -- jobs/run.js --
   -- jobs/other.js --
   -- bin/build.sh --
+  docker build --target other -t "§NAME" jobs
   docker build --pull --target=other -t by-script -f jobs/Dockerfile jobs
   -- .github/workflows/publish.yml --
   jobs:

@@ -120,21 +120,22 @@ describe("a Dockerfile", () => {
     ENTRYPOINT ["env", "BY_ENTRY=1", "node", "--inspect"]
     FROM base-slim
     RUN ON_RUN=1 npm run build && export EXPORTED=1
+    RUN echo "WRITTEN=1" >> .env
     COPY --from=tools /app /app
     ONBUILD ENV FOR_CHILDREN=1
     CMD ["sh", "-c", "BY_CMD=1 node ."]
   `;
 
   test.each([
-    ["build: .", "BY_CMD IN_BASE"],
+    ["build: .", "BY_CMD IN_BASE WRITTEN"],
     ["build: { target: tools }", "BY_TOOLS IN_BASE IN_TOOLS"],
     ["build: { target: debug }", "BY_ENTRY IN_BASE IN_TOOLS"],
-    ["build: ., command: node worker.js", "IN_BASE"],
-    ["build: ., entrypoint: [node, worker.js]", "IN_BASE"],
-    [`build: ., command: "sh -c 'OWN=§§(cat /run/own) node .'"`, "IN_BASE OWN"],
-    ["build: ., command: [sh, -ec, export OWN=§§OTHER; node .]", "IN_BASE OWN"],
-    ["build: ., command: [env, A=1, OWN=1, node, NOT_A_KEY=1]", "A IN_BASE OWN"],
-    ["image: elsewhere", "BY_CMD IN_BASE"],
+    ["build: ., command: node worker.js", "IN_BASE WRITTEN"],
+    ["build: ., entrypoint: [node, worker.js]", "IN_BASE WRITTEN"],
+    [`build: ., command: "sh -c 'OWN=§§(cat /run/own) node .'"`, "IN_BASE OWN WRITTEN"],
+    ["build: ., command: [sh, -ec, export OWN=§§OTHER; node .]", "IN_BASE OWN WRITTEN"],
+    ["build: ., command: [env, A=1, OWN=1, node, NOT_A_KEY=1]", "A IN_BASE OWN WRITTEN"],
+    ["image: elsewhere", "BY_CMD IN_BASE WRITTEN"],
   ])("under %s gives %s", (settings, expected) => {
     const { keys } = project(`${STAGES}
     -- compose.yaml --
@@ -196,6 +197,20 @@ describe("Kubernetes", () => {
     expect(names(["prod/kustomization.yaml"])).toEqual(["api"]);
     expect(images("IN_BASE")).toEqual(["ours"]);
   });
+});
+
+test("a ConfigMap that a patch takes from its only user supplies nothing", () => {
+  const { keys, registry } = project(`
+    -- kustomization.yaml --
+    resources: [api.yaml]
+    configMapGenerator: [{ name: env, literals: [TAKEN=1] }, { name: spare, literals: [SPARE=1] }]
+    patches:
+      - target: { name: api }
+        patch: "[{ op: remove, path: /spec/template/spec/containers/0/envFrom }]"
+    -- api.yaml --
+    ${workload("api", "containers: [{ name: app, envFrom: [{ configMapRef: { name: env } }] }]")}
+  `);
+  expect(keys([...registry.files])).toBe("SPARE");
 });
 
 test("Helm values and named templates reach the workloads that use them", () => {

@@ -1,11 +1,11 @@
 import { keysOf, takesFromEnvironment } from "#model/keys/keys";
 import { nearestFile } from "#model/nearest-file";
+import { type Deployed, deployedServices } from "#model/processes/services";
+import { withDescendants } from "#model/processes/tree";
 import type { Registry } from "#model/registry";
-import { everyComposeContainer } from "#model/services/compose";
 import { givenTo } from "#model/services/containers";
 import { namesOf } from "#model/services/names";
-import { otherContainers } from "#model/services/services";
-import { groupBy } from "#support/collections";
+import { groupBy, remember } from "#support/collections";
 import { baseName, fileIn, folderOf } from "#support/paths";
 
 /** A parity group, as it is written in the configuration. */
@@ -25,7 +25,7 @@ interface Code {
 interface Service {
   name: string;
   file: string;
-  keys: string[];
+  code: Code | undefined;
 }
 
 /** The services that one folder defines in one format. */
@@ -42,21 +42,21 @@ const FEWEST_SHARED_KEYS = 2;
 
 /** Groups for the packages to which two deployments or more supply keys. */
 export function proposeParityGroups(registry: Registry): Map<string, ProposedGroup> {
-  const deployments = deploymentsOf(registry);
-  if (deployments.length < 2) return new Map();
-  const codes = codeOf(registry);
-  const runs = new Map(
-    deployments.flatMap(({ services }) =>
-      services.map((service) => [service, codeRunBy(service, codes)]),
-    ),
+  const deployed = deployedServices(registry).filter(
+    ({ container: { init, definition } }) =>
+      !init &&
+      !definition.patch &&
+      definition.format !== "dockerfile" &&
+      !NOT_DEPLOYED.test(definition.file),
   );
-
+  const codes = deployed.length < 2 ? [] : codeOf(registry);
+  const deployments = deploymentsOf(registry, deployed, codes);
   const groups = new Map<string, ProposedGroup>();
   for (const code of codes) {
     const backends = deployments
       .map((deployment) => ({
         deployment,
-        running: deployment.services.filter((service) => runs.get(service) === code),
+        running: deployment.services.filter((service) => service.code === code),
       }))
       .filter(({ running }) => running.length > 0);
     if (backends.length < 2) continue;
@@ -79,35 +79,28 @@ export function proposeParityGroups(registry: Registry): Map<string, ProposedGro
   return groups;
 }
 
-function deploymentsOf(registry: Registry): Deployment[] {
-  const placed = [
-    ...everyComposeContainer(registry).map(({ container }) => container),
-    ...otherContainers(registry, undefined),
-  ]
-    .map((container) => ({
-      name: namesOf(registry, container.definition).name,
-      file: container.definition.file,
-      keys: givenTo(registry, container).places.map(({ key }) => key),
-    }))
-    .filter(({ file }) => !NOT_DEPLOYED.test(file))
-    .map((service) => ({
-      service,
-      folder: folderOf(nearestFile(registry, service.file, "Chart.yaml") ?? service.file),
-      format: formatOf(registry, service.file),
+function deploymentsOf(
+  registry: Registry,
+  deployed: readonly Deployed[],
+  codes: readonly Code[],
+): Deployment[] {
+  const deployments = new Map<string, Deployment>();
+  for (const each of deployed) {
+    const { definition } = each.container;
+    const { file, format } = definition;
+    const folder = folderOf(nearestFile(registry, file, "Chart.yaml") ?? file);
+    const { services } = remember(deployments, `${format} ${folder}`, () => ({
+      folder,
+      format,
+      services: [],
     }));
-  return [...groupBy(placed, ({ folder, format }) => `${format} ${folder}`).values()].map(
-    (members) => ({
-      folder: members[0]?.folder ?? "",
-      format: members[0]?.format ?? "",
-      services: members.map(({ service }) => service),
-    }),
-  );
-}
-
-function formatOf(registry: Registry, file: string): string {
-  const { format = "other" } = registry.facts(file).deployment ?? {};
-  // Such as fly.toml and render.yaml, which are named after their platform.
-  return format === "other" ? baseName(file).replace(/\..*/, "") : format;
+    services.push({
+      name: namesOf(registry, definition).name,
+      file,
+      code: codeRunBy(registry, each, codes),
+    });
+  }
+  return [...deployments.values()];
 }
 
 function codeOf(registry: Registry): Code[] {
@@ -119,9 +112,7 @@ function codeOf(registry: Registry): Code[] {
     )
     .flatMap((file) => keysOf(registry).inFile(file))
     .filter(takesFromEnvironment);
-  const byPackage = groupBy(reads, ({ file }) =>
-    folderOf(nearestFile(registry, file, ...MANIFESTS) ?? ""),
-  );
+  const byPackage = groupBy(reads, ({ file }) => packageFolderOf(registry, file));
   return [...byPackage].map(([folder, places]) => ({
     folder,
     files: [...new Set(places.map(({ file }) => file))],
@@ -129,9 +120,22 @@ function codeOf(registry: Registry): Code[] {
   }));
 }
 
-/** The package that reads the most of what a service is given, if that is a fair part of it. */
-function codeRunBy({ keys }: Service, codes: readonly Code[]): Code | undefined {
-  const given = [...new Set(keys)];
+/** What its command runs. Failing that, the package that reads a fair part of what it is given. */
+function codeRunBy(
+  registry: Registry,
+  { process, container }: Deployed,
+  codes: readonly Code[],
+): Code | undefined {
+  if (process.code?.kind === "foreign") return undefined;
+  const started = withDescendants([process])
+    .flatMap(({ code }) =>
+      code?.kind === "file" && registry.hasMark(code.file, "script") ? code.file : [],
+    )
+    .at(-1);
+  const known =
+    started && codes.find(({ folder }) => folder === packageFolderOf(registry, started));
+  if (known) return known;
+  const given = [...new Set(givenTo(registry, container).places.map(({ key }) => key))];
   let best: Code | undefined;
   let most = Math.max(FEWEST_SHARED_KEYS, Math.ceil(given.length / 2)) - 1;
   for (const code of codes) {
@@ -139,6 +143,10 @@ function codeRunBy({ keys }: Service, codes: readonly Code[]): Code | undefined 
     if (shared > most) [best, most] = [code, shared];
   }
   return best;
+}
+
+function packageFolderOf(registry: Registry, file: string): string {
+  return folderOf(nearestFile(registry, file, ...MANIFESTS) ?? "");
 }
 
 function payloadOf({ folder, files }: Code): string[] {

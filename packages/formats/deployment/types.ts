@@ -110,6 +110,8 @@ export interface Stage extends Span, Startup {
   image: string;
   /** Its `ENV`. */
   supplies: number[];
+  /** The keys that its commands write to an env file or a profile. */
+  written: number[];
   args: (Span & { key: string; hasDefault?: true })[];
   /** A source is in the build context, unless it is `from` a stage or an image. */
   copies: (Placed & { from?: string; intoFolder?: true })[];

@@ -37,9 +37,7 @@ export function codeOfImage(registry: Registry, name = "*"): Code {
   const image = registry.memo(imageNamed, name);
   if (image) return { kind: "unknown", folder: image.context, reason: `it runs the image ${name}` };
   const bare = withoutTag(name);
-  const unit = registry.saved
-    .memo(dockerUnits)
-    .find((folder) => `-${baseName(bare)}`.endsWith(`-${baseName(folder)}`));
+  const unit = registry.saved.memo(dockerUnits).find((folder) => isNamedFor(bare, folder));
   const isLocal = unit !== undefined && !bare.includes("/");
   if (!isLocal && !mayBeOurs(registry, bare)) return { kind: "foreign", name };
   const reason = "nothing here says how its image is built";
@@ -47,7 +45,7 @@ export function codeOfImage(registry: Registry, name = "*"): Code {
 }
 
 /** Every build that names its image. */
-export function namedBuilds(registry: Registry): Named[] {
+function namedBuilds(registry: Registry): Named[] {
   return registry.memo(findBuilds);
 }
 
@@ -77,23 +75,33 @@ function imageNamed(registry: Registry, written: string): Image | undefined {
   const name =
     all.find((each) => each.sameAs && each.name === withoutTag(written))?.sameAs ?? written;
   const bare = withoutTag(name);
-  // `${REGISTRY}/api` has only its last part to go by, and `ghcr.io/${REPOSITORY}` has nothing.
-  const isAlike = (other: string): boolean =>
-    [bare, other].every((each) => /\w/.test(baseName(each))) &&
-    mayBeOurs(registry, bare) &&
-    (nameMatcher([other])(bare) || nameMatcher([bare])(other));
-  const tests = [
-    (other: string) => other === name && name !== "*",
-    (other: string) => withoutTag(other) === bare && !bare.endsWith("*"),
-    (other: string) => isAlike(withoutTag(other)),
-  ];
   const builds = all.filter(({ sameAs }) => sameAs === undefined);
+  const isOurs = /\w/.test(baseName(bare)) && mayBeOurs(registry, bare);
+  const isProject = registry.saved.memo(projectNames).includes(baseName(bare));
+  const tests: ((other: string, build: Named["build"]) => boolean)[] = [
+    (other) => other === name && !bare.endsWith("*"),
+    (other) => withoutTag(other) === bare && !bare.endsWith("*"),
+    // `${REGISTRY}/api` has only its last part to go by.
+    (other) => isOurs && !other.endsWith("*") && (fits(other, bare) || fits(bare, other)),
+    // `ghcr.io/${REPOSITORY}` is named for the project, or for the folder that it is built from.
+    (other, build) =>
+      isOurs &&
+      other.endsWith("*") &&
+      (isProject || isNamedFor(bare, folderOf(imageBuiltBy(registry, build).file))),
+  ];
   const meant = tests
-    .map((test) => builds.filter((each) => test(each.name)))
+    .map((test) => builds.filter((each) => test(each.name, each.build)))
     .find(({ length }) => length > 0);
   const [first, ...others] = (meant ?? []).map(({ build }) => imageBuiltBy(registry, build));
-  const isSame = (other: Image): boolean => other.stage === first?.stage;
-  return first?.stage && others.filter(({ stage }) => stage).every(isSame) ? first : undefined;
+  return first?.stage && others.every(({ stage }) => stage === first.stage) ? first : undefined;
+}
+
+function fits(pattern: string, name: string): boolean {
+  return nameMatcher([withoutTag(pattern)])(withoutTag(name));
+}
+
+function isNamedFor(bare: string, folder: string): boolean {
+  return `-${baseName(bare)}`.endsWith(`-${baseName(folder)}`);
 }
 
 /** A name is someone else's only if it is fixed, and has nothing of this project's names in it. */
@@ -116,12 +124,15 @@ function mayBeOurs(registry: Registry, bare: string): boolean {
   );
 }
 
-/** The first word of the root package's name, of each scope, and of the repository and its owner. */
+/** The first word of the repository, its owner, each scope, and the name of each package that is built. */
 function projectNames(registry: Registry): string[] {
   const names = allPackages(registry).flatMap(({ folder, name = "", manifest: { repository } }) => {
     const url = isRecord(repository) ? repository.url : repository;
-    const address = folder === "" && typeof url === "string" ? url.split(/[/:]/).slice(-2) : [];
-    return [...address, ...(folder === "" ? name.split("/") : (/^@[^/]+/.exec(name) ?? []))];
+    if (folder === "")
+      return [...name.split("/"), ...(typeof url === "string" ? url.split(/[/:]/).slice(-2) : [])];
+    // A package in `server` is often just called that.
+    const isTelling = registry.memo(dockerUnits).includes(folder) && !folder.includes(name);
+    return name.startsWith("@") || isTelling ? name : [];
   });
   return [...new Set(names.flatMap((name) => /[a-z\d]+/.exec(name.toLowerCase()) ?? []))];
 }

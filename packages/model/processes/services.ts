@@ -10,7 +10,7 @@ import {
   defaultComposeFiles,
   everyComposeContainer,
 } from "../services/compose.js";
-import { type Container, containerOf } from "../services/containers.js";
+import { type Container, containerAt } from "../services/containers.js";
 import { deploymentsOf, type In } from "../services/deployments.js";
 import { namesOf } from "../services/names.js";
 import { looseContainers } from "../services/receivers.js";
@@ -20,6 +20,7 @@ import {
   folderAt,
   type Image,
   imageOfDockerfile,
+  isInProject,
   mountsOf,
 } from "../services/stages.js";
 import { unitOf } from "../units.js";
@@ -110,7 +111,7 @@ export function stageProcesses(registry: Registry, image: Image): Process[] {
         registry,
         process,
         [{ ...run.command, file }],
-        locationIn(mounts, run.workdir),
+        locationIn(registry, mounts, run.workdir),
         image.context,
       );
     }
@@ -126,20 +127,10 @@ function deployAll(registry: Registry): Deployed[] {
     ...otherContainers(registry, undefined).map((container) => deployed(registry, container)),
   ];
   const built = new Set(services.map(({ image }) => image?.file));
-  const alone = [...deploymentsOf(registry).byFile].flatMap(([file, { format, stages = [] }]) => {
+  const alone = [...deploymentsOf(registry).byFile].flatMap(([file, { stages = [] }]) => {
     const last = stages.at(-1);
     if (!last || built.has(file)) return [];
-    const { start, end, line } = last.command?.parts[0] ?? last;
-    const container = containerOf(registry, {
-      file,
-      format,
-      start,
-      end,
-      line,
-      name: file,
-      aliases: [],
-      receivers: [],
-    });
+    const container = containerAt(registry, { ...(last.command?.parts[0] ?? last), file }, file);
     const blind = { ...container.place, reason: "whoever runs this image may add keys" };
     const image = imageOfDockerfile(registry, file);
     return deployed(registry, { ...container, blind }, [], image);
@@ -195,6 +186,7 @@ function locationOf(
   if (container.definition.format.startsWith("systemd")) {
     const paths = commandLineOf(registry, commands).text.match(/(?<=^|[\s'"=])\/[\w./@-]+/g) ?? [];
     return locationIn(
+      registry,
       checkoutAround(registry, container.place.file, paths, container.workdir),
       workdir,
     );
@@ -205,11 +197,11 @@ function locationOf(
     (image.stage
       ? mountsOf(registry, image, image.stage)
       : [{ source: image.context, target: workdir }]);
-  return locationIn([...(own ?? []), ...container.mounts], workdir);
+  return locationIn(registry, [...(own ?? []), ...container.mounts], workdir);
 }
 
-function locationIn(mounts: Location["mounts"], workdir: string): Location {
-  const cwd = folderAt(mounts, workdir);
+function locationIn(registry: Registry, mounts: Location["mounts"], workdir: string): Location {
+  const cwd = folderAt(registry, mounts, workdir);
   // What was copied from elsewhere than the rest is still found by its relative path.
   const strays = mounts.flatMap(({ source, target }) => {
     const below = path.posix.relative(workdir, target);
@@ -230,16 +222,15 @@ function codeWithoutCommand(
   if (image) return { kind: "unknown", folder: image.context, reason };
   if (/^(?:systemd|render)/.test(container.definition.format) && container.image === undefined)
     return { kind: "unknown", folder: cwd ?? unitOf(registry, container.place.file), reason };
-  // Another maker's image runs the code that is mounted in it.
-  const mounted = container.mounts.filter(({ source }) => holdsCode(registry, source));
   const code = codeOfImage(registry, container.image);
-  const [only, another] = mounted;
-  if (!only || code.kind !== "foreign") return code;
-  return {
-    kind: "unknown",
-    folder: another ? "" : registry.has(only.source) ? folderOf(only.source) : only.source,
-    reason,
-  };
+  if (code.kind !== "foreign") return code;
+  // Someone else's image runs the code that is mounted in it.
+  const [folder, another] = container.mounts
+    .filter(({ source }) => holdsCode(registry, source))
+    .map(({ source }) => (registry.has(source) ? folderOf(source) : source));
+  return folder === undefined
+    ? code
+    : { kind: "unknown", folder: another === undefined ? folder : "", reason };
 }
 
 function holdsCode(registry: Registry, source: string): boolean {
@@ -263,17 +254,14 @@ function follow(
     ({ target }) => baseName(target) === program && PATH_FOLDER.test(folderOf(target)),
   );
   // A script may be on the PATH, and a base image may have Node as its entry point.
-  const prefix = installed
-    ? `${folderOf(installed.target)}/`
-    : /\.[cm]?js$/.test(program)
-      ? "node "
-      : "";
+  const runtime = /\.[cm]?js$/.test(program) ? "node " : "";
+  const prefix = installed ? `${folderOf(installed.target)}/` : runtime;
   const shift = line.text.length - text.length - prefix.length;
   const placeAt = (offset: number, name: string): Place =>
     line.placeAt(offset + shift, name) ?? process.place;
   const before = process.children.length;
   runScript(registry, process, { text: prefix + text, placeAt }, location);
-  if (location.cwd !== undefined) return;
+  if (isInProject(registry, location.cwd)) return;
   for (const { code } of withDescendants(process.children.slice(before)))
-    if (code?.kind === "unknown" && code.folder === "") code.folder = folder;
+    if (code?.kind === "unknown") code.folder = folder;
 }

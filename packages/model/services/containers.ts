@@ -42,6 +42,19 @@ export function containerOf(
   return receiver ? changed(registry, empty, definition, receiver) : empty;
 }
 
+/** A container that no service defines. */
+export function containerAt(
+  registry: Registry,
+  place: Place,
+  name: string,
+  receiver?: Receiver,
+): Container {
+  const { file, start, end, line } = place;
+  const { format = "other" } = registry.facts(file).deployment ?? {};
+  const definition = { file, start, end, line, format, name, aliases: [], receivers: [] };
+  return containerOf(registry, definition, receiver);
+}
+
 export function changed(
   registry: Registry,
   before: Container,

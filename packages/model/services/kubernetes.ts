@@ -41,10 +41,11 @@ export function kubernetesContainers(registry: Registry, scope: Scope): Containe
   const loose = files
     .filter((file) => !taken.has(file))
     .flatMap((file) => definitionsOf(registry, file));
-  // A patch that no Kustomization here names is known by its lack of an image.
+  // A patch that no Kustomization here names removes a key, or lacks the image that its namesake has.
   const isPatch = (one: Definition): boolean =>
     one.patch ??
-    (!hasImage(one) && loose.some((other) => other.name === one.name && hasImage(other)));
+    (one.receivers.some(({ resets }) => resets?.keys?.length) ||
+      (!hasImage(one) && loose.some((other) => other.name === one.name && hasImage(other))));
   const workloads = loose.filter(isPatch).reduce(
     (all, patch) => patched(registry, all, patch, patch.name ? undefined : { vague: true }),
     loose.filter((one) => !isPatch(one)).flatMap((one) => workloadOf(registry, one)),

@@ -1,8 +1,9 @@
 // What is handed keys without being a service: `docker run`, custom resources, others' charts.
 import type { Receiver } from "#formats/deployment/types";
+import { startOfFile } from "#sources/facts";
 import type { Registry } from "../registry.js";
 import { chartsOf, pathOf } from "./charts.js";
-import { type Container, containerOf, givenTo } from "./containers.js";
+import { type Container, containerAt, givenTo } from "./containers.js";
 import { deploymentsOf } from "./deployments.js";
 
 export interface LooseContainer extends Container {
@@ -19,13 +20,8 @@ export function looseContainers(registry: Registry, known: readonly Container[])
     ([file, { format, receivers = [], bundles = [] }]) => {
       const containerFor = (receiver: Receiver): Container => {
         const site = registry.facts(file).sites.find(({ start }) => start === receiver.supplies[0]);
-        const { start = 0, end = 0, line = 1 } = site ?? {};
         const name = receiver.image ?? receiver.name ?? "";
-        return containerOf(
-          registry,
-          { file, format, start, end, line, name, aliases: [], receivers: [] },
-          receiver,
-        );
+        return containerAt(registry, { ...startOfFile(file), ...site }, name, receiver);
       };
       const ofValues = (format === "helm-values" ? bundles : []).flatMap((bundle) => {
         const [key] = pathOf(bundle).split(".", 1);

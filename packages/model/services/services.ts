@@ -1,11 +1,12 @@
 // What the files of one deployment backend give their services. It all comes from cached facts.
+import type { Env } from "#formats/deployment/types";
 import type { KeyPlace, Place } from "#sources/facts";
 import { baseName } from "#support/paths";
 import { commandLineOf, imageOf, startupOf } from "../processes/images.js";
 import type { Registry } from "../registry.js";
 import { composeContainersIn } from "./compose.js";
 import { type Container, containerOf, givenTo } from "./containers.js";
-import { deploymentsOf } from "./deployments.js";
+import { definitionsOf, deploymentsOf } from "./deployments.js";
 import { suppliesIn } from "./env-files.js";
 import { kubernetesContainers } from "./kubernetes.js";
 import { namesOf } from "./names.js";
@@ -126,13 +127,16 @@ function containersNamed(
   return picked.filter(({ name = service }) => !hasNamesake || name === service);
 }
 
-/** The `ENV` of the stage that is run, and what the command sets. */
+/** What the stage that is run sets or has written to a file, and what the command sets. */
 function suppliesOfImage(
   registry: Registry,
   image: Image | undefined,
   container?: Container,
 ): KeyPlace[] {
-  const stage = image?.stage && { file: image.file, supplies: image.stage.supplies };
+  const stage = image?.stage && {
+    file: image.file,
+    supplies: [...image.stage.supplies, ...image.stage.written],
+  };
   return [stage ?? [], ...startupOf(container, image)]
     .flat()
     .flatMap(({ file, supplies }) =>
@@ -147,11 +151,17 @@ function suppliesOutsideServices(registry: Registry, file: string, scope: Scope)
     receivers = [],
     bundles = [],
   } = deploymentsOf(registry).byFile.get(file) ?? {};
-  const envs = bundles.map((bundle) =>
-    /^(?:ConfigMap|Secret)\//.test(bundle.name)
-      ? { supplies: [], references: [{ kind: "object" as const, name: bundle.name }] }
-      : bundle,
-  );
+  const isReferredTo = (name: string): boolean =>
+    [...(scope ?? [])]
+      .flatMap((each) => definitionsOf(registry, each))
+      .flatMap((definition) => definition.receivers.flatMap(({ references }) => references))
+      .some((reference) => reference.kind === "object" && reference.name === name);
+  // An object is expanded by its name, which finds its patches too.
+  const envs = bundles.flatMap((bundle): Env | [] => {
+    const { name } = bundle;
+    if (!/^(?:ConfigMap|Secret)\//.test(name)) return bundle;
+    return isReferredTo(name) ? [] : { supplies: [], references: [{ kind: "object", name }] };
+  });
   return [
     ...(format === "other" ? suppliesIn(registry, file).values() : []),
     ...[...receivers, ...envs].flatMap((env) => expand(registry, file, env, scope).places),

@@ -1,7 +1,7 @@
 // What a build makes of a Dockerfile: the stage that it ends at, and where our files are in it.
 import path from "node:path";
 import type { Placed, Stage } from "#formats/deployment/types";
-import { firstOf } from "#support/collections";
+import { distinct } from "#support/collections";
 import { baseName, fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
 import { resolvePath } from "../processes/script.js";
 import type { Registry } from "../registry.js";
@@ -10,6 +10,10 @@ import type { Container } from "./containers.js";
 import { deploymentsOf } from "./deployments.js";
 
 const MOST_MOUNTS = 500;
+/** `package*.json`, `a.json*` and `folder/*` mean much the same without it. */
+const NEEDLESS_STAR = /(?<=package)\*(?=\.json$)|(?<=\.json|^|\/)\*$/;
+/** `turbo prune --docker` leaves copies of the workspace here. */
+const PRUNED = /(?:^|\/)out\/(?:full|json)$/;
 
 /** An image that is built from this repository. */
 export interface Image {
@@ -54,7 +58,7 @@ export function imageOfDockerfile(registry: Registry, file: string): Image {
   return imageBuiltBy(registry, { file, dockerfile: baseName(file), args: [] });
 }
 
-export function stageNamed(stages: readonly Stage[], wanted: string): Stage | undefined {
+function stageNamed(stages: readonly Stage[], wanted: string): Stage | undefined {
   return stages.find(({ name }, index) => name === wanted || String(index) === wanted);
 }
 
@@ -62,66 +66,75 @@ export function stageNamed(stages: readonly Stage[], wanted: string): Stage | un
 function likelyContext(registry: Registry, file: string, stages: readonly Stage[]): string {
   const sources = stages.flatMap(({ copies }) => copies).filter(({ from }) => from === undefined);
   const score = (folder: string): number =>
-    sources.filter(({ source }) => exists(registry, joinPath(folder, source))).length;
+    sources.filter(({ source }) => isInProject(registry, joinPath(folder, source))).length;
   const folders = [unitOf(registry, file), ...foldersUpFrom(folderOf(file))];
   return folders.reduce((best, folder) => (score(folder) > score(best) ? folder : best));
 }
 
 /** Where the project's files are in a stage. Later ones lie over earlier ones. */
 export function mountsOf(registry: Registry, image: Image, stage: Stage): Placed[] {
-  const earlier = image.stages.slice(0, image.stages.indexOf(stage));
-  const copied = new Map<Stage, Placed[]>();
-  const mountsIn = (each: Stage): Placed[] =>
-    each.copies.flatMap(({ source, target, from, intoFolder }): Placed[] => {
-      const origin = from === undefined ? undefined : stageNamed(earlier, from);
-      if (from !== undefined && !origin) return [];
-      const there = origin ? (copied.get(origin) ?? []) : [{ source: image.context, target: "/" }];
-      const whole = path.posix.resolve(
-        "/",
-        source.replace(/(?<=package)\*(?=\.json$)|(?<=\.json)\*$|(?<=^|\/)\*$/, ""),
-      );
-      const found = projectPathOf(there, whole);
-      const isFile = found !== undefined && registry.has(found);
-      const inner = there.filter(
-        (mount) => mount.target !== whole && isInside(whole, mount.target),
-      );
-      return [
-        ...(found === undefined
-          ? []
-          : [
-              {
-                source: found,
-                target: isFile && intoFolder ? path.posix.join(target, baseName(whole)) : target,
-              },
-            ]),
-        ...inner.map((mount) => ({
-          ...mount,
-          target: path.posix.join(target, mount.target.slice(whole.length)),
-        })),
-      ];
+  const copied = new Map<Stage | undefined, Placed[]>();
+  // Folders merge, so one that the build makes hides neither what is committed nor what is deeper.
+  const rank = ({ source, target }: Placed): number =>
+    target.replace(/\/$/, "").split("/").length * 2 + Number(isInProject(registry, source));
+  for (const each of image.stages.slice(0, image.stages.indexOf(stage) + 1)) {
+    const mounts = each.copies.flatMap((copy) => {
+      if (copy.from === undefined)
+        return placedBy(registry, copy, [{ source: image.context, target: "/" }]);
+      return placedBy(registry, copy, copied.get(stageNamed(image.stages, copy.from)) ?? []);
     });
-  // A long chain of stages that copy each other whole would otherwise double the list at each step.
-  for (const each of [...earlier, stage]) copied.set(each, mountsIn(each).slice(-MOST_MOUNTS));
+    // A chain of stages that copy each other whole could double the list at each step.
+    copied.set(
+      each,
+      distinct(mounts)
+        .sort((a, b) => rank(a) - rank(b))
+        .slice(0, MOST_MOUNTS),
+    );
+  }
   return copied.get(stage) ?? [];
 }
 
+/** What one `COPY` brings from a file system whose project files are `there`. */
+function placedBy(
+  registry: Registry,
+  copy: Stage["copies"][number],
+  there: readonly Placed[],
+): Placed[] {
+  const from = path.posix.resolve("/", copy.source.replace(NEEDLESS_STAR, ""));
+  const inner = there
+    .filter(({ target }) => target !== from && isWithin(from.replace(/\/$/, ""), target))
+    .map(({ source, target }) => ({
+      source,
+      target: path.posix.join(copy.target, target.slice(from.length)),
+    }));
+  const found = projectPathOf(there, from);
+  if (found === undefined) return inner;
+  const source = isInProject(registry, found) ? found : found.replace(PRUNED, "");
+  const name = copy.intoFolder && registry.has(source) ? baseName(from) : "";
+  return [{ source, target: path.posix.join(copy.target, name) }, ...inner];
+}
+
 /** The project's folder that a container's folder stands for, though only parts of it were copied. */
-export function folderAt(mounts: readonly Placed[], workdir: string): string | undefined {
-  const implied = ({ source, target }: Placed): string | undefined => {
+export function folderAt(
+  registry: Registry,
+  mounts: readonly Placed[],
+  workdir: string,
+): string | undefined {
+  const implied = ({ source, target }: Placed): string[] => {
     const below = path.posix.relative(workdir, target);
-    if (below === "" || below.startsWith("..") || !`/${source}`.endsWith(`/${below}`))
-      return undefined;
-    return source.slice(0, -below.length).replace(/\/$/, "");
+    const isAlike = /^\.?[^.]/.test(below) && `/${source}`.endsWith(`/${below}`);
+    return isAlike ? [source.slice(0, -below.length).replace(/\/$/, "")] : [];
   };
-  const latest = mounts.toReversed();
-  return (
-    firstOf(
-      latest.filter(({ target }) => target === path.posix.join(workdir, "package.json")),
-      implied,
-    ) ??
-    projectPathOf(mounts, workdir) ??
-    firstOf(latest, implied)
-  );
+  const manifest = path.posix.join(workdir, "package.json");
+  const candidates = [
+    ...mounts
+      .filter(({ target }) => target === manifest)
+      .flatMap(implied)
+      .reverse(),
+    ...[projectPathOf(mounts, workdir) ?? []].flat(),
+    ...mounts.flatMap(implied),
+  ];
+  return candidates.find((folder) => isInProject(registry, folder)) ?? candidates[0];
 }
 
 /** A unit names paths on its machine. The checkout is where one of them ends in a path of ours. */
@@ -136,7 +149,7 @@ export function checkoutAround(
     for (const { index } of written.matchAll(/(?<=.)\//g)) {
       const source = [unit, ""].find((folder) => {
         const found = fileIn(folder, written.slice(index + 1));
-        return written === workdir ? exists(registry, found) : registry.has(found);
+        return written === workdir ? isInProject(registry, found) : registry.has(found);
       });
       if (source !== undefined) return [{ source, target: written.slice(0, index) }];
     }
@@ -152,11 +165,7 @@ function joinPath(cwd: string | undefined, written: string): string | undefined 
   return resolvePath({ cwd, mounts: [] }, written);
 }
 
-function isInside(folder: string, absolute: string): boolean {
-  return isWithin(folder.replace(/\/$/, ""), absolute);
-}
-
-function exists(registry: Registry, file: string | undefined): boolean {
+export function isInProject(registry: Registry, file: string | undefined): boolean {
   return file !== undefined && (registry.has(file) || registry.saved.memo(allFolders).has(file));
 }
 
