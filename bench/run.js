@@ -9,7 +9,7 @@ import { inTurns, race, runOnce } from "./timing.js";
 import { Workbench } from "./workbench.js";
 
 const USAGE =
-  "npm run bench [-- DIR] [--only command,staged,eslint,scale,editor] [--rounds N] [--compare]";
+  "npm run bench [-- DIR] [--only command,staged,eslint,scale,editor,flags] [--rounds N] [--compare]";
 const BIN = path.join(import.meta.dirname, "../dist/bundle/bin.js");
 const PLUGIN = path.join(import.meta.dirname, "../dist/bundle/plugin.js");
 const PRESETS = "plugin.configs.recommended, plugin.configs.deployment";
@@ -17,6 +17,11 @@ const TURBO_RULE =
   '{ plugins: { turbo: plugin }, rules: { "turbo/no-undeclared-env-vars": "warn" } }';
 const IDLE_RULE =
   '{ plugins: { idle: { rules: { rule: { create: () => ({}) } } } }, rules: { "idle/rule": "warn" } }';
+/** Keeps the command and the server from tuning V8. */
+const UNTUNED = [
+  "--import",
+  'data:text/javascript,import v8 from "node:v8"; v8.setFlagsFromString = () => {};',
+];
 /** About as many files as a large public monorepo has. */
 const PACKAGES = 40;
 /** Files younger than this are read again on every run, whatever the cache holds. */
@@ -99,6 +104,23 @@ const PARTS = {
         value: peakMegabytes,
         limit: 400,
         from: byQuarter,
+      },
+    ];
+  },
+
+  async flags({ root, rounds }) {
+    const cold = (...flags) => ({ cwd: root, args: [...flags, BIN, "check", "--no-cache"] });
+    const { tuned, untuned } = race({ tuned: cold(), untuned: cold(...UNTUNED) }, rounds);
+    const peak = async (...flags) =>
+      (await measureEditor(root, { edits: 600, command: [...flags, BIN] })).peakMegabytes;
+    const [lower, higher] = [await peak(), await peak(...UNTUNED)];
+    return [
+      ratio("CPU time of check --no-cache, against no V8 flags", tuned.cpu, untuned.cpu, 0.9),
+      {
+        measure: "The server's peak memory, against no V8 flag",
+        value: lower / higher,
+        limit: 0.9,
+        from: `${lower} MB against ${higher} MB`,
       },
     ];
   },

@@ -4,12 +4,12 @@ import { setTimeout } from "node:timers/promises";
 
 const TURN_MS = 300;
 
-const REPORT_PEAK = `data:text/javascript,import fs from "node:fs"; import { isMainThread } from "node:worker_threads";
-  if (isMainThread) process.on("exit", () => fs.writeSync(3, String(process.resourceUsage().maxRSS)));`;
+const REPORT_USAGE = `data:text/javascript,import fs from "node:fs"; import { isMainThread } from "node:worker_threads";
+  if (isMainThread) process.on("exit", () => fs.writeSync(3, JSON.stringify(process.resourceUsage())));`;
 
 /**
  * Times Node programs in turn, round after round, so that a busy moment slows them all. Gives each
- * one's median seconds and its peak memory.
+ * one's median seconds, on the clock and of CPU time, and its peak memory.
  */
 export function race(programs, rounds) {
   const runs = Object.fromEntries(Object.keys(programs).map((name) => [name, []]));
@@ -21,6 +21,7 @@ export function race(programs, rounds) {
       name,
       {
         seconds: median(each.map(({ seconds }) => seconds)),
+        cpu: { seconds: median(each.map(({ cpuSeconds }) => cpuSeconds)) },
         megabytes: Math.max(...each.map(({ megabytes }) => megabytes)),
       },
     ]),
@@ -67,7 +68,7 @@ async function takeTurn(run) {
 export function runOnce({ cwd, args, before }) {
   before?.();
   const started = performance.now();
-  const { status, output } = spawnSync(process.execPath, ["--import", REPORT_PEAK, ...args], {
+  const { status, output } = spawnSync(process.execPath, ["--import", REPORT_USAGE, ...args], {
     cwd,
     encoding: "utf8",
     maxBuffer: Infinity,
@@ -80,7 +81,9 @@ export function runOnce({ cwd, args, before }) {
       `${args.join(" ")} ended with ${status}:\n${output[1].slice(-800)}${output[2].slice(-800)}`,
     );
   }
-  return { seconds, megabytes: Number(output[3]) / 1024, stdout: output[1] };
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(output[3]);
+  const cpuSeconds = (userCPUTime + systemCPUTime) / 1e6;
+  return { seconds, cpuSeconds, megabytes: maxRSS / 1024, stdout: output[1] };
 }
 
 function median(values) {

@@ -16,7 +16,7 @@ export interface Settings {
   deferToEslint: boolean;
 }
 
-export interface Status {
+export interface ServerStatus {
   state: "scanning" | "ready" | "error";
   message: string;
 }
@@ -64,7 +64,7 @@ export class Client {
     this.send(this.connection.sendNotification(ShowMessageNotification.type, { type, message }));
   }
 
-  setStatus(status: Status): void {
+  setStatus(status: ServerStatus): void {
     const json = JSON.stringify(status);
     if (!this.#wantsStatus || json === this.#lastStatus) return;
     this.#lastStatus = json;

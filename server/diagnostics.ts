@@ -1,6 +1,6 @@
 import { type Diagnostic, DiagnosticSeverity, Range } from "vscode-languageserver/node";
 import { parityProblems } from "#checks/parity/problems";
-import { severitiesOf } from "#config/rules";
+import { isOn, severitiesOf } from "#config/rules";
 import { type Linted, lintFile } from "#lint/lint-file";
 import type { Registry } from "#model/registry";
 import { problemOf, uncheckedFiles } from "#model/unchecked";
@@ -87,25 +87,19 @@ function configFaultsIn(view: View, file: string): Diagnostic[] {
 
 function reasonsFor(view: View, file: string): string[] {
   const { registry, open, broken, unreadable } = view.moment;
-  const comparesBackends = severitiesOf(registry.config)["backend-parity"] !== "off";
   const unchecked = [
-    ...(open.has(file) ? [] : uncheckedFiles(registry)),
-    ...(comparesBackends ? parityProblems(registry) : []),
+    ...(open.has(file) ? registry.saved.memo(unreadableFiles) : uncheckedFiles(registry)),
+    ...(isOn(severitiesOf(registry.config), "backend-parity") ? parityProblems(registry) : []),
   ];
   // Code that is being typed is expected to be broken; once it is saved, that is worth saying.
   const isSavedBroken = broken.has(file) && registry.saved.text(file) === view.file(file).text;
   return [
     unreadable.get(file),
     isSavedBroken ? problemOf(registry.saved, file) : undefined,
-    ...(open.has(file) ? registry.saved.memo(unreadableFiles) : []).map(reasonIf(file)),
-    ...unchecked.map(reasonIf(file)),
+    ...unchecked.filter((each) => each.file === file).map(({ reason }) => reason),
   ].filter((reason) => reason !== undefined);
 }
 
 function unreadableFiles(registry: Registry): readonly Unchecked[] {
   return registry.unreadable;
-}
-
-function reasonIf(wanted: string): (unchecked: Unchecked) => string | undefined {
-  return ({ file, reason }) => (file === wanted ? reason : undefined);
 }

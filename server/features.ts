@@ -15,8 +15,8 @@ import { keyCompletions } from "./keys/completion.js";
 import { hover } from "./keys/hover.js";
 import { keyDefinition, references } from "./keys/navigation.js";
 import { prepareRename, rename } from "./keys/rename.js";
-import type { Request } from "./request.js";
 import type { Session } from "./session.js";
+import type { Request } from "./view.js";
 
 export function capabilitiesFor({ pullsDiagnostics, capabilities }: Client): ServerCapabilities {
   return {

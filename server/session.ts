@@ -2,7 +2,7 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Client } from "./client.js";
 import { GuardLenses } from "./guards/lenses.js";
 import { Publisher } from "./publisher.js";
-import type { Request } from "./request.js";
+import type { Request } from "./view.js";
 import { Workspaces } from "./workspaces.js";
 
 export interface ServerOptions {

@@ -9,7 +9,7 @@ import { type ServerOptions, Session } from "./session.js";
 /** Serves one editor over stdin and stdout, and ends the process when that editor goes. */
 export function startServer(options: ServerOptions): void {
   // Every keystroke leaves a syntax tree behind, and V8 would let the heap reach four times what
-  // is in use before it collects them.
+  // is in use before it collects them. The benchmark's `flags` part shows what this saves.
   v8.setFlagsFromString("--heap-growing-percent=75");
   const connection = createConnection(process.stdin, process.stdout);
   connection.onInitialize((params): InitializeResult => {

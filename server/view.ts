@@ -6,6 +6,7 @@ import type { Registry } from "#model/registry";
 import { remember } from "#support/collections";
 import type { Offsets } from "#support/offsets";
 import type { Suppressions } from "#suppressions/suppressions";
+import type { Client } from "./client.js";
 import { FileView, type OpenFile } from "./file-view.js";
 
 export interface Moment {
@@ -49,4 +50,11 @@ export class View {
     const range = file.find(place);
     return range && { uri: file.uri, range };
   }
+}
+
+/** What a request about one document is answered from. */
+export interface Request {
+  client: Client;
+  view: View;
+  document: FileView;
 }

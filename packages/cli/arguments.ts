@@ -1,9 +1,18 @@
 import { parseArgs } from "node:util";
 import { InputError } from "#support/errors";
 import { nearestName } from "#support/nearest";
-import type { Command, Option } from "./command.js";
 
-export const GLOBAL_OPTIONS: Partial<Record<string, Option>> = {
+export interface Option {
+  type: "string" | "boolean";
+  multiple?: boolean;
+  /** The value's name in the help text. */
+  value?: string;
+  /** Lets a string option stand with no value; it then has this one. */
+  bare?: string;
+  help: string;
+}
+
+export const GLOBAL_OPTIONS: Record<string, Option> = {
   root: {
     type: "string",
     value: "DIR",
@@ -19,17 +28,17 @@ const SHORT = new Map([
   ["-v", "--version"],
 ]);
 
-export interface Parsed {
+export interface Arguments {
   values: Partial<Record<string, string | boolean | (string | boolean)[]>>;
   positionals: string[];
 }
 
-export function optionsOf(command: Command): Record<string, Option> {
-  return { ...command.options, ...GLOBAL_OPTIONS } as Record<string, Option>;
-}
-
-export function parseArguments(name: string, command: Command, argv: readonly string[]): Parsed {
-  const options = optionsOf(command);
+export function parseArguments(
+  name: string,
+  own: Record<string, Option>,
+  argv: readonly string[],
+): Arguments {
+  const options = { ...own, ...GLOBAL_OPTIONS };
   const args = argv.map((word, index) => {
     const bare = word.startsWith("--") ? options[word.slice(2)]?.bare : undefined;
     const hasNoValue = argv[index + 1]?.startsWith("--") ?? true;

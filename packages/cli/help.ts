@@ -1,9 +1,9 @@
-import { optionsOf } from "./arguments.js";
+import { GLOBAL_OPTIONS } from "./arguments.js";
 import type { Command } from "./command.js";
 import { COMMANDS } from "./commands.js";
 
 export function helpText(name: string, command: Command, withCommands: boolean): string {
-  const shown = Object.entries(optionsOf(command)).filter(
+  const shown = Object.entries({ ...command.options, ...GLOBAL_OPTIONS }).filter(
     ([option]) => option !== "format" || command.formats.length > 0,
   );
   const options = shown.map(([option, { value, bare, help }]): [string, string] => [

@@ -6,21 +6,22 @@ import { findRoot, realPath } from "#sources/find-root";
 import { InputError } from "#support/errors";
 import { foldersUpFrom, projectPath } from "#support/paths";
 import { forLog } from "#support/plain-text";
-import type { Parsed } from "./arguments.js";
-import type { Command, Invocation } from "./command.js";
+import type { Arguments } from "./arguments.js";
 import { coloursOfStdout } from "./output/colours.js";
 import { Progress } from "./progress.js";
 
-export class CommandLine implements Invocation {
+/** One run of a command: what the user gave, the project, and where to write. */
+export class Invocation {
+  /** Absolute, with links resolved. */
   readonly root: string;
   readonly format: string;
   readonly positionals: readonly string[];
   readonly colours = coloursOfStdout();
   readonly project: Project;
-  readonly #values: Parsed["values"];
+  readonly #values: Arguments["values"];
   readonly #progress = new Progress();
 
-  constructor({ formats }: Command, { values, positionals }: Parsed) {
+  constructor(formats: readonly string[], { values, positionals }: Arguments) {
     this.#values = values;
     this.positionals = positionals;
     this.format = this.string("format") ?? formats[0] ?? "text";
@@ -54,7 +55,7 @@ export class CommandLine implements Invocation {
     throw new InputError(`--${name} must be a whole number of at least ${minimum}, not "${text}".`);
   }
 
-  /** From the working folder if that is in the project; otherwise from the root first. */
+  /** Looks from the working folder if that is in the project; otherwise from the root first. */
   existingPath(given: string): string {
     const here = realPath(process.cwd());
     const bases =
@@ -69,16 +70,19 @@ export class CommandLine implements Invocation {
     return found;
   }
 
+  /** The positionals as paths from the root, which is `""`. */
   paths(): string[] {
     return this.positionals.map((given) => this.#projectPath(given));
   }
 
+  /** With no positionals, every file passes. */
   pathFilter(): (file: string) => boolean {
     const wanted = new Set(this.paths());
     if (wanted.size === 0 || wanted.has("")) return () => true;
     return (file) => foldersUpFrom(file).some((place) => wanted.has(place));
   }
 
+  /** Scans the project, showing progress. */
   async registry(): Promise<Registry> {
     const registry = await this.project.warm((done, total) => {
       this.#progress.show(`Reading files: ${done} of ${total}`);

@@ -7,22 +7,24 @@ import { GLOBAL_OPTIONS, parseArguments } from "./arguments.js";
 import type { ExitStatus } from "./command.js";
 import { COMMANDS } from "./commands.js";
 import { helpText } from "./help.js";
-import { CommandLine } from "./invocation.js";
+import { Invocation } from "./invocation.js";
+import { tuneForShortRun } from "./short-run.js";
 
 export async function main(argv: readonly string[]): Promise<ExitStatus> {
-  let invocation: CommandLine | undefined;
+  let invocation: Invocation | undefined;
   try {
     const { name, rest, isNamed } = splitCommand(argv);
     const command = (await COMMANDS.get(name)?.load())?.default;
     if (!command) throw new InputError(`There is no command "${name}".`);
-    const parsed = parseArguments(name, command, rest);
+    const parsed = parseArguments(name, command.options, rest);
     if (parsed.values.version ?? parsed.values.help) {
       process.stdout.write(
         `${parsed.values.version ? VERSION : helpText(name, command, !isNamed)}\n`,
       );
       return 0;
     }
-    invocation = new CommandLine(command, parsed);
+    if (name !== "lsp") tuneForShortRun();
+    invocation = new Invocation(command.formats, parsed);
     return await command.run(invocation);
   } catch (error) {
     reportFailure(error, wantsJson(argv));

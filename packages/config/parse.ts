@@ -4,7 +4,7 @@ import { jsonc, parseTree } from "#support/jsonc";
 import { Lines } from "#support/lines";
 import { forTerminal } from "#support/plain-text";
 import { DEFAULT_CONFIG } from "./defaults.js";
-import { endOf, type Member, memberAt, membersOf, type Node, settingName } from "./tree.js";
+import { endOf, type JsonMember, memberAt, membersOf, type Node, settingName } from "./tree.js";
 import type { Config, ConfigProblem, Exception, ParityGroup, Severity } from "./types.js";
 import { type Fault, faultsOf } from "./validate.js";
 
@@ -102,7 +102,7 @@ function configOf(file: string, root: Node, lines: Lines): Config {
       ...lines.span(key.offset + 1, endOf(key) - 1),
     }));
 
-  const groupOf = ({ name }: Member): ParityGroup => {
+  const groupOf = ({ name }: JsonMember): ParityGroup => {
     const group = ["parity", name];
     const differences = (kind: string): { byDesign: Exception[]; knownGaps: Exception[] } => ({
       byDesign: exceptions(...group, kind, "byDesign"),

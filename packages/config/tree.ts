@@ -4,7 +4,7 @@ import { jsonc } from "#support/jsonc";
 export type Node = Jsonc.Node;
 
 /** One `"name": value` of an object. */
-export interface Member {
+export interface JsonMember {
   name: string;
   property: Node;
   key: Node;
@@ -12,7 +12,7 @@ export interface Member {
 }
 
 /** An object's members in their order, repeated names included. Anything else has none. */
-export function membersOf(node: Node | undefined): Member[] {
+export function membersOf(node: Node | undefined): JsonMember[] {
   if (node?.type !== "object") return [];
   return (node.children ?? []).flatMap((property) => {
     const [key, value] = property.children ?? [];
@@ -20,8 +20,8 @@ export function membersOf(node: Node | undefined): Member[] {
   });
 }
 
-export function memberAt(node: Node | undefined, path: readonly string[]): Member | undefined {
-  let member: Member | undefined;
+export function memberAt(node: Node | undefined, path: readonly string[]): JsonMember | undefined {
+  let member: JsonMember | undefined;
   for (const name of path) {
     member = membersOf(node).find((candidate) => candidate.name === name);
     node = member?.value;

@@ -1,13 +1,13 @@
+import type { Offsets } from "#support/offsets";
+
 export type Severity = "off" | "warn" | "error";
 
 /** One entry of an exception table. The span covers its name in the configuration file. */
-export interface Exception {
+export interface Exception extends Offsets {
   name: string;
   reason: string;
   /** The path to its table: `["keys", "external"]`. */
   table: readonly string[];
-  start: number;
-  end: number;
   line: number;
 }
 
@@ -18,7 +18,7 @@ export interface Backend {
   mustNotContain: readonly string[];
 }
 
-export interface Differences {
+interface Differences {
   byDesign: readonly Exception[];
   knownGaps: readonly Exception[];
 }
@@ -55,9 +55,7 @@ export interface Config {
   parity: readonly ParityGroup[];
 }
 
-export interface ConfigProblem {
+export interface ConfigProblem extends Offsets {
   message: string;
-  start: number;
-  end: number;
   line: number;
 }

@@ -4,7 +4,7 @@ import { lazy, lazyModule } from "#support/lazy";
 import { nearestName } from "#support/nearest";
 import { isGarbled } from "#support/text";
 import { describeSettings, isExceptionTable } from "./settings.js";
-import { type Member, membersOf, type Node, settingName } from "./tree.js";
+import { type JsonMember, membersOf, type Node, settingName } from "./tree.js";
 
 const valibot = lazyModule<typeof Valibot>("valibot");
 const settings = lazy(() => describeSettings(valibot()));
@@ -86,7 +86,7 @@ function checkChildren(node: Node, schema: Schema, path: Path): Fault[] {
   return faults;
 }
 
-function unknown({ name, key }: Member, entries: Record<string, Schema>, path: Path): Fault {
+function unknown({ name, key }: JsonMember, entries: Record<string, Schema>, path: Path): Fault {
   const known = Object.keys(entries).filter((entry) => entry !== "$schema");
   const nearest = nearestName(name, known);
   const what = path[0] === "rules" ? "rule" : "setting";
@@ -94,7 +94,7 @@ function unknown({ name, key }: Member, entries: Record<string, Schema>, path: P
   return { node: key, message: `Unknown ${what} ${settingName([...path, name])}. ${help}` };
 }
 
-function repeats(members: readonly Member[], path: Path): Fault[] {
+function repeats(members: readonly JsonMember[], path: Path): Fault[] {
   const seen = new Set<string>();
   return members
     .filter(({ name }) => seen.size === seen.add(name).size)

@@ -73,11 +73,7 @@ function unchecked(reason: string): Judgement {
 }
 
 function resultOf({ file, line, test, target }: Guard, judgement: Judgement): GuardResult {
-  const lines = (judgement.log ?? "").split(/\r?\n/);
-  const log =
-    lines
-      .filter((text) => text.trim() !== "")
-      .slice(-LOG_LINES)
-      .join("\n") || undefined;
+  const lines = (judgement.log ?? "").split(/\r?\n/).filter((text) => text.trim() !== "");
+  const log = lines.slice(-LOG_LINES).join("\n") || undefined;
   return { file, line, test, target, ...judgement, log };
 }

@@ -25,10 +25,10 @@ import type { Change, GuardResult } from "./types.js";
 
 export interface Guard extends Pick<GuardResult, "file" | "line" | "test" | "target"> {
   /** How to run it, or why it cannot be run. */
-  subject: Subject | { problem: string };
+  subject: RunnableGuard | { problem: string };
 }
 
-export interface Subject {
+export interface RunnableGuard {
   tree: ScriptTree;
   target: Target;
   variants: readonly Variant[];

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import type { Entry } from "#tools/guard-run/protocol";
+import type { JournalEntry } from "#tools/guard-run/protocol";
 
 /** Kills a process and its group. A synchronous loop heeds no gentler signal. */
 export function killTree(pid: number): void {
@@ -21,7 +21,7 @@ export function killTree(pid: number): void {
 }
 
 /** Kills the processes that a run's tests started and left running. */
-export function killLeftovers(entries: readonly Entry[]): void {
+export function killLeftovers(entries: readonly JournalEntry[]): void {
   const running = new Set<number>();
   for (const entry of entries) {
     if (entry.type === "spawned") running.add(entry.pid);

@@ -10,11 +10,11 @@ import { lazy } from "#support/lazy";
 import { folderOf, foldersUpFrom } from "#support/paths";
 import { GUARD_ADAPTERS } from "#tools/guard-run/adapters";
 import type { GuardRunner } from "#tools/guard-run/runners";
-import type { Session, Setup } from "#tools/guard-run/types";
+import type { RunnerSession, Setup } from "#tools/guard-run/types";
 import { changesIn } from "./change.js";
 import type { Inventory } from "./copy/inventory.js";
 import { ProjectCopy } from "./copy/project-copy.js";
-import type { Subject } from "./guard.js";
+import type { RunnableGuard } from "./guard.js";
 import { applyWraps, instrumentBaseline, instrumentVariant } from "./instrument.js";
 import { type Allowance, judge } from "./judge.js";
 import { type Observation, observe, ofType } from "./observation.js";
@@ -26,7 +26,14 @@ import type { Judgement } from "./types.js";
 
 const UNLIMITED: Allowance = { milliseconds: Infinity, timed: false };
 
-export interface LaneSettings {
+/** The command's time ran out, which says nothing about the run that it cut short. */
+export class OutOfTime extends Error {
+  constructor(readonly log: string) {
+    super("out of time");
+  }
+}
+
+interface LaneSettings {
   registry: Registry;
   inventory: Inventory;
   supervisor: Supervisor;
@@ -35,15 +42,8 @@ export interface LaneSettings {
   deadline: number;
 }
 
-/** The command's time ran out, which says nothing about the run that it cut short. */
-export class OutOfTime extends Error {
-  constructor(readonly log: string) {
-    super("out of time");
-  }
-}
-
 export class Lane {
-  #open: { key: string; session: Session; judged: Judgement[] } | undefined;
+  #open: { key: string; session: RunnerSession; judged: Judgement[] } | undefined;
   /** The setup that took each test file. */
   readonly #takenBy = new Map<string, Setup>();
   /** The values of all the variables that its runs were given. */
@@ -55,7 +55,7 @@ export class Lane {
   constructor(private readonly settings: LaneSettings) {}
 
   /** A judgement is final only after `close`, since its runner may yet end badly. */
-  async check(given: Subject): Promise<Judgement> {
+  async check(given: RunnableGuard): Promise<Judgement> {
     const { session, subject, baseline } = await this.#baseline(given);
     const { registry } = this.settings;
     const { tree, target, variants, required, selection } = subject;
@@ -88,9 +88,9 @@ export class Lane {
   }
 
   async #baseline(
-    subject: Subject,
+    subject: RunnableGuard,
     setups = this.#setupsFor(subject),
-  ): Promise<{ session: Session; subject: Subject; baseline: Observation }> {
+  ): Promise<{ session: RunnerSession; subject: RunnableGuard; baseline: Observation }> {
     const [setup, ...others] = setups;
     if (!setup) throw new InputError("no runner takes it");
     const { root } = this.settings.registry;
@@ -114,12 +114,12 @@ export class Lane {
     throw new InputError(`several tests end in that name (${listed}); give the whole of one`);
   }
 
-  #setupsFor({ tree }: Subject): Setup[] {
+  #setupsFor({ tree }: RunnableGuard): Setup[] {
     const known = this.#takenBy.get(tree.file);
     return known ? [known] : setupsFor(this.settings.registry, tree, this.settings.runner);
   }
 
-  async #sessionFor(setup: Setup, testFile: string): Promise<Session> {
+  async #sessionFor(setup: Setup, testFile: string): Promise<RunnerSession> {
     const key = JSON.stringify(setup);
     if (this.#open?.key !== key) {
       await this.close();
@@ -157,8 +157,8 @@ export class Lane {
   }
 
   async #run(
-    session: Session,
-    { tree, target, variants, selection, wraps }: Subject,
+    session: RunnerSession,
+    { tree, target, variants, selection, wraps }: RunnableGuard,
     variant: Variant | undefined,
     { milliseconds, timed }: Allowance,
   ): Promise<Observation> {

@@ -1,5 +1,5 @@
 // What one run showed, from its journal and from how its process ended.
-import type { Entry, Failure, TestResult } from "#tools/guard-run/protocol";
+import type { Failure, JournalEntry, SelectedTest } from "#tools/guard-run/protocol";
 import type { Ending } from "#tools/guard-run/types";
 
 export type Outcome =
@@ -26,7 +26,7 @@ export interface Observation {
 type Mask = (text: string) => string;
 
 export function observe(
-  entries: readonly Entry[],
+  entries: readonly JournalEntry[],
   ending: Ending,
   token: string,
   mask: Mask,
@@ -47,10 +47,10 @@ export function observe(
   };
 }
 
-function outcomeOf(entries: readonly Entry[], { late, exit }: Ending, mask: Mask): Outcome {
+function outcomeOf(entries: readonly JournalEntry[], { late, exit }: Ending, mask: Mask): Outcome {
   const quote = (message: string): string => firstLine(mask(message));
   const broken = (why: string): Outcome => ({ kind: "broken", why });
-  const tests: TestResult[] = ofType(entries, "test");
+  const tests: SelectedTest[] = ofType(entries, "test");
   const failed = tests.find(({ state }) => state === "failed");
   const passed = tests.some(({ state }) => state === "passed");
   const around = ofType(entries, "setup-failed")[0]?.failure;
@@ -84,9 +84,9 @@ function firstLine(message: string): string {
   return line.length > 200 ? `${line.slice(0, 200)}...` : line;
 }
 
-export function ofType<Type extends Entry["type"]>(
-  entries: readonly Entry[],
+export function ofType<Type extends JournalEntry["type"]>(
+  entries: readonly JournalEntry[],
   type: Type,
-): (Entry & { type: Type })[] {
-  return entries.filter((entry): entry is Entry & { type: Type } => entry.type === type);
+): (JournalEntry & { type: Type })[] {
+  return entries.filter((entry): entry is JournalEntry & { type: Type } => entry.type === type);
 }

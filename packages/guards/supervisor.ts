@@ -5,9 +5,9 @@ import os from "node:os";
 import path from "node:path";
 import { messageOf } from "#support/errors";
 import { isRunnerVariable } from "#tools/guard-run/adapters";
-import { type Entry, readJournal } from "#tools/guard-run/protocol";
+import { type JournalEntry, readJournal } from "#tools/guard-run/protocol";
 import { childModule, within } from "#tools/guard-run/session";
-import type { Exit, Launch, Launcher, Supervised } from "#tools/guard-run/types";
+import type { Exit, Launcher, NodeCommand, Supervised } from "#tools/guard-run/types";
 import { killLeftovers, killTree } from "./kill.js";
 
 const LOG_CHARACTERS = 16_000;
@@ -52,14 +52,14 @@ export class Supervisor implements Launcher {
     return path.join(this.scratch, `${++this.#journals}.journal`);
   }
 
-  settle(journal: string): Entry[] {
+  settle(journal: string): JournalEntry[] {
     const entries = readJournal(journal);
     killLeftovers(entries);
     fs.rmSync(journal, { force: true });
     return entries;
   }
 
-  start({ args, folder, env, ipc }: Launch): Supervised {
+  start({ args, folder, env, ipc }: NodeCommand): Supervised {
     const passedOn = Object.entries(env).filter(
       ([name]) => !NOT_PASSED_ON.test(name) && !isRunnerVariable(name),
     );

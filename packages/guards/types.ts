@@ -1,4 +1,4 @@
-export type Verdict = "ok" | "non-discriminating" | "error";
+export type GuardVerdict = "ok" | "non-discriminating" | "error";
 
 /** An edit as whole lines, for people. */
 export interface Change {
@@ -20,7 +20,7 @@ export interface VariantResult {
 }
 
 export interface Judgement {
-  verdict: Verdict;
+  verdict: GuardVerdict;
   reason: string;
   /** Into the target, in the baseline. */
   calls: number;
@@ -29,16 +29,12 @@ export interface Judgement {
   log?: string;
 }
 
-export interface GuardResult extends Judgement {
+export interface NamedTest {
   file: string;
   line: number;
   test: string;
-  target: string;
 }
 
-/** A test whose title promises a refusal, with no guard. */
-export interface UndeclaredTest {
-  file: string;
-  line: number;
-  test: string;
+export interface GuardResult extends NamedTest, Judgement {
+  target: string;
 }

@@ -1,6 +1,6 @@
 import type { Linter } from "eslint";
 import { CHECKS } from "#checks/all";
-import type { Finding, Related } from "#checks/types";
+import type { Finding } from "#checks/types";
 import { RULE_NAMES, type Severities } from "#config/rules";
 import type { Registry } from "#model/registry";
 import { textOf } from "#model/texts";
@@ -40,34 +40,27 @@ export function lintFile(
   const text = found.length > 0 ? registry.text(file) : undefined;
   if (text === undefined) return [];
   return runRules({ registry, file }, text, found, withFixes).map(({ rule, finding, message }) => {
+    const related = finding.related?.map(({ file, label, ...place }) => ({
+      file,
+      ...rangeOf(registry, file, place),
+      message: label,
+    }));
     const problem: Problem = {
       rule,
       severity: message.severity === 2 ? "error" : "warning",
       file,
-      ...rangeOf(linesOf(registry, file), finding),
+      ...rangeOf(registry, file, finding),
       message: message.message,
       ...(finding.key !== undefined && { key: finding.key }),
       ...(finding.keys && { keys: finding.keys }),
-      ...(finding.related && {
-        related: finding.related.map((place) => relatedPlace(registry, place)),
-      }),
+      ...(related && { related }),
     };
     return { problem, finding, eslint: message };
   });
 }
 
-function relatedPlace(
-  registry: Registry,
-  place: Related,
-): Range & { file: string; message: string } {
-  return {
-    file: place.file,
-    ...rangeOf(linesOf(registry, place.file), place),
-    message: place.label,
-  };
-}
-
-export function rangeOf(lines: Lines, { start, end }: Offsets): Range {
+function rangeOf(registry: Registry, file: string, { start, end }: Offsets): Range {
+  const lines = linesOf(registry, file);
   const { line: endLine, column: endColumn } = lines.positionAt(end);
   return { ...lines.positionAt(start), endLine, endColumn };
 }

@@ -18,6 +18,7 @@ const eslint = lazyModule<typeof ESLintModule>("eslint/universal");
 const linter = lazy(() => new (eslint().Linter)());
 const PLUGINS = { livegate: { rules: RULES as unknown as ESLintModule.ESLint.Plugin["rules"] } };
 
+type Message = ESLintModule.Linter.LintMessage;
 type Target = NonNullable<Subject["target"]>;
 
 /** What one rule's check found in a file. */
@@ -27,11 +28,11 @@ export interface Found {
   findings: readonly Finding[];
 }
 
-export interface Report {
+interface Report {
   rule: RuleName;
   finding: Finding;
   /** ESLint's own message, with the fix and the suggestions. */
-  message: ESLintModule.Linter.LintMessage;
+  message: Message;
 }
 
 /** The findings that no comment disables, worded by their rules, in the order of the text. */
@@ -76,7 +77,7 @@ function verify(
   source: { target: Target; text: string; lines: Lines; directives: readonly Directive[] },
   found: readonly Found[],
   withFixes: boolean,
-): ESLintModule.Linter.LintMessage[] {
+): Message[] {
   const { target, text, lines, directives } = source;
   const subject: Subject = {
     target,
@@ -99,7 +100,7 @@ function verify(
 
 /** ESLint's messages have no room for a key or related places, so each is paired with its finding. */
 function withFindings(
-  messages: readonly ESLintModule.Linter.LintMessage[],
+  messages: readonly Message[],
   found: readonly Found[],
   lines: Lines,
 ): Report[] {
@@ -120,7 +121,7 @@ function wordDirectly(found: readonly Found[], lines: Lines): Report[] {
   const reports = found.flatMap(({ rule, severity, findings }) =>
     findings.map((finding): Report => {
       const template = RULES[rule].meta.messages[finding.messageId] ?? "";
-      const message: Report["message"] = {
+      const message: Message = {
         ruleId: idOf(rule),
         severity: severity === "error" ? 2 : 1,
         message: filledIn(template, finding.data),

@@ -1,6 +1,7 @@
 import type { Unchecked } from "#sources/facts";
 import { compareText } from "#support/collections";
 import { isNegation, pathMatcher } from "#support/globs";
+import { Lines } from "#support/lines";
 import { listOf } from "#support/wording";
 import { keysOf } from "./keys/keys.js";
 import type { Registry } from "./registry.js";
@@ -36,7 +37,15 @@ export function problemOf(registry: Registry, file: string): string | undefined 
     registry.hasMark(file, "format") ||
     registry.words(file).some((word) => keysOf(registry).has(word)) ||
     (registry.hasMark(file, "guards") && registry.text(file)?.includes("livegate") === true);
-  return matters ? registry.facts(file).problem : undefined;
+  const problem = matters ? registry.facts(file).problem : undefined;
+  return problem && problem + unseenCause(registry, file, problem);
+}
+
+/** Text pasted from a web page brings spaces that look like any other. */
+function unseenCause(registry: Registry, file: string, problem: string): string {
+  const line = Number(/\bline (\d+)/.exec(problem)?.[1] ?? 0);
+  const text = line > 0 ? new Lines(registry.text(file) ?? "").textOf(line) : "";
+  return /[^\S\t ]/.test(text) ? "; that line has a no-break space or the like" : "";
 }
 
 /** A slip in a pattern leaves the files that were meant unread. */

@@ -5,7 +5,7 @@ import { plainLine } from "./plain-line.js";
 import { Runs } from "./runs.js";
 
 /** A test that was skipped for one reason, in one or more reports. */
-export interface Skip {
+export interface SkippedTest {
   test: string;
   file: string | undefined;
   line: number | undefined;
@@ -19,14 +19,14 @@ export interface Skip {
 export interface Audit {
   /** How many results the reports hold. */
   results: number;
-  skips: Skip[];
+  skips: SkippedTest[];
   /** The entries of `skips.allow` that match no skip. */
   unused: Exception[];
 }
 
 export function auditSkips(reports: readonly LoadedReport[], allow: readonly Exception[]): Audit {
   const runs = new Runs(reports);
-  const skips = new Map<string, Skip>();
+  const skips = new Map<string, SkippedTest>();
   const used = new Set<Exception>();
   for (const report of reports) {
     for (const result of report.tests) {

@@ -16,7 +16,7 @@ export const ESLINT_SUPPRESSIONS = "eslint-suppressions.json";
 export const OWN_SUPPRESSIONS = "livegate-suppressions.json";
 
 /** Whether a run knows all of this rule's findings in this file. Other entries are left alone. */
-export type Scope = (file: string, rule: string) => boolean;
+export type SuppressionScope = (file: string, rule: string) => boolean;
 
 /** A finding, as far as suppressions know it. */
 interface Counted {
@@ -52,7 +52,7 @@ export function readSuppressions(root: string): Suppressions {
 export function applySuppressions<P extends Counted>(
   { eslint, own }: Suppressions,
   problems: readonly P[],
-  scope: Scope = () => false,
+  scope: SuppressionScope = () => false,
 ): Applied<P> {
   const found = counter(problems);
   const isAccepted = ({ file, rule }: P): boolean =>
@@ -79,7 +79,7 @@ export function suppressAll(
   suppressions: Suppressions,
   problems: readonly Counted[],
   projectFiles: readonly string[],
-  scope: Scope,
+  scope: SuppressionScope,
 ): string[] {
   const { root, eslint, own } = suppressions;
   const found = counter(problems);
@@ -101,7 +101,7 @@ export function suppressAll(
 export function pruneSuppressions(
   suppressions: Suppressions,
   problems: readonly Counted[],
-  scope: Scope,
+  scope: SuppressionScope,
 ): string[] {
   const { eslint, own } = suppressions;
   const found = counter(problems);

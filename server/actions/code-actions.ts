@@ -8,7 +8,7 @@ import type { Linted } from "#lint/lint-file";
 import type { Edit } from "#support/edits";
 import { diagnosticOf, findingsIn } from "../diagnostics.js";
 import { workspaceEdit } from "../edits.js";
-import type { Request } from "../request.js";
+import type { Request } from "../view.js";
 import { disableForLine } from "./disable.js";
 import { excuseEdit, excusesFor } from "./exceptions.js";
 import { fixAll, quickFixesFor } from "./quick-fixes.js";

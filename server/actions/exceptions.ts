@@ -8,7 +8,7 @@ import type { Linted } from "#lint/lint-file";
 import { nameMatcher } from "#support/globs";
 import { listOf } from "#support/wording";
 import { newFileEdit, workspaceEdit } from "../edits.js";
-import type { Request } from "../request.js";
+import type { Request } from "../view.js";
 
 export interface Excuse {
   title: string;

@@ -1,25 +1,25 @@
 import { type CodeLens, CodeLensRefreshRequest, MessageType } from "vscode-languageserver/node";
-import type { GuardResult, Verdict } from "#guards/types";
+import type { GuardResult, GuardVerdict } from "#guards/types";
 import { type Declaration, declarationsIn } from "#model/guards/declarations";
 import { hashOf } from "#model/registry/entry";
 import { messageOf } from "#support/errors";
 import { forTerminal } from "#support/plain-text";
 import type { Client } from "../client.js";
-import type { Request } from "../request.js";
+import type { Request } from "../view.js";
 import { runGuard } from "./run.js";
 
 export const CHECK_GUARD = "livegate.checkGuard";
 
-export type Outcome = Pick<GuardResult, "verdict" | "reason">;
+export type LensVerdict = Pick<GuardResult, "verdict" | "reason">;
 
 interface Check {
   /** Of the test's and the target's text. A verdict speaks for no other. */
   digest: string;
   /** Absent while it runs. */
-  outcome?: Outcome;
+  outcome?: LensVerdict;
 }
 
-const MESSAGE_TYPES: Record<Verdict, MessageType> = {
+const MESSAGE_TYPES: Record<GuardVerdict, MessageType> = {
   ok: MessageType.Info,
   "non-discriminating": MessageType.Warning,
   error: MessageType.Error,
@@ -53,7 +53,7 @@ export class GuardLenses {
     });
   }
 
-  async check(request: Request, name: unknown, line: unknown): Promise<Outcome | null> {
+  async check(request: Request, name: unknown, line: unknown): Promise<LensVerdict | null> {
     const named = runnable(request).filter((declaration) => declaration.name === name);
     const declaration = named.length > 1 ? named.find((it) => it.line === line) : named[0];
     const obstacle = this.#obstacleTo(request, declaration);
@@ -96,7 +96,10 @@ export class GuardLenses {
   }
 
   /** Null if it was cancelled. */
-  async #run({ view, document }: Request, { name, line }: Declaration): Promise<Outcome | null> {
+  async #run(
+    { view, document }: Request,
+    { name, line }: Declaration,
+  ): Promise<LensVerdict | null> {
     const controller = new AbortController();
     this.#running.add(controller);
     const progress = await this.#client.connection.window

@@ -12,7 +12,7 @@ import { type Declaration, declarationsIn } from "#model/guards/declarations";
 import { resolveTarget } from "#model/guards/targets";
 import type { Offsets } from "#support/offsets";
 import { folderOf } from "#support/paths";
-import type { Request } from "../request.js";
+import type { Request } from "../view.js";
 
 /** More than any declaration's options take. */
 const LOOKED_BACK = 4000;

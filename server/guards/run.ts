@@ -12,7 +12,7 @@ interface Report {
   unchecked: Unchecked[];
 }
 
-export interface GuardToRun {
+interface GuardToRun {
   root: string;
   file: string;
   line: number;
@@ -24,39 +24,20 @@ export async function runGuard(guard: GuardToRun, signal: AbortSignal): Promise<
   const { root, file, line, name } = guard;
   const bin = fileURLToPath(packageFile("dist/bundle/bin.js"));
   const args = [bin, "guards", `./${file}`, `--test=${name}`, `--root=${root}`, "--format=json"];
+  const run = async (node: string): Promise<[string, string, unknown]> => {
+    const child = spawn(node, args, { cwd: root, signal, windowsHide: true });
+    child.stdin.end();
+    return Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+  };
   // The project's native modules are built for Node, not for an editor's Electron.
-  const { stdout, stderr } = await run(
-    process.versions.electron ? "node" : process.execPath,
-    args,
-    root,
-    signal,
-  ).catch((error: unknown) => {
+  const preferred = process.versions.electron ? "node" : process.execPath;
+  const [stdout, stderr] = await run(preferred).catch((error: unknown) => {
     if (codeOf(error) !== "ENOENT") throw error;
-    return run(process.execPath, args, root, signal);
+    return run(process.execPath);
   });
   if (stdout === "") throw new Error(stderr.trim().split("\n").at(-1) ?? "");
   const { guards = [], unchecked } = JSON.parse(stdout) as Report;
   const own = guards.filter((result) => result.file === file && result.line === line);
   if (own.length === 0) throw new Error(unchecked[0]?.reason ?? "the guard was not found on disk");
   return own;
-}
-
-async function run(
-  node: string,
-  args: string[],
-  cwd: string,
-  signal: AbortSignal,
-): Promise<{ stdout: string; stderr: string }> {
-  const child = spawn(node, args, {
-    cwd,
-    signal,
-    windowsHide: true,
-    stdio: ["ignore", "pipe", "pipe"],
-  });
-  const [stdout, stderr] = await Promise.all([
-    text(child.stdout),
-    text(child.stderr),
-    once(child, "close"),
-  ]);
-  return { stdout, stderr };
 }

@@ -4,7 +4,7 @@ import { isConfigFile } from "#config/defaults";
 import { keysOf } from "#model/keys/keys";
 import type { KeyPlace } from "#sources/facts";
 import { counted } from "#support/wording";
-import type { Request } from "../request.js";
+import type { Request } from "../view.js";
 
 const IN_SCRIPT =
   /(?:\b(?:process|meta|Bun)\??\.env(?:\??\.|(?:\?\.)?\[["'`])|\b(?:Deno\.env\.\w+|stubEnv)\(["'`])$/;

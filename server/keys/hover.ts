@@ -4,7 +4,7 @@ import { keysOf } from "#model/keys/keys";
 import type { KeyPlace, KeyRole } from "#sources/facts";
 import { nameMatcher } from "#support/globs";
 import { asMarkdownCode, forMarkdown, forTerminal } from "#support/plain-text";
-import type { Request } from "../request.js";
+import type { Request } from "../view.js";
 import { keyAt } from "./key-at.js";
 
 const SHOWN_PER_ROLE = 5;

@@ -3,7 +3,7 @@ import { keyExceptions } from "#checks/exceptions/tables";
 import { keysOf } from "#model/keys/keys";
 import type { Registry } from "#model/registry";
 import type { Place, Span } from "#sources/facts";
-import type { Request } from "../request.js";
+import type { Request } from "../view.js";
 
 /** A place where a key is named, whether or not it is read or set there. */
 export interface Spelling extends Place {

@@ -1,8 +1,7 @@
 import type { Location, Position, ReferenceParams } from "vscode-languageserver/node";
 import { keysOf } from "#model/keys/keys";
 import type { KeyPlace, KeyRole } from "#sources/facts";
-import type { Request } from "../request.js";
-import type { View } from "../view.js";
+import type { Request, View } from "../view.js";
 import { keyAt, type Spelling, spellingsOf } from "./key-at.js";
 
 const GIVES: KeyRole[] = ["supply", "set", "document"];

@@ -11,7 +11,7 @@ import { isVariableName } from "#sources/key-names";
 import { applyEdits } from "#support/edits";
 import { InputError } from "#support/errors";
 import { type Edits, workspaceEdit } from "../edits.js";
-import type { Request } from "../request.js";
+import type { Request } from "../view.js";
 import { filesNaming, keyAt } from "./key-at.js";
 import { renameEdits } from "./rename-edits.js";
 

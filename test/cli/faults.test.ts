@@ -139,6 +139,11 @@ test("other encodings are read; binary and minified files are passed over", asyn
   });
 });
 
+test("a no-break space that breaks a file is named", async () => {
+  const { root } = createProject({ ...BASE, "fly.toml": '[env]\nSHOP_URL\u00A0= "a"\n' });
+  expect((await check(root)).unchecked).toEqual([expect.stringMatching(/line 2.*no-break space/)]);
+});
+
 test("a file past the size limit is named", async () => {
   const padding = "// padding\n".repeat(1_100_000);
   const { root } = createProject({ ...BASE, "huge.ts": USE + padding, "huge.log": padding });

@@ -16,8 +16,8 @@ import {
   applySuppressions,
   pruneSuppressions,
   readSuppressions,
-  type Scope,
   suppressAll,
+  type SuppressionScope,
 } from "#suppressions/suppressions";
 import type { Invocation, Option } from "../command.js";
 
@@ -88,7 +88,7 @@ function scopeOf(
   { registry, severities, isWanted, isComplete }: Run,
   isDeleted: (file: string) => boolean,
   isNarrowed: boolean,
-): Scope {
+): SuppressionScope {
   return (file, rule) => {
     const ran = isOn(severities, rule);
     if (!isComplete) return false;

@@ -5,9 +5,9 @@ import { InputError } from "#support/errors";
 import { counted } from "#support/wording";
 import { GUARD_RUNNERS, type GuardRunner } from "#tools/guard-run/runners";
 import type { Command, ExitStatus, Invocation } from "../command.js";
-import { asJson, asProblems, statusOf } from "../guards/report.js";
+import { asProblems, guardsAsJson, statusOf } from "../guards/report.js";
 import { chooseGuards, targetFromRoot } from "../guards/selection.js";
-import { asText, progressLine, variantsAsText } from "../guards/text.js";
+import { guardsAsText, progressLine, variantsAsText } from "../guards/text.js";
 import { printReport } from "../output/report.js";
 
 const DEFAULT_SECONDS = 900;
@@ -76,8 +76,8 @@ async function check(invocation: Invocation): Promise<ExitStatus> {
   printReport(invocation, {
     findings: asProblems(report),
     unchecked,
-    json: () => asJson(report),
-    text: () => asText(report, invocation.colours),
+    json: () => guardsAsJson(report),
+    text: () => guardsAsText(report, invocation.colours),
   });
   return statusOf(report);
 }

@@ -1,4 +1,4 @@
-import { auditSkips } from "#skips/audit";
+import { auditSkips, type SkippedTest } from "#skips/audit";
 import { loadReport } from "#skips/load-report";
 import type { Unchecked } from "#sources/facts";
 import { loadConfig } from "#sources/load-config";
@@ -6,9 +6,8 @@ import { InputError } from "#support/errors";
 import type { LoadedReport } from "#tools/reports/types";
 import { type Command, exitStatus, type Invocation } from "../command.js";
 import { printReport } from "../output/report.js";
-import { asJson } from "../skips/json.js";
-import { judge } from "../skips/outcome.js";
-import { asText } from "../skips/text.js";
+import { judgeSkips } from "../skips/outcome.js";
+import { skipsAsText } from "../skips/text.js";
 
 export default {
   usage: "REPORT...",
@@ -28,14 +27,14 @@ export default {
     const config = loadConfig(invocation.project.source);
     const { reports, unchecked } = loadReports(invocation);
     const audit = auditSkips(reports, config.skips.allow);
-    const outcome = judge(audit, unchecked, config, invocation.flag("must-run"));
+    const outcome = judgeSkips(audit, unchecked, config, invocation.flag("must-run"));
 
     const { findings } = outcome;
     printReport(invocation, {
       findings,
       unchecked,
-      json: () => asJson(outcome),
-      text: () => asText(outcome, colours),
+      json: () => ({ skips: audit.skips.map(skipAsJson), findings, unchecked }),
+      text: () => skipsAsText(outcome, colours),
     });
     return Promise.resolve(exitStatus(unchecked, findings.length > 0));
   },
@@ -57,4 +56,24 @@ function loadReports(invocation: Invocation): { reports: LoadedReport[]; uncheck
     }
   }
   return { reports: [...reports.values()], unchecked };
+}
+
+function skipAsJson({
+  test,
+  file,
+  line,
+  reason,
+  allowedBy,
+  reports,
+  ranElsewhere,
+}: SkippedTest): object {
+  const place = { file: file ?? null, line: line ?? null };
+  return {
+    test,
+    ...place,
+    reason: reason ?? null,
+    allowedBy: allowedBy?.name ?? null,
+    reports,
+    ranElsewhere,
+  };
 }

@@ -1,4 +1,4 @@
-import type { GuardResult, UndeclaredTest } from "#guards/types";
+import type { GuardResult, NamedTest } from "#guards/types";
 import { type Problem, startOfLine } from "#lint/report";
 import type { Unchecked } from "#sources/facts";
 import { type ExitStatus, exitStatus } from "../command.js";
@@ -7,16 +7,13 @@ export interface GuardsReport {
   guards: GuardResult[];
   unchecked: Unchecked[];
   /** Undefined for an ad-hoc check, which looks at one test only. */
-  undeclared: UndeclaredTest[] | undefined;
+  undeclared: NamedTest[] | undefined;
   listUndeclared: boolean;
 }
 
-export function summaryOf({ guards, undeclared }: GuardsReport): {
-  ok: number;
-  nonDiscriminating: number;
-  error: number;
-  undeclared: number | undefined;
-} {
+type Totals = Record<"ok" | "nonDiscriminating" | "error", number> & { undeclared?: number };
+
+export function totalsOf({ guards, undeclared }: GuardsReport): Totals {
   const count = (verdict: string): number => guards.filter((it) => it.verdict === verdict).length;
   return {
     ok: count("ok"),
@@ -27,14 +24,14 @@ export function summaryOf({ guards, undeclared }: GuardsReport): {
 }
 
 export function statusOf(report: GuardsReport): ExitStatus {
-  const { error, nonDiscriminating } = summaryOf(report);
+  const { error, nonDiscriminating } = totalsOf(report);
   return error > 0 ? 2 : exitStatus(report.unchecked, nonDiscriminating > 0);
 }
 
-export function asJson(report: GuardsReport): object {
+export function guardsAsJson(report: GuardsReport): object {
   const { guards, unchecked, listUndeclared } = report;
   const undeclared = listUndeclared ? report.undeclared : undefined;
-  return { guards, unchecked, undeclared, summary: summaryOf(report) };
+  return { guards, unchecked, undeclared, summary: totalsOf(report) };
 }
 
 /** For the formats that know only findings. */

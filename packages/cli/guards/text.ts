@@ -2,28 +2,21 @@ import type { Change, GuardResult } from "#guards/types";
 import { forTerminal } from "#support/plain-text";
 import { counted } from "#support/wording";
 import type { Colours } from "../output/colours.js";
-import { type GuardsReport, summaryOf } from "./report.js";
+import { paragraphs, uncheckedLine } from "../output/problems.js";
+import { type GuardsReport, totalsOf } from "./report.js";
 
-export function asText(report: GuardsReport, colours: Colours): string {
+export function guardsAsText(report: GuardsReport, colours: Colours): string {
   const { guards, unchecked, undeclared = [], listUndeclared } = report;
   const listed = (listUndeclared ? undeclared : []).map(
     ({ file, line, test }) =>
       `${colours.dim("undeclared")}  ${forTerminal(`${file}:${line}  ${test}`)}`,
   );
-  const unread = unchecked.map(
-    ({ file, reason }) =>
-      `${colours.red("unchecked")}  ${forTerminal(file ? `${file}: ${reason}` : reason)}`,
-  );
-  const blocks = [
+  return paragraphs([
     ...guards.map((it) => guardLines(it, colours)),
     listed,
-    unread,
+    unchecked.map((each) => uncheckedLine(each, colours)),
     [summary(report)],
-  ];
-  return blocks
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n");
+  ]);
 }
 
 export function variantsAsText(
@@ -77,7 +70,7 @@ function safely(code: string): string {
 }
 
 function summary(report: GuardsReport): string {
-  const { ok, nonDiscriminating, error, undeclared } = summaryOf(report);
+  const { ok, nonDiscriminating, error, undeclared } = totalsOf(report);
   const verdicts = `${ok} ok, ${nonDiscriminating} non-discriminating, ${counted(error, "error")}`;
   const total = `${counted(report.guards.length, "guard")}: ${verdicts}.`;
   if (undeclared === undefined) return total;

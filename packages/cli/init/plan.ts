@@ -11,19 +11,20 @@ import {
 } from "#fixes/setup/json-files";
 import type { Registry } from "#model/registry";
 import { applyEdits } from "#support/edits";
+import { baseName } from "#support/paths";
 import { PACKAGE_NAME } from "#support/product";
 import { ESLINT_CONFIGS, LEGACY_ESLINT_CONFIG, OXLINT_CONFIGS } from "#tools/linters";
 import { configWithProposals, proposalLines } from "./proposals.js";
 
-export interface Change {
+export interface FileChange {
   file: string;
   /** Undefined for a new file. */
   before: string | undefined;
   after: string;
 }
 
-export interface Plan {
-  changes: Change[];
+export interface SetupPlan {
+  changes: FileChange[];
   /** What is left for the user to do, each as a paragraph's lines. */
   notes: string[][];
 }
@@ -37,17 +38,23 @@ const INSTALLERS = [
 ] as const;
 
 const BY_HAND = [
+  `import livegate from "${PACKAGE_NAME}";`,
   "",
-  `  import livegate from "${PACKAGE_NAME}";`,
-  "",
-  "  export default [/* your configuration */, livegate.configs.recommended, livegate.configs.deployment];",
+  "export default [/* your configuration */, livegate.configs.recommended, livegate.configs.deployment];",
 ];
 
 /** Works out what `init` would change, and touches nothing. */
-export function planSetup(registry: Registry): Plan {
-  const plan: Plan = { changes: [], notes: [] };
+export function planSetup(registry: Registry): SetupPlan {
+  const plan: SetupPlan = { changes: [], notes: [] };
   const exists = (file: string): boolean => fs.existsSync(path.join(registry.root, file));
   const manifest = registry.text("package.json");
+  const note = (heading: string, lines: readonly string[] = []): void => {
+    plan.notes.push([
+      heading,
+      ...(lines.length > 0 ? [""] : []),
+      ...lines.map((line) => line && `  ${line}`),
+    ]);
+  };
   const change = (file: string, before: string | undefined, after: string): void => {
     if (after !== before) plan.changes.push({ file, before, after });
   };
@@ -56,7 +63,7 @@ export function planSetup(registry: Registry): Plan {
     const installer = INSTALLERS.find(([file]) => exists(file))?.[1] ?? "npm install -D";
     // The command runs on ESLint too, and Yarn does not install peers.
     const peer = listsDependency(manifest, "eslint") ? "" : "eslint ";
-    plan.notes.push([`Install the package: ${installer} ${peer}${PACKAGE_NAME}`]);
+    note(`Install the package: ${installer} ${peer}${PACKAGE_NAME}`);
   }
 
   const eslint = ESLINT_CONFIGS.find(exists);
@@ -65,11 +72,7 @@ export function planSetup(registry: Registry): Plan {
     const tree = registry.tree(eslint);
     const edits = tree && addPresets(tree);
     if (edits) change(eslint, tree.text, applyEdits(tree.text, edits));
-    else
-      plan.notes.push([
-        `${eslint} cannot be extended safely. Add both presets by hand:`,
-        ...BY_HAND,
-      ]);
+    else note(`${eslint} cannot be extended safely. Add both presets by hand:`, BY_HAND);
   } else if (oxlint ?? listsDependency(manifest ?? "{}", "oxlint")) {
     const file = oxlint ?? ".oxlintrc.json";
     const before = oxlint && registry.text(oxlint);
@@ -77,14 +80,19 @@ export function planSetup(registry: Registry): Plan {
     if (after !== undefined) change(file, before, after);
     else {
       const settings = JSON.stringify(OXLINT_SETTINGS, undefined, 2).split("\n");
-      plan.notes.push([
-        `${file} cannot be extended safely. Add these by hand:`,
-        "",
-        ...settings.map((line) => `  ${line}`),
-      ]);
+      note(`${file} cannot be extended safely. Add these by hand:`, settings);
     }
   } else {
-    plan.notes.push(...otherEslintConfigs(registry));
+    const nested = registry.files.find((file) => ESLINT_CONFIGS.includes(baseName(file)));
+    const legacy = registry.files.find((file) => LEGACY_ESLINT_CONFIG.test(file));
+    if (nested) {
+      const heading = `ESLint is configured below the root, as in ${nested}. The command covers every package. To see findings in ESLint too, add to each configuration:`;
+      note(heading, BY_HAND);
+    } else if (legacy) {
+      note(
+        `${legacy} is not a flat configuration, which the plugin needs. The command works without one.`,
+      );
+    }
   }
 
   // Only ESLint can be given every file, so without it the command has to run too.
@@ -96,33 +104,9 @@ export function planSetup(registry: Registry): Plan {
   const { file } = registry.config;
   if (proposals.length > 0 && file === undefined) {
     change(CONFIG_FILES[0], undefined, configWithProposals(proposals));
-    plan.notes.push([
-      `The proposals in ${CONFIG_FILES[0]} are comments. Uncomment those that are right.`,
-    ]);
+    note(`The proposals in ${CONFIG_FILES[0]} are comments. Uncomment those that are right.`);
   } else if (proposals.length > 0) {
-    plan.notes.push([
-      `You may want these in ${file}:`,
-      "",
-      ...proposals.map((line) => `  ${line}`),
-    ]);
+    note(`You may want these in ${file}:`, proposals);
   }
   return plan;
-}
-
-function otherEslintConfigs(registry: Registry): string[][] {
-  const nested = registry.files.filter((file) =>
-    ESLINT_CONFIGS.some((name) => file.endsWith(`/${name}`)),
-  );
-  if (nested.length > 0) {
-    const heading = `ESLint is configured below the root, as in ${nested[0]}. The command covers every package. To see findings in ESLint too, add to each configuration:`;
-    return [[heading, ...BY_HAND]];
-  }
-  const legacy = registry.files.find((file) => LEGACY_ESLINT_CONFIG.test(file));
-  return legacy
-    ? [
-        [
-          `${legacy} is not a flat configuration, which the plugin needs. The command works without one.`,
-        ],
-      ]
-    : [];
 }

@@ -1,12 +1,12 @@
 import { forTerminal } from "#support/plain-text";
 import type { Colours } from "../output/colours.js";
-import type { Change } from "./plan.js";
+import type { FileChange } from "./plan.js";
 
 /** A string after a name, or after `=`, `??` or `||`. */
 const SETTING_VALUE = /(?<=[:=?|]\s*)(["'`])(?:(?!\1)[^\\\n]|\\.)*\1/g;
 
 /** The lines that a change removes and adds. */
-export function previewOf({ file, before, after }: Change, colours: Colours): string {
+export function previewOf({ file, before, after }: FileChange, colours: Colours): string {
   const { bold, green, red } = colours;
   const old = linesOf(before);
   const fresh = linesOf(after);

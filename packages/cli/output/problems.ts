@@ -29,3 +29,12 @@ export function describeProblems(
   );
   return [...findings, ...gaps];
 }
+
+/** Joins blocks of lines with a blank line between them, leaving the empty ones out. */
+export function paragraphs(blocks: readonly string[][]): string {
+  return blocks.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n");
+}
+
+export function uncheckedLine({ file, reason }: Unchecked, { red }: Colours): string {
+  return `${red("unchecked")}  ${forTerminal(file ? `${file}: ${reason}` : reason)}`;
+}

@@ -17,15 +17,12 @@ export interface Report {
 }
 
 export function printReport(invocation: Invocation, report: Report): void {
-  const text = formatted(invocation, report);
+  const { format, root } = invocation;
+  let text: string;
+  if (format === "sarif" || format === "github")
+    text = formatForCi(format, report.findings ?? [], report.unchecked ?? [], root);
+  else text = format === "json" ? JSON.stringify(report.json(), undefined, 2) : report.text();
   if (text !== "") invocation.print(text);
-}
-
-function formatted({ format, root }: Invocation, report: Report): string {
-  if (format === "sarif" || format === "github") {
-    return formatForCi(format, report.findings ?? [], report.unchecked ?? [], root);
-  }
-  return format === "json" ? JSON.stringify(report.json(), undefined, 2) : report.text();
 }
 
 /**
@@ -38,12 +35,8 @@ export function formatForCi(
   unchecked: readonly Unchecked[],
   root?: string,
 ): string {
-  const prefix = root === undefined ? "" : placeInRepository(root);
+  const prefix = (root && projectPath(repositoryOf(root) ?? root, root)) ?? "";
   const locate = (file: string): string =>
     path.isAbsolute(file) || file === "" ? file : path.posix.join(prefix, file);
   return (format === "sarif" ? formatSarif : formatGithub)(problems, unchecked, locate);
-}
-
-function placeInRepository(root: string): string {
-  return projectPath(repositoryOf(root) ?? root, root) ?? "";
 }

@@ -1,9 +1,10 @@
-import type { Skip } from "#skips/audit";
+import type { SkippedTest } from "#skips/audit";
 import { compareText, groupBy } from "#support/collections";
 import { forTerminal } from "#support/plain-text";
 import { counted } from "#support/wording";
 import type { Colours } from "../output/colours.js";
-import type { Outcome } from "./outcome.js";
+import { paragraphs, uncheckedLine } from "../output/problems.js";
+import type { JudgedSkips } from "./outcome.js";
 
 const ADVICE =
   'Make these tests run, or list text from the reason under "skips.allow", and say why.';
@@ -11,7 +12,7 @@ const NO_REASON_ADVICE =
   "Where a report gives no reason, the title is matched. Vitest drops the note of skip(note) " +
   "unless it also runs with --reporter=eslint-plugin-livegate/vitest-reporter.";
 
-export function asText(outcome: Outcome, colours: Colours): string {
+export function skipsAsText(outcome: JudgedSkips, colours: Colours): string {
   const { red } = colours;
   // What fails comes last, where the reader of a log looks first.
   const ordered = outcome.skips.toSorted(
@@ -20,7 +21,7 @@ export function asText(outcome: Outcome, colours: Colours): string {
   );
   const groups = groupBy(ordered, (skip) => skip.allowedBy ?? skip.reason);
   const unallowed = outcome.skips.filter((skip) => !skip.allowedBy);
-  const sections = [
+  return paragraphs([
     ...[...groups.values()].map((skips) => formatGroup(skips, outcome, colours)),
     unallowed.length > 0 ? [ADVICE] : [],
     unallowed.some((skip) => !skip.reason) ? [NO_REASON_ADVICE] : [],
@@ -29,20 +30,14 @@ export function asText(outcome: Outcome, colours: Colours): string {
       .map(
         ({ file, line, message }) => `${red("stale")}  ${file}:${line}  ${forTerminal(message)}`,
       ),
-    outcome.unchecked.map(
-      ({ file, reason }) => `${red("unchecked")}  ${forTerminal(`${file}: ${reason}`)}`,
-    ),
+    outcome.unchecked.map((each) => uncheckedLine(each, colours)),
     [summaryOf(outcome, unallowed.length)],
-  ];
-  return sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n");
+  ]);
 }
 
 function formatGroup(
-  skips: Skip[],
-  outcome: Outcome,
+  skips: SkippedTest[],
+  outcome: JudgedSkips,
   { red, green, dim, bold }: Colours,
 ): string[] {
   const { allowedBy, reason = "(no reason given)" } = skips[0] ?? {};
@@ -61,12 +56,12 @@ function formatGroup(
   ];
 }
 
-function placeOf({ file, line, reports }: Skip): string {
+function placeOf({ file, line, reports }: SkippedTest): string {
   const source = file && line ? `${file}:${line}` : file;
   return `${source ? `${source} ` : ""}(${reports.join(", ")})`;
 }
 
-function summaryOf({ results, skips, unchecked, mustRun }: Outcome, unallowed: number): string {
+function summaryOf({ results, skips, unchecked, mustRun }: JudgedSkips, unallowed: number): string {
   const counts = [`${skips.length} skipped`, `${unallowed} not allowed`];
   if (mustRun === "judged") {
     counts.push(`${skips.filter((skip) => !skip.ranElsewhere).length} ran in no job`);

@@ -1,6 +1,7 @@
 import { CONFIG_FILES, DEFAULT_CONFIG, isConfigFile } from "#config/defaults";
 import { ConfigError, parseConfig } from "#config/parse";
 import type { Config } from "#config/types";
+import type { Parsed } from "#languages/javascript/parse";
 import { loadAnswer, loadCache, saveAnswer, saveCache } from "#sources/cache";
 import { DiskSource } from "#sources/disk-source";
 import { loadConfig } from "#sources/load-config";
@@ -29,7 +30,6 @@ export class Project {
   #config = DEFAULT_CONFIG;
   #overlay: { unsaved: ReadonlyMap<string, Unsaved>; registry: Snapshot } | undefined;
   #needsSaving = false;
-  #onText: ((file: string, text: string | undefined) => void) | undefined;
 
   /** `root` is absolute, with links resolved. */
   constructor(
@@ -42,16 +42,14 @@ export class Project {
     this.#reader = {
       root,
       parse: (file, text) => trees.parse(file, text),
-      readText: (file) => {
+      readText: (file, entry) => {
         const text = currentText(source, file);
-        this.#onText?.(file, text);
+        // What is worked out from this text does not belong to the hash that was scanned.
+        if (text === undefined || hashOf(text) !== entry.hash)
+          Object.assign(entry, { stamp: "", hash: CHANGED });
         return text;
       },
-      onFacts: (entry, text) => {
-        // The file changed after it was scanned, so these facts are not those of its hash.
-        if (hashOf(text) !== entry.hash) Object.assign(entry, { stamp: "", hash: CHANGED });
-        this.#needsSaving = true;
-      },
+      onFacts: () => (this.#needsSaving = true),
     };
   }
 
@@ -88,17 +86,15 @@ export class Project {
       const known = last?.unsaved.get(file);
       const hash = known?.text === text ? known.entry.hash : hashOf(text);
       if (hash === this.#entries?.get(file)?.hash || !this.#takes(file)) continue;
-      const parse = (): ReturnType<Reader["parse"]> => this.#reader.parse(file, text);
-      unsaved.set(
-        file,
-        known?.text === text ? known : { text, entry: entryOf(file, text, hash, parse) },
-      );
+      const parse = (): Parsed => this.#reader.parse(file, text);
+      const entry = known?.text === text ? known.entry : entryOf(file, text, hash, parse);
+      unsaved.set(file, { text, entry });
     }
     if (unsaved.size === 0) return saved;
     const isSame =
       last?.registry.saved === saved &&
       last.unsaved.size === unsaved.size &&
-      [...unsaved].every(([file, held]) => last.unsaved.get(file) === held);
+      [...unsaved].every(([file, { entry }]) => last.unsaved.get(file)?.entry === entry);
     if (isSame) return last.registry;
     const configFile = CONFIG_FILES.find((name) => unsaved.has(name));
     const config = configFile ? parseConfig(configFile, texts.get(configFile) ?? "") : saved.config;
@@ -119,19 +115,12 @@ export class Project {
     const { registry } = this;
     if (!this.#usesCache || registry.unreadable.length > 0) return answer(registry);
     const entries = this.#known();
-    const hashes = registry.files.map((file) => entries.get(file)?.hash);
-    const asked = hashOf(JSON.stringify([question, registry.files, hashes]));
+    const hashes = (): unknown[] => registry.files.map((file) => entries.get(file)?.hash);
+    const asked = hashOf(JSON.stringify([question, registry.files, hashes()]));
     const known = loadAnswer(this.root, topic, asked);
     if (known !== undefined) return known as T;
-    const overtaken: string[] = [];
-    this.#onText = (file, text) => {
-      if (text === undefined || hashOf(text) !== entries.get(file)?.hash) overtaken.push(file);
-    };
-    const fresh = await Promise.resolve(registry)
-      .then(answer)
-      .finally(() => (this.#onText = undefined));
-    if (overtaken.length === 0 && !hashes.includes(CHANGED))
-      saveAnswer(this.root, topic, asked, fresh);
+    const fresh = await answer(registry);
+    if (!hashes().includes(CHANGED)) saveAnswer(this.root, topic, asked, fresh);
     return fresh;
   }
 

@@ -14,10 +14,10 @@ import { NO_FACTS } from "./read-facts.js";
 /** What a snapshot needs from the outside. */
 export interface Reader {
   root: string;
-  readText(file: string): string | undefined;
+  readText(file: string, entry: Entry): string | undefined;
   parse(file: string, text: string): Parsed;
   /** Told when an entry gains its facts, which are then worth caching. */
-  onFacts(entry: Entry, text: string): void;
+  onFacts(): void;
 }
 
 export interface Unsaved {
@@ -122,14 +122,15 @@ export class Snapshot implements Registry {
     const text = entry?.marks.includes("script") ? this.text(file) : undefined;
     if (!entry || text === undefined) return NO_FACTS;
     entry.facts = factsToKeep(file, text, () => this.#reader.parse(file, text));
-    this.#reader.onFacts(entry, text);
+    this.#reader.onFacts();
     return entry.facts;
   }
 
   text(file: string): string | undefined {
     const unsaved = this.#layers.unsaved?.get(file);
     if (unsaved) return unsaved.text;
-    return this.#entry(file)?.hash ? this.#reader.readText(file) : undefined;
+    const entry = this.#entry(file);
+    return entry?.hash ? this.#reader.readText(file, entry) : undefined;
   }
 
   tree(file: string): ScriptTree | undefined {

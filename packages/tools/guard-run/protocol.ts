@@ -38,20 +38,20 @@ export interface Failure {
   assertion: boolean;
 }
 
-export interface TestResult {
+export interface SelectedTest {
   name: string;
   state: "passed" | "failed" | "skipped";
   failure?: Failure;
 }
 
 /** One line of a run's journal. Lines are written at once, so they outlast a killed process. */
-export type Entry =
+export type JournalEntry =
   /** The target's module was evaluated, from the text that holds this token. */
   | { type: "loaded"; token: string }
   | { type: "calls"; token: string; count: number }
   | { type: "reached"; variant: string }
   /** A selected test. */
-  | ({ type: "test" } & TestResult)
+  | ({ type: "test" } & SelectedTest)
   /** A test that a selection by name passed over. */
   | { type: "other"; name: string }
   /** The file did not load, or a hook round the selected tests failed. */
@@ -71,7 +71,7 @@ export type Entry =
 const { openSync, readFileSync, writeSync } = fs;
 const { stringify } = JSON;
 
-export type Journal = (entry: Entry) => void;
+export type Journal = (entry: JournalEntry) => void;
 
 export function readPlan(file: string): Plan {
   return JSON.parse(readFileSync(file, "utf8")) as Plan;
@@ -85,11 +85,11 @@ export function openJournal(file: string): Journal {
 }
 
 /** The whole lines of a journal, which a kill may have cut off. */
-export function readJournal(file: string): Entry[] {
+export function readJournal(file: string): JournalEntry[] {
   const lines = fs.existsSync(file) ? readFileSync(file, "utf8").split("\n") : [];
   return lines.flatMap((line) => {
     try {
-      return [JSON.parse(line) as Entry];
+      return [JSON.parse(line) as JournalEntry];
     } catch {
       return [];
     }

@@ -6,7 +6,7 @@ import { parseArgs, type ParseArgsConfig } from "node:util";
 import { InputError } from "#support/errors";
 import { packageFile } from "#support/product";
 import { NO_TIMEOUT, type Plan } from "./protocol.js";
-import type { Launch, Launcher, Session } from "./types.js";
+import type { Launcher, NodeCommand, RunnerSession } from "./types.js";
 
 /** A module of ours for another process to load, by its path in `packages`. */
 export function childModule(name: string): string {
@@ -40,8 +40,8 @@ export function knownOptions(
 /** A session that starts a process for each run, so that no state at all is carried over. */
 export function coldSession(
   launcher: Launcher,
-  launch: (plan: Plan, planFile: string) => Launch,
-): Session {
+  launch: (plan: Plan, planFile: string) => NodeCommand,
+): RunnerSession {
   const planFile = path.join(launcher.folder(), "plan.json");
   return {
     async run(plan, { milliseconds, deadline }) {

@@ -1,5 +1,5 @@
 import type { ChildProcess } from "node:child_process";
-import type { Entry, Plan } from "./protocol.js";
+import type { JournalEntry, Plan } from "./protocol.js";
 import type { GuardRunner } from "./runners.js";
 
 /** One way in which a project starts a runner. */
@@ -13,7 +13,7 @@ export interface Setup {
   args: string[];
 }
 
-export interface Launch {
+export interface NodeCommand {
   args: readonly string[];
   folder: string;
   /** The whole environment. */
@@ -39,13 +39,13 @@ export interface Supervised {
 
 /** Owns the processes and temporary files of the runs. */
 export interface Launcher {
-  start(launch: Launch): Supervised;
+  start(launch: NodeCommand): Supervised;
   /** A new, empty folder. */
   folder(): string;
   /** The path for a new journal. */
   journal(): string;
   /** Takes a journal's entries, and kills the processes that it shows to be left. */
-  settle(journal: string): Entry[];
+  settle(journal: string): JournalEntry[];
 }
 
 export interface Ending {
@@ -65,7 +65,7 @@ export interface Limits {
 }
 
 /** Makes one run at a time. */
-export interface Session {
+export interface RunnerSession {
   /** Loads the runner while the copy is still being filled. The paths are in the original. */
   warmUp?(folder: string, testFile: string): void;
   run(plan: Plan, limits: Limits): Promise<Ending>;
@@ -75,7 +75,7 @@ export interface Session {
 
 /** How a guard runs under one test runner. */
 export interface GuardAdapter {
-  open: (setup: Setup, launcher: Launcher) => Session;
+  open: (setup: Setup, launcher: Launcher) => RunnerSession;
   /** What it says of a test or hook that met its time-out. */
   timeoutMessage: RegExp;
   /** The variables that tell a process that it is one of this runner's workers. */

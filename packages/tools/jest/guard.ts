@@ -1,5 +1,5 @@
 import { childModule, coldSession, knownOptions, runnerEntry } from "../guard-run/session.js";
-import type { GuardAdapter, Launcher, Session, Setup } from "../guard-run/types.js";
+import type { GuardAdapter, Launcher, RunnerSession, Setup } from "../guard-run/types.js";
 
 const text = { type: "string" } as const;
 const list = { type: "string", multiple: true } as const;
@@ -17,7 +17,7 @@ export const jestGuards: GuardAdapter = {
   workerVariables: ["JEST_WORKER_ID"],
 };
 
-function open({ folder, env, args }: Setup, launcher: Launcher): Session {
+function open({ folder, env, args }: Setup, launcher: Launcher): RunnerSession {
   return coldSession(launcher, (plan, planFile) => {
     const entry = runnerEntry("jest", folder, plan.testFile);
     const options = JSON.stringify(knownOptions(args, OPTIONS));

@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { PLAN_VARIABLE } from "../guard-run/protocol.js";
 import { childModule, coldSession, installed } from "../guard-run/session.js";
-import type { GuardAdapter, Launcher, Session, Setup } from "../guard-run/types.js";
+import type { GuardAdapter, Launcher, RunnerSession, Setup } from "../guard-run/types.js";
 
 const TAKES_A_VALUE =
   /^(?:-r|-C|--(?:require|import|conditions|env-file(?:-if-exists)?|(?:experimental-)?loader|disable-warning))$/;
@@ -23,7 +23,7 @@ export const nodeGuards: GuardAdapter = {
   workerVariables: ["NODE_TEST_CONTEXT"],
 };
 
-function open({ folder, env, args }: Setup, launcher: Launcher): Session {
+function open({ folder, env, args }: Setup, launcher: Launcher): RunnerSession {
   return coldSession(launcher, ({ testFile, targetFile }, planFile) => {
     const flags = loadingFlags(args);
     const inherited = env.NODE_OPTIONS ?? "";

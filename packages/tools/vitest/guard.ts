@@ -5,7 +5,7 @@ import type {
   Exit,
   GuardAdapter,
   Launcher,
-  Session,
+  RunnerSession,
   Setup,
   Supervised,
 } from "../guard-run/types.js";
@@ -29,7 +29,7 @@ export const vitestGuards: GuardAdapter = {
 };
 
 /** Keeps one Vitest warm: its configuration and every unchanged module are compiled once. */
-function open({ folder, env, args }: Setup, launcher: Launcher): Session {
+function open({ folder, env, args }: Setup, launcher: Launcher): RunnerSession {
   const planFile = path.join(launcher.folder(), "plan.json");
   const journal = launcher.journal();
   let host: Supervised | undefined;
