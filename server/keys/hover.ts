@@ -50,7 +50,7 @@ function describe({ view }: Request, key: string, style: Style): string {
     return `- ${link} ${style.name(constant ?? through ?? via)}`;
   };
   const sections = HEADINGS.flatMap(([role, heading]) => {
-    const places = keys.placesOf(key).filter((place) => place.role === role);
+    const places = keys.everyPlaceOf(key).filter((place) => place.role === role);
     const more = places.length - SHOWN_PER_ROLE;
     const items = [
       ...places.slice(0, SHOWN_PER_ROLE).map(item),

@@ -35,7 +35,7 @@ export function spellingsOf(registry: Registry, key: string): Spelling[] {
 /** The files that hold a key, as a place or as a mere word. */
 export function filesNaming(registry: Registry, key: string): string[] {
   const placed = keysOf(registry)
-    .placesOf(key)
+    .everyPlaceOf(key)
     .map(({ file }) => file);
   const { file: config } = registry.config;
   return [...new Set([...placed, ...registry.filesWithWord(key), ...(config ? [config] : [])])];
@@ -45,7 +45,7 @@ function spellingsIn(registry: Registry, file: string): Spelling[] {
   const keys = keysOf(registry);
   const others = file === registry.config.file ? exceptionNames(registry) : keys.literalsIn(file);
   const known = others.filter(({ key }) => keys.has(key)).map((other) => ({ ...other, file }));
-  return [...keys.inFile(file), ...known];
+  return [...keys.everyPlaceIn(file), ...known];
 }
 
 function exceptionNames({ config }: Registry): (Span & { key: string })[] {

@@ -11,7 +11,7 @@ export function keyDefinition(request: Request, position: Position): Location[] 
   const found = keyAt(request, position);
   if (!found) return undefined;
   const keys = keysOf(request.view.registry);
-  const places = keys.placesOf(found.key);
+  const places = keys.everyPlaceOf(found.key);
   const givers = places.filter(({ role }) => GIVES.includes(role));
   const readers = places.filter(({ role }) => role === "read");
   const isHere = ({ file, start }: KeyPlace): boolean =>

@@ -1,9 +1,9 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { isField, keysOf, takesFromEnvironment } from "#model/keys/keys";
 import { registryOf } from "../support/registry.js";
 
 const ZOD = "z.object({ SHOP_URL: z.string() })";
-const placesOf = (files, key = "SHOP_URL") => keysOf(registryOf(files)).placesOf(key);
+const placesOf = (files, key = "SHOP_URL") => keysOf(registryOf(files)).everyPlaceOf(key);
 
 describe("a field declares its key", () => {
   test.each([
@@ -83,6 +83,10 @@ describe("a field says what it demands", () => {
   });
 
   test.each([
+    [
+      "const flag = (on) => z.stringbool().default(on); cleanEnv(process.env, { SHOP_URL: flag(true) })",
+      "optional boolean computed",
+    ],
     [`${ZOD}.partial().parse(process.env)`, "unknown text"],
     ["class Env { @IsUrl() SHOP_URL: string }", "needed text"],
     ["class Env { @IsOptional() @IsInt() SHOP_URL = 1 }", "optional number 1"],
@@ -96,7 +100,7 @@ const SCHEMAS = {
 /** The files that use the field, and whether it may be used elsewhere. */
 function usesIn(files) {
   const keys = keysOf(registryOf(files));
-  const places = keys.placesOf("SHOP_URL");
+  const places = keys.everyPlaceOf("SHOP_URL");
   const users = places.filter(({ parsed }) => parsed).map(({ file }) => file);
   return { users, escapes: places.filter(isField).some((field) => keys.escapeOf(field)) };
 }
@@ -187,4 +191,12 @@ test("a runtime map's entry says which field it feeds", () => {
     ["SHOP_URL", "SHOP_URL", true],
     ["HOST_NAME", "SHOP_HOST", true],
   ]);
+});
+
+test("a field's users are parsed only when they are asked about", () => {
+  const registry = registryOf({ ...SCHEMAS, "b.ts": "import { env } from './env'; env.SHOP_URL" });
+  const facts = vi.spyOn(registry, "facts");
+  keysOf(registry).placesOf("SHOP_URL");
+  expect(facts).not.toHaveBeenCalledWith("b.ts");
+  expect(keysOf(registry).everyPlaceOf("SHOP_URL")).toHaveLength(2);
 });

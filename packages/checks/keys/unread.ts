@@ -40,6 +40,9 @@ function isUnreadSetting(registry: Registry, { key, role }: KeyPlace): boolean {
 function isUnusedField(registry: Registry, field: KeyPlace): boolean {
   return (
     !registry.hasMark(field.file, "test") &&
+    !keysOf(registry)
+      .everyPlaceOf(field.key)
+      .some(({ parsed }) => parsed) &&
     keysOf(registry).escapeOf(field) === undefined &&
     !standingOf(registry, field.key).reads.some(isUse) &&
     !mayBeUsedUnseen(registry, field.key)

@@ -23,7 +23,7 @@ export default {
       throw new InputError("Name one key: livegate explain KEY");
     const registry = await invocation.registry();
     const keys = keysOf(registry);
-    const places = keys.placesOf(key);
+    const places = keys.everyPlaceOf(key);
     const mentions = registry
       .filesWithWord(key)
       .filter((file) => !places.some((place) => place.file === file));

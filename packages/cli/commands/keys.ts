@@ -55,7 +55,7 @@ export default {
           hasDefault,
           default: shown,
           services,
-          places: placesAsJson(registry, index.placesOf(key)),
+          places: placesAsJson(registry, index.everyPlaceOf(key)),
         })),
         unchecked,
       }),

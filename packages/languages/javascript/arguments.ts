@@ -3,10 +3,19 @@ import { isKeyShaped, isVariableName } from "#sources/key-names";
 import { type KeyCollector, nameSpan } from "./collector.js";
 import { elementsOf, ITERATORS, type KeyValue, keyValuesOf } from "./key-values.js";
 import { declaredPath, referenceOf } from "./references.js";
-import { type Call, calleeName, keyName, memberChain, stringOf, unwrap } from "./syntax.js";
+import {
+  type Call,
+  calleeName,
+  defaultOf,
+  keyName,
+  memberChain,
+  stringOf,
+  unwrap,
+} from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
 import type { Callee, KeyArgument, Slot } from "./types.js";
 import { isCopied, isProxyTrap } from "./unseen.js";
+import { whenUnset } from "./unset.js";
 
 // Scope is slow to work out for every argument of every call, so names pick the likely ones.
 const KEY_HOLDER = /[Kk]ey|[Nn]ame|[Ee]nv|[Vv]ar|[Ss]etting|[Ff]lag|^[a-z]$|^#?_*[A-Z]/;
@@ -39,16 +48,18 @@ export function collectArguments(keys: KeyCollector): KeyArgument[] {
     for (const [node, slot] of slotsOf(call)) {
       if (!mayBeKey(node, isLikely) || keys.isValue(node) || keys.isSite(node)) continue;
       callee ??= calleeOf(tree, call.callee, name);
-      for (const value of keyValuesOf(tree, node)) record(value, node, callee, slot);
+      for (const value of keyValuesOf(tree, node)) record(value, node, callee, slot, call);
     }
   }
   return found;
 
-  function record(value: KeyValue, node: Node, callee: Callee, slot: Slot): void {
+  function record(value: KeyValue, node: Node, callee: Callee, slot: Slot, call?: Call): void {
     if (value.kind === "literal") {
       const isKey =
         isKeyShaped(value.key) || (slot.index === 0 && isLowerCaseKey(value.key, callee));
-      if (isKey) found.push({ callee, slot, value: value.key, ...nameSpan(tree, value.node) });
+      const unset = isKey && call && whenUnsetAt(keys, call);
+      if (isKey)
+        found.push({ callee, slot, value: value.key, ...nameSpan(tree, value.node), ...unset });
     } else if (value.kind === "reference") {
       const isLocal = value.reference.path[0]?.includes("@");
       if (isLocal) record({ kind: "unknown" }, node, callee, slot);
@@ -62,6 +73,17 @@ export function collectArguments(keys: KeyCollector): KeyArgument[] {
       else if (!isCopied(tree, node)) found.push({ callee, slot, value: "*", ...tree.span(node) });
     }
   }
+}
+
+/** A `get` takes its default after the key. */
+function whenUnsetAt(keys: KeyCollector, call: Call): Pick<KeyArgument, "whenUnset"> {
+  const [, second] = calleeName(call) === "get" ? call.arguments : [];
+  const fallback = second?.type === "ObjectExpression" ? undefined : second;
+  keys.addValue(fallback);
+  const facts = fallback
+    ? { optional: true as const, default: defaultOf(fallback) }
+    : whenUnset(keys.tree, call);
+  return (facts.optional ?? facts.throws) ? { whenUnset: facts } : {};
 }
 
 function isChained({ callee }: Call): boolean {

@@ -1,5 +1,5 @@
 // A look at a script's text that is far cheaper than parsing it.
-import { wordsInCode } from "#sources/key-names";
+import { keyWordsIn, wordsInCode } from "#sources/key-names";
 import type { Mark, Outline } from "../types.js";
 import { mayTouchEnvironment } from "./env-prefilter.js";
 import { mayHoldGate } from "./gates/prefilter.js";
@@ -15,7 +15,9 @@ const REQUIRED =
 const KEY_ARGUMENT =
   /\(\s*(?:[\w.]+,\s*|\[|\{\s*\w+:\s*)?(?:["'`][A-Z][A-Z\d_]+["'`$]|[A-Z]\w*(?:\.\w+)*\s*[,)]|this\.[#\w]+[,)])/g;
 const OWN_METHOD_WITH_KEY = /\((?:key|name)[,)](?<=\b(?:this|super)\.([\w$]+)\(\w+.)/g;
-const LOOKUP = /nv(?:ironment)?[!?]?\s*(?:\.|\.?\[["'`])(_*[A-Z][A-Z\d_]+)/g;
+const LOOKUP =
+  /(?:nv(?:ironment)?|onfig|ettings)(?:\(\))?[!?]?\s*(?:\.get\(["']|\.|\.?\[["'`])(_*[A-Z][A-Z\d_]+)/g;
+const TAKEN_APART = /\} = \w*(?:[eE]nv|[cC]onfig|[sS]ettings)\b(?<=\{([^{}]{1,2000})\} = \w+)/g;
 const QUOTED_KEY = /[=:]\s*["'`]_*[A-Z][A-Z\d_]+["'`]/g;
 
 const LONG_LINE = 500;
@@ -60,6 +62,8 @@ function namesIn(text: string): string {
   }
   for (const [, name = ""] of text.matchAll(OWN_METHOD_WITH_KEY)) names.add(name);
   for (const [, key = ""] of text.matchAll(LOOKUP)) names.add(key);
+  for (const [, list = ""] of text.matchAll(TAKEN_APART))
+    for (const key of keyWordsIn(list)) names.add(key);
   names.delete("");
   return ` ${[...names].join(" ")} `;
 }

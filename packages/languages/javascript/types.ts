@@ -78,6 +78,8 @@ export interface KeyArgument extends Span {
   slot: Slot;
   /** A key, a name for one, or a family's pattern: `*` if nothing is known of it. */
   value: string | Reference;
+  /** What the caller does if the call gives nothing. */
+  whenUnset?: Pick<Access, "optional" | "default" | "throws">;
 }
 
 /** A key-shaped string or property name that is not, by itself, an env access. */

@@ -7,13 +7,14 @@ import type {
   UnseenRead,
 } from "#languages/javascript/types";
 import type { KeyPlace, Place, Span } from "#sources/facts";
-import { groupBy, remember } from "#support/collections";
+import { remember } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import type { FileFacts } from "#tools/repository";
 import { findSymbol } from "../modules/symbols.js";
 import type { Registry } from "../registry.js";
-import { INJECTED, Schemas } from "./schemas.js";
-import { Wrappers } from "./wrappers.js";
+import { FieldUses } from "./field-uses.js";
+import { Schemas } from "./schemas.js";
+import { CONFIG_SERVICE, Wrappers } from "./wrappers.js";
 
 /** A module-level string that names an env key. The span is that of its value. */
 export interface Constant extends KeyPlace {
@@ -34,8 +35,7 @@ export type UnseenPlace = Place & Pick<UnseenRead, "how">;
 
 export interface Collected {
   unseenReads: UnseenPlace[];
-  /** For each field of a schema that may be used unseen, where that becomes possible. */
-  escapes: ReadonlyMap<KeyPlace, Place>;
+  fieldUses: FieldUses;
   places: KeyPlace[];
   constants: Constant[];
   families: Family[];
@@ -48,13 +48,14 @@ export function collectKeys(registry: Registry): Collected {
 }
 
 class Collection {
-  readonly collected: Collected = {
+  readonly collected: Collected;
+  readonly #found: Omit<Collected, "fieldUses"> = {
     places: [],
     constants: [],
     families: [],
     unseenReads: [],
-    escapes: new Map(),
   };
+  readonly #injected: ReadonlySet<string>;
   readonly #registry: Registry;
   readonly #seen = new Set<object>();
   readonly #isConstantName: (name: string) => boolean;
@@ -62,6 +63,8 @@ class Collection {
   constructor(registry: Registry) {
     this.#registry = registry;
     this.#isConstantName = nameMatcher(registry.config.keys.constantNames);
+    const schemas = new Schemas(registry, (file, reference) => this.#keyThrough(file, reference));
+    this.#injected = new Set(schemas.injected.fields.map(({ place }) => place.key));
     const wrappers = new Wrappers(registry, [
       ...registry.filesMarked("env"),
       ...registry.filesHolding(this.#isConstantName),
@@ -71,14 +74,16 @@ class Collection {
       const places = remember(directPlaces, facts, () =>
         facts.sites.map((site) => ({ ...site, file })),
       );
-      for (const place of places) this.collected.places.push(place);
-      for (const pattern of facts.families) this.collected.families.push({ pattern, file });
+      for (const place of places) this.#found.places.push(place);
+      for (const pattern of facts.families) this.#found.families.push({ pattern, file });
       if (facts.script) this.#addScript(file, facts.script, wrappers);
     }
-    const schemas = new Schemas(registry, registry.filesMarked("env"), (file, reference) =>
-      this.#keyThrough(file, reference),
-    );
-    this.#addSchemas(schemas);
+    const fieldUses = new FieldUses(registry, schemas);
+    const { places } = this.#found;
+    const isNew = ({ file, start }: KeyPlace): boolean =>
+      !places.some((place) => place.start === start && place.file === file);
+    places.push(...schemas.fields.map(({ place }) => place), ...fieldUses.strays().filter(isNew));
+    this.collected = { ...this.#found, fieldUses };
   }
 
   #addScript(file: string, script: ScriptFacts, wrappers: Wrappers): void {
@@ -87,23 +92,32 @@ class Collection {
     for (const use of script.uses) this.#addUse(file, use);
     for (const { from, ...read } of script.unseenReads ?? []) {
       const isOurs = from !== undefined && this.#registry.resolve(file, from) !== undefined;
-      if (!isOurs) this.collected.unseenReads.push({ ...read, file });
+      if (!isOurs) this.#found.unseenReads.push({ ...read, file });
     }
-    for (const argument of script.keyArguments) {
-      const { callee, slot, value } = argument;
+    for (const { callee, slot, value, whenUnset, ...span } of script.keyArguments) {
       const role = wrappers.roleOf(file, callee, slot);
       if (!role) continue;
-      const access = { ...spanOf(argument), role, via: `${callee.text ?? callee.name}()` };
+      const isInjected =
+        callee.reference?.from === CONFIG_SERVICE.from &&
+        typeof value === "string" &&
+        this.#injected.has(value);
+      const access = {
+        ...span,
+        ...(role === "read" && whenUnset),
+        ...(isInjected && { parsed: true as const }),
+        role,
+        via: `${callee.text ?? callee.name}()`,
+      };
       if (typeof value !== "string") this.#addUse(file, { ...access, reference: value });
-      else if (!value.includes("*")) this.collected.places.push({ ...access, key: value, file });
+      else if (!value.includes("*")) this.#found.places.push({ ...access, key: value, file });
       else if (role === "set") continue;
-      else if (value === "*") this.#addComputed(file, argument);
-      else this.collected.families.push({ pattern: value, file });
+      else if (value === "*") this.#addComputed(file, span);
+      else this.#found.families.push({ pattern: value, file });
     }
   }
 
-  #addComputed(file: string, span: Span): void {
-    this.collected.unseenReads.push({ ...spanOf(span), file, how: "computed" });
+  #addComputed(file: string, { start, end, line }: Span): void {
+    this.#found.unseenReads.push({ start, end, line, file, how: "computed" });
   }
 
   #isNamedConstant({ name, key }: StringDeclaration): boolean {
@@ -114,7 +128,7 @@ class Collection {
 
   #addUse(file: string, { reference, ...access }: KeyUse): void {
     const named = this.#keyThrough(file, reference);
-    if (named) this.collected.places.push({ ...access, ...named, file });
+    if (named) this.#found.places.push({ ...access, ...named, file });
     else if (access.role === "read") this.#addComputed(file, access);
   }
 
@@ -129,23 +143,6 @@ class Collection {
     return found && { key: found.declared.key, through: found.declared.name };
   }
 
-  /** A wrapper's read is of the environment itself, but Nest's is of what its schema gave. */
-  #addSchemas({ fields, uses, escapes }: Schemas): void {
-    const { collected } = this;
-    const idOf = ({ file, start }: Place): string => `${start} ${file}`;
-    const unplaced = groupBy(uses, idOf);
-    if (uses.length > 0) {
-      collected.places = collected.places.map((place) => {
-        const [use] = unplaced.get(idOf(place)) ?? [];
-        unplaced.delete(idOf(place));
-        return use?.via === INJECTED ? { ...place, parsed: true } : place;
-      });
-    }
-    collected.places.push(...fields);
-    for (const each of unplaced.values()) collected.places.push(...each);
-    collected.escapes = escapes;
-  }
-
   #addConstant(file: string, declared: StringDeclaration): void {
     if (this.#seen.has(declared)) return;
     this.#seen.add(declared);
@@ -156,11 +153,7 @@ class Collection {
       via: "constant",
       hidden: declared.hidden ?? false,
     };
-    this.collected.constants.push(constant);
-    this.collected.places.push(constant);
+    this.#found.constants.push(constant);
+    this.#found.places.push(constant);
   }
-}
-
-function spanOf({ start, end, line }: Span): Span {
-  return { start, end, line };
 }

@@ -3,6 +3,7 @@ import type { KeyPlace, KeySite, Place } from "#sources/facts";
 import { compareText, groupBy, remember } from "#support/collections";
 import type { Registry } from "../registry.js";
 import { collectKeys, type Constant, type Family, type UnseenPlace } from "./collect.js";
+import type { FieldUses } from "./field-uses.js";
 
 export type { Constant, Family, UnseenPlace };
 
@@ -16,17 +17,17 @@ export class Keys {
   readonly #byFile: Map<string, KeyPlace[]>;
   readonly #constantsByKey: Map<string, Constant[]>;
   readonly #unseenByFile: Map<string, UnseenPlace[]>;
-  readonly #escapes: ReadonlyMap<KeyPlace, Place>;
+  readonly #fieldUses: FieldUses;
   readonly #sorted = new WeakMap<KeyPlace[], KeyPlace[]>();
 
   constructor(registry: Registry) {
-    const { places, constants, families, unseenReads, escapes } = collectKeys(registry);
+    const { places, constants, families, unseenReads, fieldUses } = collectKeys(registry);
     this.#registry = registry;
     this.constants = constants.sort(comparePlaces);
     this.families = families;
     this.unseenReads = unseenReads;
     this.#unseenByFile = groupBy(unseenReads, ({ file }) => file);
-    this.#escapes = escapes;
+    this.#fieldUses = fieldUses;
     this.#byKey = groupBy(places, ({ key }) => key);
     this.#byFile = groupBy(places, ({ file }) => file);
     this.#constantsByKey = groupBy(constants, ({ key }) => key);
@@ -41,7 +42,7 @@ export class Keys {
     return this.#byKey.has(key);
   }
 
-  /** By file, then by position. */
+  /** By file, then by position. Without the uses of a schema's field, which take parsing to find. */
   placesOf(key: string): readonly KeyPlace[] {
     return this.#inOrder(this.#byKey.get(key));
   }
@@ -50,14 +51,24 @@ export class Keys {
     return this.#inOrder(this.#byFile.get(file));
   }
 
+  /** With the uses of its field. The scripts that name the key are parsed. */
+  everyPlaceOf(key: string): readonly KeyPlace[] {
+    return withUses(this.placesOf(key), this.#fieldUses.of(key));
+  }
+
+  /** With the uses of fields. The script is parsed. */
+  everyPlaceIn(file: string): readonly KeyPlace[] {
+    return withUses(this.inFile(file), this.#fieldUses.inFile(file));
+  }
+
   /** Where a script may read keys whose names are written nowhere. */
   unseenReadsIn(file: string): readonly UnseenPlace[] {
     return this.#unseenByFile.get(file) ?? [];
   }
 
-  /** Where a field's parsed object goes on to something that may use any of its fields. */
+  /** Where a field's parsed object goes on to something that may use any of its fields. It is slow. */
   escapeOf(field: KeyPlace): Place | undefined {
-    return this.#escapes.get(field);
+    return this.#fieldUses.escapeOf(field);
   }
 
   constantsOf(key: string): readonly Constant[] {
@@ -68,7 +79,7 @@ export class Keys {
   literalsIn(file: string): KeyLiteral[] {
     const script = this.#registry.facts(file).script;
     if (!script) return [];
-    const taken = new Set(this.inFile(file).map(({ start }) => start));
+    const taken = new Set(this.everyPlaceIn(file).map(({ start }) => start));
     const strings = script.strings.map(({ key, start, end, line }): KeyLiteral => ({
       key,
       start,
@@ -105,6 +116,15 @@ export function isUse({ key, role, feeds }: KeySite): boolean {
 
 function indexKeys(registry: Registry): Keys {
   return new Keys(registry);
+}
+
+/** A call of a wrapper may look like a use too. */
+function withUses(places: readonly KeyPlace[], uses: readonly KeyPlace[]): readonly KeyPlace[] {
+  if (uses.length === 0) return places;
+  const taken = new Set(places.map(({ file, start }) => `${start} ${file}`));
+  return [...places, ...uses.filter(({ file, start }) => !taken.has(`${start} ${file}`))].sort(
+    comparePlaces,
+  );
 }
 
 function comparePlaces(a: KeyPlace, b: KeyPlace): number {

@@ -14,9 +14,10 @@ import { isField, isUse, keysOf, takesFromEnvironment } from "./keys.js";
  * - `needed`: the program does not start without it.
  * - `expected`: some code takes it with no fallback.
  * - `optional`: all code that takes it does without.
+ * - `unknown`: its field has a validator that is not understood.
  * - `unread`: no code is seen to take it.
  */
-export type Need = "needed" | "expected" | "optional" | "unread";
+export type Need = "needed" | "expected" | "optional" | "unknown" | "unread";
 
 export interface KeySummary {
   key: string;
@@ -76,16 +77,16 @@ export function summaryOf(
       ? given.some(({ place: { file, start } }) => file === place.file && start === place.start)
       : isRunBy(registry, only ?? [], place);
   const all = keysOf(registry)
-    .placesOf(key)
+    .everyPlaceOf(key)
     .filter((place) => !only || isOfService(place));
   if (all.length === 0) return undefined;
   const product = all.filter(({ file }) => !registry.hasMark(file, "test"));
   const places = product.length > 0 ? product : all;
   const fields = places.filter(isField);
-  // A schema decides for the runtime map that feeds it.
-  const takers = places.filter(
-    (place) => takesFromEnvironment(place) && (place.feeds !== key || fields.length === 0),
-  );
+  // A schema speaks for all the code that takes its key, unless that code stops without it.
+  const takers = places
+    .filter(takesFromEnvironment)
+    .filter((place) => fields.length === 0 || isField(place) || place.throws);
   const defaults = takers.filter((place) => place.default !== undefined);
   const shown = new Set(defaults.map((place) => harmlessDefault(registry, place)));
   return {
@@ -118,6 +119,7 @@ function isRunBy(registry: Registry, services: readonly ServiceScope[], place: K
 function needOf(takers: readonly KeyPlace[]): Need {
   if (takers.length === 0) return "unread";
   if (takers.some(({ field, throws }) => field?.needed ?? throws === "onLoad")) return "needed";
+  if (takers.some(({ field, optional }) => field && !optional)) return "unknown";
   return takers.every(({ optional, throws }) => optional && !throws) ? "optional" : "expected";
 }
 

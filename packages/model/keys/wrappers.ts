@@ -12,7 +12,11 @@ interface Parameter {
   role: Role;
 }
 
-const CONFIG_SERVICE = { from: "@nestjs/config", methods: ["get", "getOrThrow"] };
+export const CONFIG_SERVICE = {
+  from: "@nestjs/config",
+  name: "ConfigService",
+  methods: ["get", "getOrThrow"],
+};
 
 export class Wrappers {
   readonly #search: UserSearch;
@@ -30,7 +34,7 @@ export class Wrappers {
     for (const name of writers) this.#configured.set(name, "set");
     for (const name of this.#configured.keys()) this.#search.addDeclaration(name);
     for (const name of CONFIG_SERVICE.methods) this.#search.names.add(name);
-    this.#search.addUsers("ConfigService");
+    this.#search.addUsers(CONFIG_SERVICE.name);
     this.#search.run((file, { wrappers }) =>
       wrappers.map((wrapper) => () => this.#learn(file, wrapper)),
     );

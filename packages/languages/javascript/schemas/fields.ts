@@ -1,7 +1,8 @@
 // What one field's validator demands of a variable, and what it makes of its text.
 import type { Field, KeySite } from "#sources/facts";
+import { returnedBy } from "../env-objects.js";
 import { referenceOf } from "../references.js";
-import { valueBehind } from "../scope.js";
+import { bindingOf, functionOf, valueBehind } from "../scope.js";
 import {
   defaultOf,
   isFunction,
@@ -70,6 +71,9 @@ function stepsOf(tree: ScriptTree, expression: Node, depth: number): Step[] {
   const node = unwrap(expression);
   if (depth > MAX_DEPTH) return [{ name: "?", given: [] }];
   if (node.type === "CallExpression") {
+    const helper = functionOf(bindingOf(tree, node.callee));
+    const [made, ...others] = helper ? returnedBy(tree, helper) : [];
+    if (made && others.length === 0) return follow(made);
     const steps = follow(node.callee);
     const name = steps.at(-1)?.name ?? "";
     const [first, second] = node.arguments;
