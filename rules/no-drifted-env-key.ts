@@ -12,11 +12,15 @@ export default createRule({
     schema: [],
     messages: {
       neverRead:
-        "Nothing reads {{key}}, but {{twin}} is {{where}}. {{cure}}, or list {{key}} under keys.external if something else reads it.",
+        "{{key}} has no effect: no code that gets it reads it, but {{twin}} is {{where}}. {{cure}}, or list {{key}} under keys.external if something else reads it.",
       neverSet:
-        "Nothing sets {{key}}, but {{twin}} is {{where}}. {{cure}}, or list {{key}} under keys.external if something else sets it.",
+        "Nothing sets {{key}} for this code, so the setting never arrives: {{twin}} is {{where}}. {{cure}}, or list {{key}} under keys.external if something else sets it.",
+      staleField:
+        "Nothing sets or uses {{key}}, and the schema lacks {{twin}}, which is {{where}} and so goes unchecked or is dropped. {{cure}}.",
+      misfedField:
+        "The field {{twin}}, {{where}}, is filled from {{key}}, so setting {{twin}} has no effect. {{cure}}.",
       lookalike:
-        "{{key}} is no key that the project uses, but {{twin}} is {{where}}. {{cure}} if that is what is meant.",
+        "{{key}} looks like a misspelling of the env key {{twin}}, {{where}}, and would not reach its reader. {{cure}} if that is what is meant.",
       tokenRun:
         "{{key}} shares a run of words with {{twin}}, {{where}}. {{cure}} if that is what is meant.",
       useConstant: "Use {{constant}} (not automatic: the key becomes {{twin}}).",

@@ -2,8 +2,9 @@
 // another language, or a folder with a Dockerfile and sources of its own. It is known by its folder.
 import { isNamedDockerfile } from "#formats/dockerfile";
 import { reachedFrom } from "#support/collections";
-import { baseName, folderOf, foldersUpFrom } from "#support/paths";
+import { baseName, fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
 import { allPackages, dependenciesOf, packagesNamed } from "#tools/npm/packages";
+import { aliasedPlaces, tsconfigFor } from "#tools/typescript/tsconfig";
 import type { Registry } from "./registry.js";
 
 const MANIFEST =
@@ -14,7 +15,11 @@ export function unitOf(registry: Registry, file: string): string {
   return foldersUpFrom(folderOf(file)).find((folder) => units.has(folder)) ?? "";
 }
 
-/** A unit, and the units that its manifest depends on, directly or not. */
+export function unitsWithin(registry: Registry, folder: string): string[] {
+  return [...registry.saved.memo(findUnits)].filter((unit) => isWithin(folder, unit));
+}
+
+/** A unit, and the units that its manifest depends on or its path aliases lead to, directly or not. */
 export function unitsUsedBy(registry: Registry, unit: string): ReadonlySet<string> {
   return registry.saved.memo(findUsed, unit);
 }
@@ -32,10 +37,17 @@ function findUnits(registry: Registry): Set<string> {
 }
 
 function findUsed(registry: Registry, unit: string): Set<string> {
-  return reachedFrom([unit], (folder) =>
-    allPackages(registry)
-      .filter((each) => each.folder === folder)
-      .flatMap(dependenciesOf)
-      .flatMap((name) => packagesNamed(registry, name).map((each) => each.folder)),
-  );
+  return reachedFrom([unit], (folder) => registry.memo(findUsedDirectly, folder));
+}
+
+function findUsedDirectly(registry: Registry, unit: string): string[] {
+  const packages = allPackages(registry)
+    .filter(({ folder }) => folder === unit)
+    .flatMap(dependenciesOf)
+    .flatMap((name) => packagesNamed(registry, name));
+  const aliased = aliasedPlaces(tsconfigFor(registry, fileIn(unit, "-"))).flatMap((place) => [
+    unitOf(registry, fileIn(place, "-")),
+    ...unitsWithin(registry, place),
+  ]);
+  return [...packages.map(({ folder }) => folder), ...aliased];
 }

@@ -65,6 +65,8 @@ export interface KeySite extends Span, Assignment {
   parsed?: true;
   /** A read that only hands the value to this field of a schema. */
   feeds?: string;
+  /** The field gets something that is made from the value, as by a comparison or a template. */
+  isDerived?: true;
 }
 
 /** What any reader says of a file. */

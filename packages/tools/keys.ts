@@ -1,8 +1,11 @@
 // What tools, platforms and libraries outside the repository do with env keys.
+import { isCommonWord, wordsOf } from "#sources/key-words";
 import { nameMatcher } from "#support/globs";
 import { lazy } from "#support/lazy";
 import { memoizeByText } from "#support/memoize";
 import { TOOLS } from "./all.js";
+import { installedFor } from "./frameworks/setup.js";
+import { packagesNamed } from "./npm/packages.js";
 import type { Repository } from "./repository.js";
 import type { Tool } from "./types.js";
 
@@ -64,4 +67,23 @@ export function isHostFact(key: string): boolean {
 /** The prefix, such as `VITE_`, for which a bundler writes this key's value into the bundle. */
 export function publicPrefixOf(key: string): string | undefined {
   return publicPrefixes().find((prefix) => key.startsWith(prefix));
+}
+
+export function withoutPublicPrefix(key: string): string {
+  return key.slice(publicPrefixOf(key)?.length);
+}
+
+/** The dependency whose name a key starts with. Many libraries read such keys by themselves. */
+export function dependencyNamedBy(
+  repository: Repository,
+  folder: string,
+  key: string,
+): string | undefined {
+  const [first = ""] = wordsOf(key);
+  if (isCommonWord(first)) return undefined;
+  return [...installedFor(repository, folder)].find(
+    (name) =>
+      /[a-z\d]+/.exec(name)?.[0] === first.toLowerCase() &&
+      packagesNamed(repository, name).length === 0,
+  );
 }

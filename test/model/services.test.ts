@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { Project } from "#model/registry/project";
-import { receiversOf } from "#model/services/receivers-of";
+import { reachOf } from "#model/keys/reach";
 import { servicesIn, suppliesOf } from "#model/services/services";
-import { createProject } from "../support/project.js";
 import { registryOf } from "../support/registry.js";
+
+const imageOf = ({ code }) => (code?.kind === "foreign" ? code.name : code ? "ours" : []);
 
 function project(fixture: string) {
   const registry = registryOf(fixture.replaceAll("§", "$"));
@@ -19,7 +19,7 @@ function project(fixture: string) {
     images: (key: string) =>
       places
         .filter((place) => place.key === key)
-        .flatMap((place) => receiversOf(registry, place).map(({ image }) => image ?? "ours")),
+        .flatMap((place) => [...new Set(reachOf(registry, place).processes().flatMap(imageOf))]),
   };
 }
 
@@ -338,22 +338,10 @@ test("CI services, actions and docker run are receivers too", () => {
     FOR_CACHE=1
   `);
   expect(["FOR_JOB", "FOR_SERVICE", "FOR_ACTION", "FOR_OURS", "FOR_CACHE"].map(images)).toEqual([
-    [],
+    ["maker/tool"],
     ["mysql"],
     ["maker/tool"],
     ["ours"],
     ["redis"],
   ]);
-});
-
-test("receivers outlast typing in a script, but follow unsaved deployment files", () => {
-  const compose = (image: string) => `services: { db: { environment: [A_B], image: ${image} } }`;
-  const opened = new Project(createProject({ "compose.yaml": compose("mysql"), "a.ts": "" }).root, {
-    cache: false,
-  });
-  const place = { file: "compose.yaml", start: compose("").indexOf("A_B") };
-  const whileTyping = (file: string, text: string) =>
-    receiversOf(opened.withTexts(new Map([[file, text]])), place);
-  expect(whileTyping("a.ts", "let a;")).toBe(receiversOf(opened.registry, place));
-  expect(whileTyping("compose.yaml", compose("redis"))).toMatchObject([{ image: "redis" }]);
 });

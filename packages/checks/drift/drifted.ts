@@ -1,74 +1,94 @@
-import { keysOf } from "#model/keys/keys";
+import { isField, keysOf } from "#model/keys/keys";
+import { usageOf } from "#model/keys/usage";
 import type { Registry } from "#model/registry";
-import { at } from "#sources/facts";
-import type { Offsets } from "#support/offsets";
+import { at, type KeyPlace } from "#sources/facts";
+import { externalEntryFor } from "../exceptions/tables.js";
 import { type Check, type Finding, ROLE_VERBS } from "../types.js";
-import { tokenRunsIn } from "./token-run.js";
-import { type Drift, externalEntryFor, verdictOn } from "./verdict.js";
+import { judgeFeed, judgeField } from "./fields.js";
+import { judgeGiven } from "./given.js";
+import { judgeRead } from "./read.js";
+import { misspeltStringsIn, type SuspectString, tokenRunsIn } from "./strings.js";
+import { type Drift, driftOf, type Verdict } from "./verdict.js";
 
-export interface DriftFinding extends Finding<"neverRead" | "neverSet" | "lookalike" | "tokenRun"> {
+export interface DriftFinding extends Finding<Drift["kind"] | "lookalike" | "tokenRun"> {
   key: string;
   /** The right key. */
   twin: string;
 }
-
-const MESSAGE_IDS = { set: "neverRead", read: "neverSet", literal: "lookalike" } as const;
 
 export const findDriftedKeys: Check<DriftFinding> = (registry, file) =>
   driftsIn(registry, file).filter(({ key }) => !externalEntryFor(registry, key));
 
 /** With those that `keys.external` excuses. */
 export function driftsIn(registry: Registry, file: string): DriftFinding[] {
-  if (!registry.hasMark(file, "script") && !registry.hasMark(file, "format")) return [];
-  const keys = keysOf(registry);
+  const isScript = registry.hasMark(file, "script");
+  if (!isScript && !registry.hasMark(file, "format")) return [];
   const found = new Map<number, DriftFinding>();
-  const add = ({ key, start, end }: Offsets & { key: string }): void => {
-    const { drift } = verdictOn(registry, key);
-    if (drift) found.set(start, findingOf(registry, file, { key, start, end }, drift));
+  const add = (messageId: DriftFinding["messageId"], suspect: SuspectString): void => {
+    if (!found.has(suspect.start))
+      found.set(suspect.start, findingOf(registry, file, messageId, suspect));
   };
-  for (const place of keys.inFile(file)) if (place.through === undefined) add(place);
-  const hasLookalike =
-    registry.hasMark(file, "script") &&
-    registry.words(file).some((word) => !keys.has(word) && verdictOn(registry, word).drift);
-  if (hasLookalike)
-    keys
-      .literalsIn(file)
-      .filter(({ key, kind }) => kind !== "type" && !keys.has(key))
-      .forEach(add);
-
-  for (const { text, constant, ...span } of tokenRunsIn(registry, file)) {
-    const finding = findingOf(
-      registry,
-      file,
-      { ...span, key: text },
-      { side: "literal", twin: constant.key, twinPlace: constant, evidence: "" },
-    );
-    if (!found.has(span.start)) found.set(span.start, { ...finding, messageId: "tokenRun" });
+  for (const place of keysOf(registry).inFile(file)) {
+    const drift = place.through === undefined && driftOf(verdictAt(registry, place));
+    if (drift) add(drift.kind, { ...place, twin: drift.twin });
+  }
+  if (isScript) {
+    for (const suspect of misspeltStringsIn(registry, file)) add("lookalike", suspect);
+    for (const suspect of tokenRunsIn(registry, file)) add("tokenRun", suspect);
   }
   return [...found.values()];
+}
+
+export function verdictAt(registry: Registry, place: KeyPlace): Verdict {
+  const { reads, gives, declarations } = usageOf(registry, place.key);
+  if (isField(place)) return judgeField(registry, place);
+  if (place.feeds === place.key) {
+    const field = declarations.find(isField);
+    return field && judgeField(registry, field);
+  }
+  if (reads.includes(place))
+    return (
+      (place.feeds === undefined ? undefined : judgeFeed(registry, place)) ??
+      judgeRead(registry, place)
+    );
+  if (place.via !== "constant" && place.role !== "read") return judgeGiven(registry, place);
+  // A constant, or a test's read that puts the key back, is as wrong as the line that sets it.
+  const setter = gives.find(({ file, through }) =>
+    place.role === "read" ? file === place.file : through,
+  );
+  return setter && judgeGiven(registry, setter);
+}
+
+export function hasDrifted(registry: Registry, key: string): boolean {
+  return keysOf(registry)
+    .placesOf(key)
+    .some((place) => driftOf(verdictAt(registry, place)));
 }
 
 function findingOf(
   registry: Registry,
   file: string,
-  site: Offsets & { key: string },
-  { side, twin, twinPlace }: Drift,
+  messageId: DriftFinding["messageId"],
+  { key, start, end, twin }: SuspectString,
 ): DriftFinding {
-  const constant = keysOf(registry).constantsOf(twin)[0];
-  const verb = ROLE_VERBS[twinPlace.role];
+  const keys = keysOf(registry);
+  const [constant] = keys.constantsOf(twin.key);
+  const place = constant ?? twin;
+  const verb = ROLE_VERBS[place.role];
   return {
-    ...site,
-    twin,
-    messageId: MESSAGE_IDS[side],
+    key,
+    start,
+    end,
+    twin: twin.key,
+    messageId,
     data: {
-      key: site.key,
-      twin,
-      where: `${verb}${constant ? ` as ${constant.name}` : ""} at ${at(twinPlace)}`,
-      cure: constant && registry.hasMark(file, "script") ? `Use ${constant.name}` : `Write ${twin}`,
+      key,
+      twin: twin.key,
+      where: `${verb}${constant ? ` as ${constant.name}` : ""} at ${at(place)}`,
+      cure:
+        constant && registry.hasMark(file, "script") ? `Use ${constant.name}` : `Write ${twin.key}`,
     },
-    related: [{ ...twinPlace, label: `${twin} is ${verb} here` }],
-    otherFiles: keysOf(registry)
-      .placesOf(twin)
-      .map((place) => place.file),
+    related: [{ ...place, label: `${twin.key} is ${verb} here` }],
+    otherFiles: keys.placesOf(twin.key).map((each) => each.file),
   };
 }

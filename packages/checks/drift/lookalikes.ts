@@ -1,8 +1,14 @@
 // Finds the keys that may resemble a name without comparing it with all of them.
 import { keysOf } from "#model/keys/keys";
 import type { Registry } from "#model/registry";
-import { append } from "#support/collections";
-import { wordsOf } from "./resemblance.js";
+import { append, compareText } from "#support/collections";
+import { distanceOf, type Resemblance, resemblanceOf } from "./resemblance.js";
+
+export interface Lookalike {
+  twin: string;
+  resemblance: Resemblance;
+}
+import { wordsOf } from "#sources/key-words";
 
 /** So many keys that differ in one word are a family of settings, not slips of each other. */
 const MAX_FAMILY = 200;
@@ -51,11 +57,23 @@ function signaturesOf(name: string): string[] {
   return signatures;
 }
 
-export function lookalikesOf(registry: Registry, name: string): string[] {
+/** The project's keys that resemble a name, closest first. */
+export function lookalikesOf(registry: Registry, name: string): readonly Lookalike[] {
+  return registry.memo(findLookalikes, name);
+}
+
+function findLookalikes(registry: Registry, name: string): Lookalike[] {
   const keys = keysOf(registry);
   const found = registry.saved.memo(indexSaved).of(name);
   for (const key of registry.memo(indexUnsaved).of(name)) found.add(key);
-  return [...found].filter((key) => key !== name && keys.has(key));
+  return [...found]
+    .flatMap((twin) => {
+      const resemblance = twin !== name && keys.has(twin) && resemblanceOf(name, twin);
+      return resemblance
+        ? { twin, resemblance, distance: distanceOf(resemblance, name, twin) }
+        : [];
+    })
+    .sort((a, b) => a.distance - b.distance || compareText(a.twin, b.twin));
 }
 
 function indexSaved(saved: Registry): Lookalikes {

@@ -1,4 +1,5 @@
 // When two different words are one word, mistyped or shortened.
+import { editDistance } from "#support/nearest";
 
 export type WordSlip = "typo" | "plural" | "abbreviation";
 
@@ -76,26 +77,4 @@ function isAbbreviation(short: string, long: string): boolean {
     /^[A-Z][B-DF-HJ-NP-TV-Z]+$/.test(short) &&
     new RegExp(`^${short.split("").join(".*")}S?$|^${short.split("").join(".*")}.{0,3}$`).test(long)
   );
-}
-
-/** Counts two neighbours that change places as one edit, which the Levenshtein libraries do not. */
-export function editDistance(a: string, b: string): number {
-  let [twoBack, previous] = [
-    [] as number[],
-    Array.from({ length: b.length + 1 }, (_, index) => index),
-  ];
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      const isSwap = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
-      row[j] = Math.min(
-        (previous[j] ?? 0) + 1,
-        (row[j - 1] ?? 0) + 1,
-        (previous[j - 1] ?? 0) + Number(a[i - 1] !== b[j - 1]),
-        isSwap ? (twoBack[j - 2] ?? Infinity) + 1 : Infinity,
-      );
-    }
-    [twoBack, previous] = [previous, row];
-  }
-  return previous[b.length] ?? 0;
 }

@@ -1,5 +1,6 @@
 import { settingName } from "#config/tree";
 import type { Config, Exception, ParityGroup } from "#config/types";
+import type { Registry } from "#model/registry";
 import { nameMatcher } from "#support/globs";
 
 export type DifferenceKind = "keys" | "services";
@@ -55,4 +56,12 @@ export function entryFinder(
   return (names) =>
     names.map((name) => exact.get(name)).find(Boolean) ??
     patterns.find(({ matches }) => names.some(matches))?.entry;
+}
+
+export function externalEntryFor(registry: Registry, key: string): Exception | undefined {
+  return registry.memo(externalFinder)([key]);
+}
+
+function externalFinder({ config }: Registry): ReturnType<typeof entryFinder> {
+  return entryFinder(config.keys.external);
 }

@@ -9,7 +9,7 @@ import type { Registry } from "#model/registry";
 import type { Place } from "#sources/facts";
 import { type Given, isGiven, opened, type Supply, withSettings } from "#tools/environment";
 import { isHostFact, knownKey } from "#tools/keys";
-import { resemblanceOf } from "../drift/resemblance.js";
+import { isSlip, resemblanceOf } from "../drift/resemblance.js";
 import type { ShutRun } from "./dormant.js";
 
 const OFF = /^(?:0|false|no|off|none|disabled)?$/i;
@@ -109,7 +109,7 @@ function givenByOtherName(registry: Registry, run: Process, key: string): Mishap
   for (const name of names) {
     const given = lineage.flatMap(({ environment }) => environment(name)).find(isGiven);
     const isAlike =
-      given && (given.from === key || resemblanceOf(name, key, true)?.kind === "slip");
+      given && (given.from === key || isSlip(resemblanceOf(name, key)));
     if (isAlike && !keys.placesOf(name).some(takesFromEnvironment))
       return { kind: "otherName", key, given: given.place, name };
   }

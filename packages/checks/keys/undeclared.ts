@@ -1,8 +1,9 @@
 import { keysOf } from "#model/keys/keys";
+import { usageOf, wildcardOf } from "#model/keys/usage";
 import type { Registry } from "#model/registry";
 import { knownKey } from "#tools/keys";
-import { standingOf, wildcardOf } from "../drift/standing.js";
-import { externalEntryFor, verdictOn } from "../drift/verdict.js";
+import { hasDrifted } from "../drift/drifted.js";
+import { externalEntryFor } from "../exceptions/tables.js";
 import type { Check, Finding } from "../types.js";
 
 export const findUndeclaredKeys: Check<Finding<"undeclared">> = (registry, file) =>
@@ -14,13 +15,13 @@ export const findUndeclaredKeys: Check<Finding<"undeclared">> = (registry, file)
       ({ key }) =>
         isUndeclared(registry, key) &&
         !externalEntryFor(registry, key) &&
-        !verdictOn(registry, key).drift,
+        !hasDrifted(registry, key),
     )
     .map(({ key, start, end }) => ({ key, start, end, messageId: "undeclared", data: { key } }));
 
 /** A constant only names a key. It does not say that anyone is meant to set it. */
 export function isUndeclared(registry: Registry, key: string): boolean {
-  const { reads, gives, listings, declarations } = standingOf(registry, key);
+  const { reads, gives, listings, declarations } = usageOf(registry, key);
   const isOnlyRead = reads.length > 0 && gives.length + listings.length === 0;
   return (
     isOnlyRead &&

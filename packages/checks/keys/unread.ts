@@ -1,9 +1,11 @@
 import { isField, isUse, keysOf } from "#model/keys/keys";
+import { otherReaderOf } from "#model/keys/other-readers";
+import { familiesOf, mentionOf, usageOf } from "#model/keys/usage";
 import type { Registry } from "#model/registry";
 import type { KeyPlace } from "#sources/facts";
-import { outsideUse } from "../drift/innocence.js";
-import { mentionOf, standingOf } from "../drift/standing.js";
-import { externalEntryFor, verdictOn } from "../drift/verdict.js";
+import { knownKey } from "#tools/keys";
+import { hasDrifted } from "../drift/drifted.js";
+import { externalEntryFor } from "../exceptions/tables.js";
 import type { Check, Finding } from "../types.js";
 
 export const findUnreadKeys: Check<Finding<"unread" | "unusedField">> = (registry, file) =>
@@ -11,7 +13,7 @@ export const findUnreadKeys: Check<Finding<"unread" | "unusedField">> = (registr
     .inFile(file)
     .filter((place) => isIdle(registry, place))
     // A drifted key has its own finding, which says more.
-    .filter(({ key }) => !externalEntryFor(registry, key) && !verdictOn(registry, key).drift)
+    .filter(({ key }) => !externalEntryFor(registry, key) && !hasDrifted(registry, key))
     .map(({ key, start, end, field }) => ({
       key,
       start,
@@ -33,8 +35,11 @@ function isIdle(registry: Registry, place: KeyPlace): boolean {
 
 /** While a schema has the key, its field is reported: removing the setting first may stop the program. */
 function isUnreadSetting(registry: Registry, { key, role }: KeyPlace): boolean {
+  const { reads, declarations } = usageOf(registry, key);
   const isGiven = role === "set" || role === "supply";
-  return isGiven && standingOf(registry, key).reads.length === 0 && !mayBeUsedUnseen(registry, key);
+  return (
+    isGiven && reads.length === 0 && !declarations.some(isField) && !mayBeUsedUnseen(registry, key)
+  );
 }
 
 function isUnusedField(registry: Registry, field: KeyPlace): boolean {
@@ -44,12 +49,17 @@ function isUnusedField(registry: Registry, field: KeyPlace): boolean {
       .everyPlaceOf(field.key)
       .some(({ parsed }) => parsed) &&
     keysOf(registry).escapeOf(field) === undefined &&
-    !standingOf(registry, field.key).reads.some(isUse) &&
+    !usageOf(registry, field.key).reads.some(isUse) &&
     !mayBeUsedUnseen(registry, field.key)
   );
 }
 
 function mayBeUsedUnseen(registry: Registry, key: string): boolean {
-  const standing = { ...standingOf(registry, key), reads: [] };
-  return outsideUse(registry, standing) !== undefined || mentionOf(registry, key) !== undefined;
+  const isRead = (place: KeyPlace): boolean => otherReaderOf(registry, place) !== undefined;
+  return (
+    knownKey(key) !== undefined ||
+    familiesOf(registry, key).length > 0 ||
+    mentionOf(registry, key) !== undefined ||
+    usageOf(registry, key).gives.some(isRead)
+  );
 }

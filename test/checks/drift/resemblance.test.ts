@@ -16,8 +16,6 @@ const PAIRS = [
   ["SHOP_CFG_DIR", "SHOP_CONFIG_DIR", "abbreviation"],
   ["DB_NAME", "DATABASE_NAME", "abbreviation"],
   ["URL_SHOP_API", "SHOP_API_URL", "word order"],
-  ["SHOP_URL_2", "SHOP_URL", "number"],
-  ["SHOP_V2_URL", "SHOP_V3_URL", "number"],
   ["SHOP_POOL_MIN", "SHOP_POOL_MAX", "words"],
   ["SHOP_HOST", "SHOP_PORT", "words"],
   ["SHOP_HTTP_URL", "SHOP_HTTPS_URL", "words"],
@@ -26,17 +24,22 @@ const PAIRS = [
   ["NEXT_PUBLIC_SHOP_URL", "SHOP_URL", "words"],
 ];
 
-test.each([...PAIRS, ["SHOP_A_B_URL", "SHOP_URL", undefined], ["HOST", "PORT", undefined]])(
-  "%s and %s: %s",
-  (a, b, expected) => {
-    for (const found of [resemblanceOf(a, b), resemblanceOf(b, a)]) {
-      expect(found?.slip ?? found?.kind).toBe(expected);
-    }
-  },
-);
+test.each([
+  ...PAIRS,
+  ["SHOP_A_B_URL", "SHOP_URL", undefined],
+  ["HOST", "PORT", undefined],
+  ["SHOP_URL_2", "SHOP_URL", undefined],
+  ["SHOP_V2_URL", "SHOP_V3_URL", undefined],
+])("%s and %s: %s", (a, b, expected) => {
+  for (const found of [resemblanceOf(a, b), resemblanceOf(b, a)]) {
+    expect(typeof found === "object" ? "words" : found).toBe(expected);
+  }
+});
 
 test("the index finds every pair that resembles", () => {
   const registry = registryOf({ "a.ts": PAIRS.map(([, twin]) => `process.env.${twin};`).join("") });
-  const missed = PAIRS.filter(([key, twin]) => !lookalikesOf(registry, key).includes(twin));
+  const missed = PAIRS.filter(
+    ([key, twin]) => !lookalikesOf(registry, key).some((each) => each.twin === twin),
+  );
   expect(missed).toEqual([]);
 });

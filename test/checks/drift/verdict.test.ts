@@ -1,13 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { findDriftedKeys } from "#checks/drift/drifted";
+import { explainDrift, keysNear } from "#checks/drift/explain";
 import { externalEntriesInUse } from "#checks/drift/external";
-import { explainKey } from "#checks/explain";
-import { findingsOf, registryOf } from "../../support/registry.js";
+import { registryOf } from "../../support/registry.js";
+import { driftIn, example, reads } from "./support.js";
 
-const reads = (...keys) => keys.map((key) => `use(process.env.${key});`).join("\n");
-const example = (...keys) => keys.map((key) => `${key}=`).join("\n");
-const driftIn = (files) =>
-  findingsOf(findDriftedKeys, files).map(({ file, text, twin }) => `${file} ${text} > ${twin}`);
 const compose = (image, key) =>
   `services:\n  a:\n    image: ${image}\n    environment:\n      ${key}: x\n`;
 
@@ -32,7 +28,8 @@ describe("a key that is given and never read", () => {
     ["LEDGER_URL", "CACHE_URL"],
     ["LEDGER_SYNC_URL", "LEDGER_SYNC_DELAY"],
     ["VERSION", "LEDGER_VERSION"],
-    ["MY_LEDGER_TOKEN", "LEDGER_TOKEN"],
+    ["LEDGER_SOURCE_SHARD_HOST", "LEDGER_TARGET_SHARD_HOST"],
+    ["LEDGER_SYNC_URL_2", "LEDGER_SYNC_URL"],
   ])("%s is another setting than %s", (given, read) => {
     expect(driftIn({ ".env.example": example(given), "a.ts": reads(read) })).toEqual([]);
   });
@@ -87,14 +84,49 @@ test("a read that has a default is a setting of its own, and a bare one has drif
   ]);
 });
 
-test("a bare string that several files use is data, unless it is mistyped", () => {
-  const twice = (word) => ({
-    "a.ts": reads("LEDGER_SOURCES"),
-    "b.ts": `f("${word}")`,
-    "c.ts": `f("${word}")`,
+describe("a bare string", () => {
+  const constant = { "a.ts": 'export const SOURCES_ENV = "LEDGER_SOURCES";' };
+
+  test("counts only as a slip of a constant's key, or a typo of a tool's", () => {
+    expect(driftIn({ ...constant, "b.ts": 'f("LEDGER_SOUCRES")' })).toHaveLength(1);
+    expect(driftIn({ ...constant, "b.ts": 'f("SAMPLE_LEDGER_SOURCES")' })).toEqual([]);
+    expect(driftIn({ "a.ts": reads("LEDGER_SOURCES"), "b.ts": 'f("LEDGER_SOUCRES")' })).toEqual([]);
+    expect(driftIn({ "a.ts": reads("AWS_REGION"), "b.ts": 'f("AWS_REGOIN")' })).toHaveLength(1);
   });
-  expect(driftIn(twice("LEDGER_SOURCE"))).toEqual([]);
-  expect(driftIn(twice("LEDGER_SOUCRES"))).toHaveLength(2);
+
+  test.each([
+    'enum Part { One = "LEDGER_SOURCE" }',
+    'f({ code: "LEDGER_SOURCE" })',
+    'f({ LEDGER_SOURCE: "LEDGER_SOURCE" })',
+    'throw new AppError("LEDGER_SOURCE")',
+    'if (result.status === "LEDGER_SOURCE") f()',
+    'switch (x) { case "LEDGER_SOURCE": }',
+    "export const ErrorCodes = { LEDGER_SOURCE: 1 } as const",
+  ])("is no key in %s", (code) => {
+    expect(driftIn({ ...constant, "b.ts": code })).toEqual([]);
+  });
+});
+
+test("a wrong read is reported in every file that it was copied to", () => {
+  const files = { ".env.example": example("LEDGER_SYNC_URL"), "a.ts": reads("LEDGER_SYNC_URL") };
+  expect(
+    driftIn({ ...files, "b.ts": reads("LEDGER_URL"), "c.ts": reads("LEDGER_URL") }),
+  ).toHaveLength(2);
+});
+
+test("code that sets a key with another word in it does so for some library", () => {
+  const setting = (key) => ({
+    "a.ts": reads("LEDGER_SYNC_URL"),
+    "b.ts": `process.env.${key} = url;`,
+  });
+  expect(driftIn(setting("SYNC_URL"))).toEqual([]);
+  expect(driftIn(setting("LEDGER_URL_SYNC"))).toHaveLength(1);
+});
+
+test("an unknown name is led to the keys that it may mean", () => {
+  const registry = registryOf({ "a.ts": reads("MAIL_PWD", "MAIL_PORT", "MAIL_HOST") });
+  expect(keysNear(registry, "MAIL_PASSWORD")).toEqual(["MAIL_PWD"]);
+  expect(keysNear(registry, "UNRELATED_THING_ENTIRELY")).toEqual([]);
 });
 
 test("a typo beside the schema that has the key is no fallback, but another spelling may be", () => {
@@ -156,10 +188,14 @@ describe("an innocent explanation is given for", () => {
       "Node.js reads",
     ],
     [
-      "another maker's image",
+      "an image from elsewhere",
       "LEDGER_SYNC_URI",
-      { ...twin, "compose.yaml": compose("vendor/tool:1", "LEDGER_SYNC_URI") },
-      "another maker's vendor/tool",
+      {
+        ...twin,
+        ".env": example("LEDGER_SYNC_URI"),
+        "compose.yaml": "services: { a: { image: vendor/tool, env_file: .env } }",
+      },
+      "it goes to vendor/tool",
     ],
     [
       "a computed key",
@@ -180,12 +216,6 @@ describe("an innocent explanation is given for", () => {
       "a copy of the other",
     ],
     [
-      "a number",
-      "LEDGER_SYNC_URL_2",
-      { ...twin, ".env": example("LEDGER_SYNC_URL_2") },
-      "differ in a number",
-    ],
-    [
       "another language",
       "LEDGER_SYNC_URI",
       { ...twin, ".env": example("LEDGER_SYNC_URI"), "main.go": 'os.Getenv("LEDGER_SYNC_URI")' },
@@ -201,7 +231,7 @@ describe("an innocent explanation is given for", () => {
       "a documented read",
       "LEDGER_SYNC_URI",
       { ...supplied, "b.ts": reads("LEDGER_SYNC_URI"), "README.md": "`LEDGER_SYNC_URI`" },
-      "README.md documents it",
+      "README.md names it",
     ],
     [
       "a fallback",
@@ -226,7 +256,7 @@ describe("an innocent explanation is given for", () => {
     ],
   ])("%s", (_name, key, files, reason) => {
     expect(driftIn(files)).toEqual([]);
-    expect(explainKey(registryOf(files), key)[0]).toContain(reason);
+    expect(explainDrift(registryOf(files), key)[0]).toContain(reason);
   });
 
   test("no image that has the project's name", () => {

@@ -1,6 +1,6 @@
 // Finds a script's schemas, and the calls that check the environment with one: zod, valibot and
 // their like, t3-env, envalid, Joi, convict, class-validator, Nest and AdonisJS.
-import { contains } from "#support/offsets";
+import { contains, type Offsets } from "#support/offsets";
 import type { KeyCollector } from "../collector.js";
 import { environmentOf } from "../environment.js";
 import { declaredPath, isModuleLevel, referenceOf } from "../references.js";
@@ -135,7 +135,10 @@ function feed(keys: KeyCollector, entry: Property): string | undefined {
   const reads = [...keys.sites, ...keys.uses].filter(
     (site) => site.role === "read" && contains(entry.value, site),
   );
-  for (const read of reads) read.feeds = field;
+  for (const read of reads) {
+    read.feeds = field;
+    if (!isHandedOver(entry.value, read)) read.isDerived = true;
+  }
   keys.take(entry.key);
   const isOther = (read: (typeof reads)[number]): boolean => "key" in read && read.key !== field;
   return reads.length > 0 && reads.every(isOther) ? field : undefined;
@@ -212,4 +215,16 @@ function wholeChain(call: Node): Node {
 function outermostObject(object: Node): Node {
   const holder = withWrappers(object).parent;
   return holder?.type === "Property" && holder.parent ? outermostObject(holder.parent) : object;
+}
+
+/** Whether a value is the variable itself, at most with a default or as a number. */
+function isHandedOver(value: Node, read: Offsets): boolean {
+  const node = unwrap(value);
+  if (node.type === "LogicalExpression")
+    return node.operator !== "&&" && isHandedOver(node.left, read);
+  if (node.type === "MemberExpression") return contains(node.property, read);
+  const [first] = node.type === "CallExpression" ? node.arguments : [];
+  if (node.type !== "CallExpression" || !first) return false;
+  const isCast = /^(?:Number|parseInt|parseFloat)$/.test(calleeName(node) ?? "");
+  return isCast ? isHandedOver(first, read) : first.type === "Literal" && contains(first, read);
 }
