@@ -81,12 +81,7 @@ describe("Compose", () => {
     `);
     expect(keys(["compose.dev.yaml", "compose.yaml"])).toBe("ADDED FOR_DB FOR_JOB KEPT");
     expect(keys(["compose.yaml"], "api")).toBe("DROPPED KEPT");
-    expect(["FOR_DB", "KEPT", "FOR_JOB"].flatMap(images)).toEqual([
-      "postgres:16",
-      "ours",
-      "ours",
-      "ours",
-    ]);
+    expect(["FOR_DB", "KEPT", "FOR_JOB"].flatMap(images)).toEqual(["postgres:16", "ours", "ours"]);
   });
 
   test("a named service gets its Dockerfile's keys, but not another's nor an unreferenced file's", () => {

@@ -25,9 +25,10 @@ export function usageOf(registry: Registry, key: string): Usage {
 function findUsage(registry: Registry, key: string): Usage {
   const places = keysOf(registry).placesOf(key);
   const gives = places.filter(({ role }) => role === "set" || role === "supply");
-  // A test that sets a key reads it only to put it back, or to see that it took.
-  const isRestoring = ({ file }: KeyPlace): boolean =>
+  // A test that sets a key reads it only to put it back, or to see that it took, unless it tries a wrapper.
+  const isRestoring = ({ file, via }: KeyPlace): boolean =>
     registry.hasMark(file, "test") &&
+    !via.endsWith("()") &&
     gives.some((give) => give.file === file && give.role === "set" && give.group === undefined);
   return {
     reads: places.filter((place) => place.role === "read" && !isRestoring(place)),

@@ -159,3 +159,12 @@ test("a key for a CI job's database, or for an image from elsewhere, is not for 
   expect(driftIn(files)).toEqual([]);
   expect(driftIn({ ...files, "package.json": '{ "name": "store" }' })).toHaveLength(2);
 });
+
+test("a wrapper's test may make up a key that it sets and reads through the wrapper", () => {
+  const files = {
+    "on.js": 'export const on = (name) => process.env[name] === "1"; on("PARCEL_ZONE");',
+    "on.test.js":
+      'import { on } from "./on.js"; process.env.PARCEL_ZONES = "1"; on("PARCEL_ZONES");',
+  };
+  expect(driftIn(files)).toEqual([]);
+});
