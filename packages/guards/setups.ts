@@ -1,64 +1,50 @@
 // Which runner a test file belongs to, and how its package starts that runner.
 import path from "node:path";
-import { parseShell } from "#formats/shell/commands";
-import { launchOf, programOf } from "#formats/shell/launch";
-import { readModule } from "#languages/javascript/modules";
 import { runnerOfSpecifier } from "#languages/javascript/test-calls";
-import type { ScriptTree } from "#languages/javascript/tree";
+import { loadedSpecifiers } from "#model/gates/test-files";
+import { keysOf } from "#model/keys/keys";
+import { scriptProcesses } from "#model/processes/processes";
+import { lineageOf } from "#model/processes/tree";
+import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
 import { distinct } from "#support/collections";
 import { InputError } from "#support/errors";
-import { fileIn, folderOf, foldersUpFrom } from "#support/paths";
+import { baseName, fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
+import { testRunner } from "#tools/all";
+import { isGiven } from "#tools/environment";
 import { type GuardRunner, isGuardRunner } from "#tools/guard-run/runners";
 import type { Setup } from "#tools/guard-run/types";
+import { OPTION_KEYS } from "#tools/node/tool";
+import { allPackages, dependenciesOf, type Package } from "#tools/npm/packages";
 
 const OTHER_RUNNERS = /^(?:@playwright\/test|bun:test|mocha|ava|tap|tape|uvu|@japa\/runner)$/;
-const EXTENSIONS = ["ts", "js", "mts", "mjs", "cts", "cjs", "json"];
-const CONFIG_FILES = {
-  vitest: ["vitest.config", "vitest.workspace", "vite.config"],
-  jest: ["jest.config"],
-  node: [],
-};
-
-interface Manifest {
-  scripts?: Record<string, unknown>;
-  dependencies?: object;
-  devDependencies?: object;
-  jest?: unknown;
-}
+const INSTALLABLE = ["vitest", "jest"] as const;
 
 /** The setups that may run a file, likeliest first. The runner itself says which one takes it. */
-export function setupsFor(registry: Registry, tree: ScriptTree, forced?: GuardRunner): Setup[] {
-  const folders = foldersUpFrom(folderOf(tree.file));
-  const known = forced ?? importedRunner(tree);
-  if (known) return setupsOf(known, registry, tree, folders);
-  const runner = packageRunner(registry, folders);
+export function setupsFor(registry: Registry, file: string, forced?: GuardRunner): Setup[] {
+  const known = forced ?? importedRunner(registry, file);
+  if (known) return setupsOf(known, registry, file);
+  const runner = packageRunner(registry, file);
   // A package that is moving between Jest and Vitest has both, each with files of its own.
-  const others = folders
-    .flatMap((folder) => scriptedSetups(registry, folder))
+  const others = foldersUpFrom(folderOf(file))
+    .flatMap((folder) => scriptedSetups(registry, folder, file))
     .filter((setup) => setup.runner !== runner && setup.runner !== "node");
-  const own = setupsOf(runner, registry, tree, folders);
+  const own = setupsOf(runner, registry, file);
   // The last is the runner with no options, which takes any test file.
   return own.toSpliced(Math.max(1, own.length - 1), 0, ...others);
 }
 
-function setupsOf(
-  runner: GuardRunner,
-  registry: Registry,
-  tree: ScriptTree,
-  folders: readonly string[],
-): Setup[] {
-  const plain = (folder: string): Setup => {
-    return { runner, folder: path.join(registry.root, folder), env: {}, args: [] };
-  };
+function setupsOf(runner: GuardRunner, registry: Registry, file: string): Setup[] {
+  const folders = foldersUpFrom(folderOf(file));
+  const plain = (folder: string): Setup => ({ runner, folder: path.join(registry.root, folder), env: {}, args: [] });
   const setups = folders.flatMap((folder) => [
-    ...scriptedSetups(registry, folder).filter((setup) => setup.runner === runner),
+    ...scriptedSetups(registry, folder, file).filter((setup) => setup.runner === runner),
     ...(isConfigured(registry, folder, runner) ? [plain(folder)] : []),
   ]);
   // node:test takes any file, so the script that names this one's folder has to be picked here.
-  const testFile = path.join(registry.root, tree.file);
+  const testFile = path.join(registry.root, file);
   const naming = runner === "node" ? setups.filter((setup) => names(setup, testFile)) : [];
-  const nearest = folders.find((folder) => manifestOf(registry, folder)) ?? "";
+  const nearest = folders.find((folder) => registry.has(fileIn(folder, "package.json"))) ?? "";
   return distinct([...naming, ...setups, plain(nearest)]);
 }
 
@@ -69,10 +55,8 @@ function names({ folder, args }: Setup, testFile: string): boolean {
   });
 }
 
-function importedRunner(tree: ScriptTree): GuardRunner | undefined {
-  const specifiers = readModule(tree)
-    .imports.filter(({ typeOnly }) => !typeOnly)
-    .map(({ specifier }) => specifier);
+function importedRunner(registry: Registry, file: string): GuardRunner | undefined {
+  const specifiers = loadedSpecifiers(registry, file);
   const runner = specifiers.map(runnerOfSpecifier).find(isGuardRunner);
   const other = specifiers.find((specifier) => OTHER_RUNNERS.test(specifier));
   if (!runner && other !== undefined) {
@@ -81,87 +65,61 @@ function importedRunner(tree: ScriptTree): GuardRunner | undefined {
   return runner;
 }
 
-function packageRunner(registry: Registry, folders: readonly string[]): GuardRunner {
-  const installable = ["vitest", "jest"] as const;
-  for (const folder of folders) {
-    const { dependencies, devDependencies } = manifestOf(registry, folder) ?? {};
+function packageRunner(registry: Registry, file: string): GuardRunner {
+  for (const folder of foldersUpFrom(folderOf(file))) {
+    const owner = packageIn(registry, folder);
     const runner =
-      scriptedSetups(registry, folder)[0]?.runner ??
-      installable.find((name) => hasConfig(registry, folder, `${name}.config`)) ??
-      (manifestOf(registry, folder)?.jest ? "jest" : undefined) ??
-      installable.find((name) => name in { ...dependencies, ...devDependencies });
+      scriptedSetups(registry, folder, file)[0]?.runner ??
+      INSTALLABLE.find((name) => isConfigured(registry, folder, name, name)) ??
+      INSTALLABLE.find((name) => owner && dependenciesOf(owner).includes(name));
     if (runner) return runner;
   }
   throw new InputError("its package shows no sign of Vitest, Jest or node:test; give --runner");
 }
 
-function isConfigured(registry: Registry, folder: string, runner: GuardRunner): boolean {
-  if (runner === "jest" && manifestOf(registry, folder)?.jest) return true;
-  return CONFIG_FILES[runner].some((name) => hasConfig(registry, folder, name));
+/** `prefix` leaves out a configuration that is also another tool's, as Vite's is. */
+function isConfigured(registry: Registry, folder: string, runner: GuardRunner, prefix = ""): boolean {
+  const isConfig = (name: string): boolean => name.startsWith(prefix) && testRunner(runner)?.configs?.test(name) === true;
+  return packageIn(registry, folder)?.manifest[runner] !== undefined || registry.files.some((file) => folderOf(file) === folder && isConfig(baseName(file)));
 }
 
-function hasConfig(registry: Registry, folder: string, name: string): boolean {
-  return EXTENSIONS.some((it) => registry.has(fileIn(folder, `${name}.${it}`)));
-}
-
-function manifestOf(registry: Registry, folder: string): Manifest | undefined {
+function packageIn(registry: Registry, folder: string): Package | undefined {
   const file = fileIn(folder, "package.json");
-  const text = registry.has(file) ? registry.text(file) : undefined;
-  try {
-    return text === undefined ? undefined : { ...(JSON.parse(text) as Manifest) };
-  } catch {
-    throw new InputError(`${file} is not valid JSON`);
-  }
+  if (registry.facts(file).problem !== undefined) throw new InputError(`${file} is not valid JSON`);
+  return allPackages(registry).find((each) => each.folder === folder);
 }
 
-/** `test` comes first, then its kin for unit tests, then scripts that name no configuration. */
-function scriptedSetups(registry: Registry, folder: string): Setup[] {
-  const rank = ([name, script]: [string, unknown]): number => {
-    if (name === "test" || /^test\W*unit$/.test(name)) return name === "test" ? 0 : 1;
-    return /\s(?:-c|--config)\b|\w=/.test(String(script)) ? 3 : 2;
-  };
-  return Object.entries(manifestOf(registry, folder)?.scripts ?? {})
-    .sort((a, b) => rank(a) - rank(b))
-    .flatMap(([, script]) =>
-      typeof script === "string" && /vitest|jest|--test\b/.test(script)
-        ? setupsIn(script, path.join(registry.root, folder))
-        : [],
-    );
-}
-
-function setupsIn(script: string, packageFolder: string): Setup[] {
-  let folder = packageFolder;
-  return parseShell(script).commands.flatMap((command): Setup[] => {
-    const { assignments, words } = launchOf(command, script);
-    const programs = words.map((word) => programOf(word).replace(/\.[cm]?js$/, ""));
-    const values = words.map(({ value }) => value);
-    if (programs[0] === "cd") folder = path.resolve(folder, values[1] ?? "");
-    const env = Object.fromEntries(
-      assignments.map(({ name, value, fixed }) => [name, fixed ? value : expand(value)]),
-    );
-    const at = programs.findIndex((program) => program === "vitest" || program === "jest");
-    const node = programs.findIndex((program) => program === "node" || program === "tsx");
-    // `npm run jest` names a script, which is read by itself.
-    if (at >= 0 && values[at - 1] !== "run" && programs[0] !== "eslint") {
-      const flags =
-        node < 0 ? [] : values.slice(node + 1, at).filter((it) => /^--(?!insp)/.test(it));
-      if (flags.length > 0) env.NODE_OPTIONS = [env.NODE_OPTIONS ?? "", ...flags].join(" ");
-      return [{ runner: programs[at] as GuardRunner, folder, env, args: values.slice(at + 1) }];
-    }
-    if (node < 0 || !values.includes("--test")) return [];
-    const args = values.slice(node + 1);
-    if (programs[node] !== "tsx") return [{ runner: "node", folder, env, args }];
-    const tsconfig = /--tsconfig[= ](\S+)/.exec(args.join(" "))?.[1];
-    if (tsconfig !== undefined) env.TSX_TSCONFIG_PATH = tsconfig;
-    return [{ runner: "node", folder, env, args: ["--import", "tsx", ...args] }];
+/** `test` comes first, then its kin for unit tests, then scripts that set and name nothing. */
+function scriptedSetups(registry: Registry, folder: string, file: string): Setup[] {
+  const owner = packageIn(registry, folder);
+  const ranked = (owner ? scriptProcesses(registry, owner) : []).flatMap((process) => {
+    const { code } = process;
+    if (code?.kind !== "tests" || code.isBare || !isGuardRunner(code.runner) || !isWithin(code.folder, file)) return [];
+    const env = scriptedEnv(registry, process);
+    const [, name = ""] = lineageOf(process).at(-1)?.name.split(" ") ?? [];
+    const rank = [/^test$/, /^test\W*unit$/].findIndex((usual) => usual.test(name));
+    const isSpecial = code.config !== undefined || Object.keys(env).length > 0;
+    const setup = { runner: code.runner, folder: path.join(registry.root, code.cwd ?? folder), env, args: [...code.args] };
+    return { setup, rank: rank >= 0 ? rank : 2 + Number(isSpecial) };
   });
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ setup }) => setup);
+}
+
+/** What the scripts on the way to a process write before their commands. */
+function scriptedEnv(registry: Registry, process: Process): Record<string, string> {
+  const files = new Set(lineageOf(process).map(({ place }) => place.file));
+  const keys = [...files].flatMap((file) => keysOf(registry).inFile(file)).map(({ key }) => key);
+  const entries = [...keys, ...OPTION_KEYS].flatMap((key) => {
+    const given = process.environment(key).filter(isGiven).find(({ place }) => files.has(place.file));
+    return given ? [[key, given.value ?? expand(given.written ?? "")] as const] : [];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** `$NAME` and `${NAME:-default}`, as the shell that runs the script would see them. */
 function expand(value: string): string {
   return value.replace(
     /\$(?:(\w+)|\{(\w+)(?::?-([^}]*))?\})/g,
-    (_, bare?: string, braced?: string, fallback?: string) =>
-      process.env[bare ?? braced ?? ""] ?? fallback ?? "",
+    (_, bare?: string, braced?: string, fallback?: string) => process.env[bare ?? braced ?? ""] ?? fallback ?? "",
   );
 }

@@ -47,6 +47,8 @@ export interface TestRun {
   config?: string;
   /** Its command picks among the tests in a way that is not worked out. */
   isPartial?: true;
+  /** The runner's own command is not used: a test file is run as a program, or another program wraps it. */
+  isBare?: true;
 }
 
 const TEST_WORD = /(?<![a-z])(?:tests?|specs?|e2e|vitest|jest|mocha|playwright|cypress)(?![a-z])/i;

@@ -1,10 +1,13 @@
 // What the runners' command lines have in common.
 import type { ShellWord } from "#formats/shell/commands";
 import type { Runner } from "#languages/javascript/test-calls";
+import type { ScriptTree } from "#languages/javascript/tree";
 import { isWithin } from "#support/paths";
 import { type Call, speaksOfTests, type TestRun } from "./launch.js";
 import { packageAround } from "./npm/workspaces.js";
 import { patternOf, readOptions } from "./options.js";
+import type { Repository } from "./repository.js";
+import { configScript, configTree } from "./setup.js";
 
 const CONFIG = ["--config", "-c", "--config-file"];
 const PROJECT = ["--project", "--projects", "--selectProjects"];
@@ -59,4 +62,16 @@ function pathFilters(words: readonly ShellWord[]): string[] | "any" {
   }
   // Compiled tests are run under other names than their sources have.
   return paths.some((each) => /^(?:dist|build|lib|out)\b|\.\./.test(each)) ? "any" : paths;
+}
+
+/** The configuration that a run names, or else the usual one, unless its command changes what that selects. */
+export function configOfRun(
+  repository: Repository,
+  { config, cwd, isPartial }: TestRun,
+  usual: string,
+): ScriptTree | undefined {
+  if (isPartial || cwd === undefined) return undefined;
+  return config === undefined
+    ? configScript(repository, cwd, usual)
+    : repository.memo(configTree, config);
 }

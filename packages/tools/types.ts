@@ -1,5 +1,5 @@
 import type { Runner } from "#languages/javascript/test-calls";
-import type { Call, Launch } from "./launch.js";
+import type { Call, Launch, TestRun } from "./launch.js";
 import type { Repository } from "./repository.js";
 
 /** All that is known of one tool. */
@@ -34,6 +34,8 @@ export interface TestRunner {
   configs?: RegExp;
   /** The test files that are its own by their path. */
   files?: RegExp;
+  /** The files that a run's configuration limits it to, where that is spelt out. */
+  selection?(repository: Repository, run: TestRun): ((file: string) => boolean) | undefined;
   /** The module through which a script starts it. */
   library?: string;
   /** Tests can have its functions without importing them. */

@@ -45,8 +45,9 @@ function faultOf(registry: Registry, gate: EnvGate): GateFault | undefined {
   const { report } = registry.config.gates;
   if (dormancy && report !== "suspect")
     return { kind: "dormant", gate, keys: dormancy.keys, dormancy, instance };
-  if (instance) return { kind: "wrongProcess", gate, keys: [instance.read.key], instance };
-  const hollow = hollowRun(registry, gate);
+  if (instance && (instance.isProven || report !== "suspect"))
+    return { kind: "wrongProcess", gate, keys: [instance.read.key], instance };
+  const hollow = hollowRun(registry, gate, dormancy !== undefined);
   if (hollow) return { kind: "hollow", gate, keys: [...hollow.blame.keys()], run: hollow.run };
   return report === "all" && keys.length > 0 ? { kind: "any", gate, keys } : undefined;
 }

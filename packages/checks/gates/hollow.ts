@@ -8,11 +8,21 @@ import type { Registry } from "#model/registry";
 import { isNamedAsTest } from "#sources/test-paths";
 import { ciRunsOf, type ShutRun } from "./dormant.js";
 
-/** A run in such a step, in which this gate is one of those that are shut. */
-export function hollowRun(registry: Registry, gate: EnvGate): ShutRun | undefined {
+/**
+ * A run in such a step, in which this gate is shut. Where another job opens the gate, only a step
+ * that picks out these tests counts: one that runs whatever there is leaves them to that job.
+ */
+export function hollowRun(
+  registry: Registry,
+  gate: EnvGate,
+  isDormant: boolean,
+): ShutRun | undefined {
   const isInUse = gatesIn(registry, gate.file).tests.some((gates) => gates.includes(gate));
   for (const run of isInUse ? ciRunsOf(registry, gate.file) : []) {
-    const blame = run.code?.kind === "tests" ? blameIn(registry, gate, run) : undefined;
+    const { code } = run;
+    const counts =
+      code?.kind === "tests" && (isDormant || (code.paths ?? code.config) !== undefined);
+    const blame = counts ? blameIn(registry, gate, run) : undefined;
     if (blame?.size && registry.memo(isHollow, stepOf(run))) return { run, blame };
   }
   return undefined;

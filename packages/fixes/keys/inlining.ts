@@ -1,7 +1,7 @@
 // A build may replace the spelling `process.env.KEY` and leave `process.env[NAME]` undefined. Which
 // keys it replaces is often computed, so any build that could is taken to.
 import { parseShell } from "#formats/shell/commands";
-import { launchOf, programOf } from "#formats/shell/launch";
+import { programOf, withoutWrappers } from "#formats/shell/launch";
 import type { Registry } from "#model/registry";
 import { isNamedAsTest } from "#sources/test-paths";
 import { firstOf, groupBy, reachedFrom } from "#support/collections";
@@ -113,7 +113,7 @@ function isBundled(own: Package): boolean {
 
 function keepsSpelling(script: string): boolean {
   return parseShell(script).commands.every((command) => {
-    const program = launchOf(command, script)
+    const program = withoutWrappers(command, script)
       .words.map(programOf)
       .find((word) => !/^(?:npx$|-)/.test(word));
     return program === undefined || KEEPS_SPELLING.test(program);

@@ -13,7 +13,7 @@ import {
   type ShellWord,
 } from "./commands.js";
 import { buildArgumentsOf, containerRunOf } from "./docker.js";
-import { launchOf, programOf } from "./launch.js";
+import { withoutWrappers, programOf } from "./launch.js";
 import { mentionIndirectNames, mentionLiterals } from "./mentions.js";
 import { type Binding, variablesOf } from "./variables.js";
 import { keysWritten } from "./written.js";
@@ -115,7 +115,7 @@ class ScriptReader {
   }
 
   #command(script: Excerpt, command: ShellCommand): void {
-    const { assignments, words } = launchOf(command, script.value);
+    const { assignments, words } = withoutWrappers(command, script.value);
     const program = programOf(words[0]);
     const reach = command.words.length > 0 ? "child" : this.#exportsAll ? "exported" : "own";
     for (const assignment of assignments) {

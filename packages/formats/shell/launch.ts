@@ -19,9 +19,11 @@ const WRAPPERS = new Map<string, readonly string[]>([
 ]);
 const ENV_SETTERS = new Set(["env", "cross-env", "cross-env-shell"]);
 
-export interface Launch {
+export interface BareCommand {
   /** What the program's environment gains. */
   assignments: ShellAssignment[];
+  /** The names that `env -u` takes out of it. */
+  unset: string[];
   /** The program and its arguments. */
   words: ShellWord[];
 }
@@ -34,15 +36,18 @@ export function programOf(word: ShellWord | undefined): string {
  * Sees through `A=1 env B=2 cross-env C=3 program`, also behind a runner such as `npx` or
  * `dotenv --`, whose own words are kept. `text` is the script that holds the command.
  */
-export function launchOf(command: ShellCommand, text: string): Launch {
+export function withoutWrappers(command: ShellCommand, text: string): BareCommand {
   const assignments = [...command.assignments];
   const words: ShellWord[] = [];
+  const unset: string[] = [];
   let options: readonly string[] | undefined;
   let skip = false;
   for (const [index, word] of command.words.entries()) {
     const assignment = options && asAssignment(word, text);
     const next = command.words[index + 1];
     const program = programOf(word);
+    if (options === WRAPPERS.get("env") && next && /^(?:-u|--unset)$/.test(word.value))
+      unset.push(next.value);
     if (skip) skip = false;
     else if (assignment) assignments.push(assignment);
     else if (options && word.value.startsWith("-")) skip = options.includes(word.value);
@@ -57,5 +62,5 @@ export function launchOf(command: ShellCommand, text: string): Launch {
       words.push(word);
     }
   }
-  return { assignments, words };
+  return { assignments, unset, words };
 }

@@ -31,6 +31,8 @@ export interface Instance {
   read: KeyPlace;
   /** The service that runs that code, if one is committed. */
   service?: Process;
+  /** The test is seen to drive an instance, and a service or a CI job shows that the two are started apart. */
+  isProven: boolean;
 }
 
 /**
@@ -54,12 +56,7 @@ export function separateInstance(
   const drivesBrowser =
     testRunner(test.runner)?.drivesBrowser ??
     loadedSpecifiers(registry, file).some((name) => BROWSER.test(name));
-  if (!drivesBrowser) {
-    const sendsRequests = [...support].some(
-      (each) => registry.facts(each).script?.gates?.sendsRequests,
-    );
-    if (!sendsRequests || mayUseItself(registry, file, users, key, reads)) return undefined;
-  }
+  if (!drivesBrowser && mayUseItself(registry, file, users, key, reads)) return undefined;
   if (
     startsInstance(registry, file, support, ciRuns) ||
     ciRuns.some((run) => jobStartsInstance(registry, run, read))
@@ -69,10 +66,11 @@ export function separateInstance(
     (process) =>
       lineageOf(process).at(-1)?.kind === "service" && runs(registry, process, read.file),
   );
+  const drives =
+    drivesBrowser || [...support].some((each) => registry.facts(each).script?.gates?.sendsRequests);
   // With neither, a person starts both, and may well give them the same environment.
-  return service || ciRuns.length > 0
-    ? { read, service: service && lineageOf(service).at(-1) }
-    : undefined;
+  const isApart = service !== undefined || ciRuns.length > 0;
+  return { read, service: service && lineageOf(service).at(-1), isProven: drives && isApart };
 }
 
 function isProduct(registry: Registry, file: string): boolean {

@@ -11,7 +11,14 @@ import { givenBy } from "../processes/entries.js";
 import type { Process } from "../processes/types.js";
 import type { Registry } from "../registry.js";
 import type { EnvGate } from "./gates.js";
-import { isNear, mayRunFirst, settingsName, setupOf, type TestSetup } from "./test-setup.js";
+import {
+  isNear,
+  mayRunFirst,
+  settingsName,
+  SETUP_FILE,
+  setupOf,
+  type TestSetup,
+} from "./test-setup.js";
 
 const NOT_FOR_TESTS = /example|sample|template|\.dist|\.tpl|prod|staging/i;
 
@@ -101,8 +108,13 @@ function loadingOf(
   return known.names.includes(name) && key.startsWith(known.prefix) ? { maybe: false } : undefined;
 }
 
+/** Importing a loader does not mark a script, so those named as set-up files are tried too. */
 function envLoaders(registry: Registry): string[] {
-  return registry.filesMarked("env").filter((file) => registry.facts(file).script?.envFiles);
+  const isLikely = (file: string): boolean =>
+    registry.hasMark(file, "env") || (registry.hasMark(file, "test") && SETUP_FILE.test(file));
+  return registry
+    .filesMarked("script")
+    .filter((file) => isLikely(file) && registry.facts(file).script?.envFiles);
 }
 
 function reachesGate(

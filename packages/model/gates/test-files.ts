@@ -4,6 +4,7 @@ import { isNamedAsTest, isTestPath } from "#sources/test-paths";
 import { pathMatcher } from "#support/globs";
 import { isWithin } from "#support/paths";
 import { TEST_RUNNERS, testRunner } from "#tools/all";
+import type { TestRun } from "#tools/launch";
 import { importsOf } from "../modules/graph.js";
 import type { Process } from "../processes/types.js";
 import type { Registry } from "../registry.js";
@@ -26,17 +27,17 @@ export function testFileOf(registry: Registry, file: string): TestFile {
 /** Whether a process is a test run that may select a file, or is not followed and may be one. */
 export function maySelect(registry: Registry, { code }: Process, file: string): boolean {
   if (code?.kind !== "tests" && (code?.kind !== "unknown" || !code.mayTest)) return false;
-  const paths = code.kind === "tests" ? code.paths : undefined;
-  const isPicked =
-    isWithin(code.folder, file) && (paths?.some((path) => isPickedBy(path, file)) ?? true);
+  const isHelper = registry.hasMark(file, "gate") && testFileOf(registry, file).isHelper;
   // A helper's gate applies to tests in any folder.
-  if (!isPicked && !(registry.hasMark(file, "gate") && testFileOf(registry, file).isHelper))
-    return false;
-  return (
-    code.kind === "unknown" ||
-    paths?.includes(file) === true ||
-    canRun(code.runner, testFileOf(registry, file))
-  );
+  if (!isHelper && !isWithin(code.folder, file)) return false;
+  if (code.kind === "unknown" || code.paths?.includes(file)) return true;
+  const isPicked = isHelper || (code.paths?.some((path) => isPickedBy(path, file)) ?? true);
+  if (!isPicked || !canRun(code.runner, testFileOf(registry, file))) return false;
+  return isHelper || (registry.memo(selectionOfRun, code)?.(file) ?? true);
+}
+
+function selectionOfRun(registry: Registry, run: TestRun): ((file: string) => boolean) | undefined {
+  return testRunner(run.runner)?.selection?.(registry, run);
 }
 
 export function loadedSpecifiers(registry: Registry, file: string): string[] {

@@ -12,7 +12,7 @@ import type { Registry } from "../registry.js";
 import { textOf } from "../texts.js";
 import { testFileOf } from "./test-files.js";
 
-const SETUP_FILE = /setup|bootstrap|preload|register|(?:^|\/)(?:global|env)[^/]*$/i;
+export const SETUP_FILE = /setup|bootstrap|preload|register|(?:^|\/)(?:global|env)[^/]*$/i;
 
 export interface TestSetup {
   test: string;

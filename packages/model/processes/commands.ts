@@ -165,7 +165,7 @@ function followFile(shell: Shell, { path, args }: LaunchOf<"file">, place: Place
       cwd: shell.cwd,
       args: [file],
       folder: "",
-      paths: [file],
+      paths: [file], isBare: true,
     });
     return;
   }

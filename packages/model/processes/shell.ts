@@ -5,7 +5,7 @@ import {
   type ShellCommand,
   type ShellWord,
 } from "#formats/shell/commands";
-import { launchOf } from "#formats/shell/launch";
+import { withoutWrappers } from "#formats/shell/launch";
 import { unlessUnreadable } from "#formats/unreadable";
 import type { Place } from "#sources/facts";
 import { memoizeByText } from "#support/memoize";
@@ -65,13 +65,16 @@ function run(this: Shell, script: Script, extra: readonly ShellWord[] = []): voi
     this.environment = withMentions(this.environment, () => text, script.placeAt(0, ""));
   let subshell: { end: number; cwd: string | undefined } | undefined;
   for (const command of commands) {
-    const { assignments, words: written } = launchOf(command, text);
+    const { assignments, unset, words: written } = withoutWrappers(command, text);
     const start = written[0]?.start ?? assignments[0]?.start ?? 0;
     if (subshell && start >= subshell.end) [this.cwd, subshell] = [subshell.cwd, undefined];
     if (/\(\s*$/.test(text.slice(Math.max(0, start - 40), start)))
       subshell ??= { end: closingBracket(text, start), cwd: this.cwd };
 
-    const settings = assignments.map((assignment) => settingOf(script, assignment));
+    const settings = [
+      ...unset.map(unsetting),
+      ...assignments.map((each) => settingOf(script, each)),
+    ];
     const place = script.placeAt(start, /^[\w./-]*/.exec(text.slice(start, start + 80))?.[0] ?? "");
     const words = written.flatMap((word) =>
       ALL_ARGUMENTS.test(word.value) && command.inFunction === undefined ? this.args : word,
@@ -93,6 +96,10 @@ function run(this: Shell, script: Script, extra: readonly ShellWord[] = []): voi
     }
     followWrites(this, script, command, place);
   }
+}
+
+function unsetting(key: string): Setting {
+  return { key, supply: { state: "unset" } };
 }
 
 function closingBracket(text: string, start: number): number {
@@ -133,10 +140,7 @@ function changesShell(
       return true;
     }
     case "unset": {
-      const settings = operands.map(({ value }): Setting => ({
-        key: value,
-        supply: { state: "unset" },
-      }));
+      const settings = operands.map(({ value }) => unsetting(value));
       shell.environment = withSettings(shell.environment, settings, conditional);
       return true;
     }

@@ -1,5 +1,5 @@
+import { installedFor } from "../setup.js";
 import type { Tool } from "../types.js";
-import { installedFor } from "./setup.js";
 
 /** A provider takes what its options leave out from keys that are named after its id. */
 const PROVIDER_KEY = /^AUTH_\w+_(?:ID|SECRET|ISSUER|KEY)$|^AUTH_SECRET_[123]$/;

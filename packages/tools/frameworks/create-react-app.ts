@@ -1,5 +1,5 @@
+import { installedFor } from "../setup.js";
 import type { Tool } from "../types.js";
-import { installedFor } from "./setup.js";
 
 const SETTINGS =
   /^(?:HTTPS|SSL_(?:CRT|KEY)_FILE|BUILD_PATH|WDS_SOCKET_(?:HOST|PATH|PORT)|FAST_REFRESH|INLINE_RUNTIME_CHUNK|IMAGE_INLINE_SIZE_LIMIT|(?:DISABLE_)?ESLINT_\w+|TSC_COMPILE_ON_ERROR|SKIP_PREFLIGHT_CHECK)$/;

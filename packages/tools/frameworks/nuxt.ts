@@ -1,8 +1,8 @@
 import { keyName, unwrap } from "#languages/javascript/syntax";
 import type { Node } from "#languages/javascript/tree";
 import { nameMatcher } from "#support/globs";
+import { configScript, installedFor, propertiesNamed } from "../setup.js";
 import type { Tool } from "../types.js";
-import { configScript, installedFor, propertiesNamed } from "./setup.js";
 
 /** What `runtimeConfig` holds without being told, and the settings of Nuxt's own command. */
 const BUILT_IN = ["APP*", "HOST", "PORT", "SSL*", "TELEMETRY*", "DEVTOOLS*"];

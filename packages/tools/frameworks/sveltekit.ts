@@ -1,8 +1,8 @@
 import { calleeName, stringOf } from "#languages/javascript/syntax";
 import { nameMatcher } from "#support/globs";
 import type { Repository } from "../repository.js";
+import { configScript, installedFor, propertiesNamed } from "../setup.js";
 import type { Tool } from "../types.js";
-import { configScript, installedFor, propertiesNamed } from "./setup.js";
 
 const SERVER_SETTINGS =
   `HOST PORT SOCKET_PATH ORIGIN PROTOCOL_HEADER HOST_HEADER PORT_HEADER ADDRESS_HEADER XFF_DEPTH

@@ -19,6 +19,9 @@ const VALUED = [
   "--project",
 ];
 
+/** The variables that stand for options where the program is started in another way. */
+export const OPTION_KEYS = ["NODE_OPTIONS", "TSX_TSCONFIG_PATH"] as const;
+
 export const node: Tool = {
   name: "Node.js",
   keys: {
@@ -28,7 +31,7 @@ export const node: Tool = {
   },
   programs: {
     ...sameFor("node tsx ts-node vite-node", readNode),
-    borp: (call) => testRun(call, "node"),
+    borp: (call) => testRun(call, "node").map((run) => ({ ...run, isBare: true })),
   },
   tests: { runner: "node", library: "node:test" },
 };
@@ -78,8 +81,7 @@ function readNode(call: Call): Launch[] {
   return [...own, ...main()].map((launch) => ({ environment, ...launch }));
 }
 
-/** Says in a variable what an option says, for a program that is started in another way. */
-function extended({ place }: Call, base: Environment, key: string, more = ""): Environment {
+function extended({ place }: Call, base: Environment, key: (typeof OPTION_KEYS)[number], more = ""): Environment {
   if (more === "") return base;
   const before = base(key).find(isGiven);
   const written = `${before?.value ?? before?.written ?? ""} ${more}`.trim();

@@ -1,4 +1,6 @@
-import { testRun } from "../test-runs.js";
+import { isWithin, pathFrom } from "#support/paths";
+import { literalSetting } from "../setup.js";
+import { configOfRun, testRun } from "../test-runs.js";
 import type { Tool } from "../types.js";
 
 export const playwright: Tool = {
@@ -11,6 +13,12 @@ export const playwright: Tool = {
   tests: {
     runner: "playwright",
     configs: /^playwright[\w.-]*\.config(?:\.[\w-]+)*\.\w+$/,
+    selection(repository, run) {
+      const config = configOfRun(repository, run, "playwright.config");
+      const [folder] = literalSetting(config, "testDir") ?? [];
+      if (!config || folder === undefined) return undefined;
+      return (file) => isWithin(pathFrom(config.file, folder).replace(/^\.$/, ""), file);
+    },
     drivesBrowser: true,
     serverSetting: "webServer",
   },

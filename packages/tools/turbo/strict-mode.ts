@@ -10,7 +10,7 @@ const isAlwaysPassed =
   matcherOf(`CI HOME USER TZ LANG SHELL PWD PATH TMP TEMP TERM TERM_PROGRAM COLORTERM
   DISPLAY XAUTHORITY DBUS_SESSION_BUS_ADDRESS XDG_* NODE_OPTIONS COREPACK_* PNPM_HOME LD_* DYLD_* LIBPATH
   NIX_* ELECTRON_RUN_AS_NODE GITHUB_* RUNNER_* VERCEL VERCEL_* NOW_BUILDER NEXT_* DOCKER_* BUILDKIT_*
-  COMPOSE_* VSCODE_* JB_* PLAYWRIGHT_* TURBO_*`);
+  COMPOSE_* VSCODE_* JB_* TURBO_*`);
 const NITRO =
   "NITRO_* SERVER_* AWS_APP_ID CLEAVR CF_PAGES FIREBASE_APP_HOSTING NETLIFY STORMKIT ZEABUR RENDER";
 /** The dependencies that show a framework, and its keys. Only the first that a package has counts. */
@@ -34,7 +34,10 @@ const FRAMEWORKS = [
 
 /** The keys that Turborepo adds to a package's `env` by itself. */
 export function inferredKeys(owner: Package): string[] {
-  const dependencies = dependenciesOf(owner);
+  const dependencies = dependenciesOf({
+    ...owner,
+    manifest: { ...owner.manifest, peerDependencies: {} },
+  });
   const framework = FRAMEWORKS.find(([names]) =>
     names.split(" ").some((name) => dependencies.includes(name)),
   );

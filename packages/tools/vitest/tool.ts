@@ -1,4 +1,7 @@
-import { testRun } from "../test-runs.js";
+import path from "node:path";
+import { pathMatcher } from "#support/globs";
+import { literalSetting, propertiesNamed } from "../setup.js";
+import { configOfRun, testRun } from "../test-runs.js";
 import type { Tool } from "../types.js";
 
 export const vitest: Tool = {
@@ -18,6 +21,20 @@ export const vitest: Tool = {
   tests: {
     runner: "vitest",
     configs: /^vite(?:st)?(?:[.-][\w.-]+)?\.(?:config|workspace|shared)(?:\.[\w-]+)*\.\w+$/,
+    selection(repository, run) {
+      const config = configOfRun(repository, run, "vitest.config");
+      const include = literalSetting(config, "include", "test");
+      // Each of these brings more files in, or moves the folder that the patterns start from.
+      const isChanged =
+        propertiesNamed(config, "projects", "workspace", "root", "dir", "includeSource").length >
+          0 || config?.identifiers("mergeConfig").length !== 0;
+      if (!include || isChanged) return undefined;
+      return pathMatcher(
+        include.map((pattern) =>
+          pattern.startsWith("!") ? pattern : path.posix.join(run.cwd ?? "", pattern),
+        ),
+      );
+    },
     library: "vitest/node",
     hasGlobals: true,
     envFiles: {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { gateFaultsIn } from "#checks/gates/faults";
 import { registryOf } from "../../support/registry.js";
 import { keysIn, workflow } from "./support.js";
 
@@ -8,7 +9,9 @@ const CI = workflow(["npx vitest"], {
 
 function blamed(condition: string, setUp = "", files = {}) {
   const code = `${setUp}\nit.skipIf(${condition.replaceAll("$.", "process.env.")})("a", f);`;
-  return keysIn({ ...CI, ...files, "test/a.test.ts": code });
+  const config = { "livegate.config.json": '{ "gates": { "report": "dormant" } }' };
+  const registry = registryOf({ ...config, ...CI, ...files, "test/a.test.ts": code });
+  return gateFaultsIn(registry, "test/a.test.ts").flatMap(({ keys }) => keys);
 }
 
 test.each([

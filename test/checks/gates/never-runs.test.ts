@@ -65,6 +65,12 @@ describe("GitHub Actions", () => {
     [["export $(cat secrets | xargs)\nnpx vitest"]],
     [["source ./made-earlier.sh\nnpx vitest"]],
     [["doppler run -- npx vitest"]],
+    [[{ uses: "someone/start-things@v1" }, "npx vitest"]],
+    [[{ run: "true", "next-years-key": "x" }, "npx vitest"]],
+    [[{ parallel: [{ run: "npx eslint" }, { run: "npx vitest", env: ON }] }]],
+    [[{ run: "open(os.environ['GITHUB_ENV'], 'a').write(line)", shell: "python" }, "npx vitest"]],
+    [[{ run: '"$name=1" | Out-File -Append $env:GITHUB_ENV', shell: "pwsh" }, "npx vitest"]],
+    [["docker run -e RUN_LIVE=1 builder npx vitest"]],
     [[{ run: '$env:RUN_LIVE = "1"\nnpx vitest', shell: "pwsh" }]],
     [[{ uses: "hashicorp/vault-action@v3" }, "npx vitest"]],
     [
@@ -84,6 +90,7 @@ describe("GitHub Actions", () => {
   test.each([
     [["RUN_LIVE=1 echo done\nnpx vitest"]],
     [["export RUN_LIVE=1", "npx vitest"]],
+    [[{ uses: "actions/checkout@v5" }, { uses: "pnpm/action-setup@v4" }, "npx vitest"]],
     [["npx vitest", "echo RUN_LIVE=1 >> $GITHUB_ENV"]],
     [['echo "SHA=$(git rev-parse HEAD)" >> $GITHUB_ENV', "npx vitest"]],
     [["export RUN_LIVE=1\nunset RUN_LIVE\nnpx vitest"]],
@@ -101,6 +108,35 @@ describe("GitHub Actions", () => {
       expect(isShutAfter(step, `core.exportVariable("RUN_LIVE", "1");`)).toBe(false);
       expect(isShutAfter(step, `core.exportVariable("RUN_OTHER", "1");`)).toBe(true);
     }
+  });
+
+  test.each([
+    { container: { image: "node", options: "--cpus 1 -e RUN_LIVE=1" } },
+    { container: { image: "node", options: "--env-file /etc/ci.env" } },
+    { "runs-on": ["self-hosted", "linux"] },
+  ])("a job with %j may open the gate", (job) =>
+    expect(isShut(workflow(["npx vitest"], job))).toBe(false),
+  );
+
+  test.each(["./ci", "$/ci"])("follows the script of the action %s", (uses) => {
+    const files = (line) => ({
+      ...workflow([{ uses }, "npx vitest"]),
+      "ci/action.yml":
+        'runs:\n  using: composite\n  steps:\n    - run: "$GITHUB_ACTION_PATH/a.sh"\n',
+      "ci/a.sh": 'cd "$(dirname "$0")"\n./b.sh\n',
+      "ci/b.sh": `echo ${line} >> "$GITHUB_ENV"\n`,
+    });
+    expect(isShut(files("RUN_LIVE=1"))).toBe(false);
+    expect(isShut(files("RUN_OTHER=1"))).toBe(true);
+  });
+
+  test("follows a script to the runner that it spawns", () => {
+    const files = (env) => ({
+      ...workflow(["node ci/run.js"]),
+      "ci/run.js": `import { spawnSync } from "node:child_process";\nspawnSync("npx", ["vitest"], { env: { ...process.env, ${env} } });`,
+    });
+    expect(isShut(files('RUN_LIVE: "1"'))).toBe(false);
+    expect(reasonOf(files('RUN_OTHER: "1"'))).toContain("(see .github/workflows/ci.yml:5)");
   });
 
   test("a command from the matrix may set what the workflow names", () => {
@@ -230,12 +266,41 @@ describe("GitLab CI", () => {
     "unit: { script: [npx vitest], rules: [{ if: $X, variables: { RUN_LIVE: '1' } }] }",
     "unit: { script: [npx vitest], parallel: { matrix: [{ RUN_LIVE: ['', '1'] }] } }",
     ".on: { lines: [export RUN_LIVE=1] }\nunit: { script: [!reference [.on, lines], npx vitest] }",
+    ".on: { rules: [{ if: $X, variables: { RUN_LIVE: '1' } }] }\nunit: { rules: [!reference [.on, rules]], script: npx vitest }",
+    "default: { id_tokens: { RUN_LIVE: { aud: a } } }\nunit: { script: npx vitest }",
+    "variables: { RUN_LIVE: '1' }\nunit: { inherit: { variables: [RUN_LIVE] }, script: npx vitest }",
     "include: ci/*.yml\nunit: { script: [npx vitest] }",
     "include: { project: other/ci, file: a.yml }\nunit: { script: [npx vitest] }",
   ])("%j may open the gate", (text) => {
     expect(isShut(gitlab(text, { "ci/live.yml": "unit: { variables: { RUN_LIVE: '1' } }" }))).toBe(
       false,
     );
+  });
+
+  test.each(["false", "[OTHER]"])(
+    "a job that inherits %s lacks the pipeline's variable",
+    (list) => {
+      const text = `variables: { RUN_LIVE: '1' }\nunit: { inherit: { variables: ${list} }, script: npx vitest }`;
+      expect(isShut(gitlab(text))).toBe(true);
+    },
+  );
+
+  test("of two included files the later wins", () => {
+    const parts = {
+      "on.yml": "variables: { RUN_LIVE: '1' }",
+      "off.yml": "variables: { RUN_LIVE: '' }",
+    };
+    const including = (list) => gitlab(`include: [${list}]\nunit: { script: npx vitest }`, parts);
+    expect(isShut(including("off.yml, on.yml"))).toBe(false);
+    expect(isShut(including("on.yml, off.yml"))).toBe(true);
+  });
+
+  test("a child pipeline has the variables of the job that triggers it", () => {
+    const child = { "child.yml": "variables: { RUN_LIVE: '' }\nunit: { script: npx vitest }" };
+    const trigger = (key) =>
+      gitlab(`go: { variables: { ${key}: '1' }, trigger: { include: child.yml } }`, child);
+    expect(isShut(trigger("RUN_LIVE"))).toBe(false);
+    expect(isShut(trigger("OTHER"))).toBe(true);
   });
 
   test("another job's variable does not", () => {
@@ -282,7 +347,19 @@ describe.each([
       "package.json": manifest({ test: "dotenv -e ci/live.env -- vitest" }),
       "ci/live.env": "RUN_LIVE=1",
     },
-    { ".env.test": "RUN_LIVE=1" },
+    { ".env.test": "VITE_LIVE=1", "test/a.test.ts": GATED.replace("RUN_", "VITE_") },
+    {
+      ".env": "RUN_LIVE=1",
+      "vitest.config.ts": `export default { test: { setupFiles: ["dotenv/config"] } };`,
+    },
+    {
+      ".env.test": "RUN_LIVE=1",
+      "test/setup.ts": `import { config } from "dotenv"; config({ path: ".env.test" });`,
+    },
+    {
+      ".env.test": "RUN_LIVE=1",
+      "vitest.config.ts": `import { loadEnv } from "vite"; export default ({ mode }) => ({ test: { env: loadEnv(mode, ".", "") } });`,
+    },
     { "vitest.config.ts": "export default { test: { env: { RUN_LIVE: '1' } } };" },
     { "test/setup.ts": "process.env.RUN_LIVE ??= load();" },
     { "test/a.test.ts": `process.env.RUN_LIVE = "1";\n${GATED}` },
@@ -292,7 +369,7 @@ describe.each([
       "shared.ts": `export const env = { RUN_LIVE: "1" };`,
     },
     {
-      "vitest.config.ts": `dotenv.config({ path: ".env.example" });`,
+      "vitest.config.ts": `import dotenv from "dotenv"; dotenv.config({ path: ".env.example" });`,
       ".env.example": "RUN_LIVE=1",
     },
   ])("%j opens the gate", (files) => expect(isShut({ ...base, ...files })).toBe(false));
@@ -301,6 +378,9 @@ describe.each([
     {},
     { ".env.example": "RUN_LIVE=1" },
     { ".env": "# RUN_LIVE=1" },
+    { ".env.test": "RUN_LIVE=1" },
+    { ".env": "RUN_LIVE=1", "vitest.config.ts": "// no dotenv here\nexport default {};" },
+    { "vitest.config.ts": "export default { test: { env: { /* RUN_LIVE: '1' */ } } };" },
     { "README.md": "Run `RUN_LIVE=1 npm test`." },
     { "package.json": manifest({ test: "vitest", start: "RUN_LIVE=1 node server.js" }) },
     { "compose.yml": "services:\n  api:\n    image: x\n    environment: { RUN_LIVE: '1' }" },
@@ -352,4 +432,28 @@ test("ends on many optional steps, and on an action that uses itself", () => {
 test("ends on scripts that call each other", () => {
   const scripts = { test: "npm run again", again: "npm test && vitest" };
   expect(isShut({ ...workflow(["npm test"]), "package.json": manifest(scripts) })).toBe(true);
+});
+
+test("a chain of scripts that is too deep to follow shuts nothing", () => {
+  const chain = (last) =>
+    manifest(
+      Object.fromEntries(
+        [...Array(last + 1).keys()].map((n) => [
+          `s${n}`,
+          n < last ? `npm run s${n + 1}` : "vitest",
+        ]),
+      ),
+    );
+  expect(isShut({ ...workflow(["npm run s0"]), "package.json": chain(20) })).toBe(true);
+  expect(isShut({ ...workflow(["npm run s0"]), "package.json": chain(60) })).toBe(false);
+});
+
+test("tests in a Compose service have its environment and not the job's", () => {
+  const files = (environment) => ({
+    ...workflow(["docker compose run --rm app npx vitest"], { env: ON }),
+    "compose.yaml": JSON.stringify({ services: { app: { build: ".", environment } } }),
+    Dockerfile: "FROM node\nWORKDIR /app\nCOPY . .\n",
+  });
+  expect(isShut(files(ON))).toBe(false);
+  expect(isShut(files({ OTHER: "1" }))).toBe(true);
 });

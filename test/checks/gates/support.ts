@@ -15,7 +15,7 @@ export function gatesIn(files: Record<string, string>, report = "dormant") {
 }
 
 export function keysIn(files: Record<string, string>) {
-  return gatesIn(files).map(({ key }) => key);
+  return gatesIn(files).flatMap(({ keys }) => keys);
 }
 
 /** A workflow of one job, in which each string is a `run` step. Its first step is on line 5. */

@@ -1,10 +1,10 @@
-// How a unit has set a framework up.
+// How a unit has set a tool up.
 import { parseScript } from "#languages/javascript/parse";
-import { keyName, type Property } from "#languages/javascript/syntax";
+import { keyName, type Property, stringOf, unwrap } from "#languages/javascript/syntax";
 import type { ScriptTree } from "#languages/javascript/tree";
 import { fileIn, isWithin } from "#support/paths";
-import { allPackages, dependenciesOf } from "../npm/packages.js";
-import type { Repository } from "../repository.js";
+import { allPackages, dependenciesOf } from "./npm/packages.js";
+import type { Repository } from "./repository.js";
 
 /** The packages that code in this folder can import: its own, and those of the folders above. */
 export function installedFor(repository: Repository, folder: string): ReadonlySet<string> {
@@ -25,13 +25,30 @@ export function configScript(
   const file = ["ts", "js", "mts", "mjs", "cjs"]
     .map((extension) => fileIn(folder, `${name}.${extension}`))
     .find((each) => repository.has(each));
-  return file === undefined ? undefined : repository.memo(parseConfig, file);
+  return file === undefined ? undefined : repository.memo(configTree, file);
 }
 
-function parseConfig(repository: Repository, file: string): ScriptTree | undefined {
+export function configTree(repository: Repository, file: string): ScriptTree | undefined {
   return parseScript(file, repository.text(file) ?? "").tree;
 }
 
 export function propertiesNamed(tree: ScriptTree | undefined, ...names: string[]): Property[] {
   return tree?.nodes("Property").filter((each) => names.includes(keyName(each) ?? "")) ?? [];
+}
+
+/** A setting's strings, if a configuration gives it once, in the object `owner`, and spells them out. */
+export function literalSetting(
+  tree: ScriptTree | undefined,
+  name: string,
+  owner?: string,
+): string[] | undefined {
+  const ownerOf = ({ parent }: Property): string | undefined =>
+    parent?.parent?.type === "Property" ? keyName(parent.parent) : undefined;
+  const [only, another] = propertiesNamed(tree, name).filter(
+    (each) => owner === undefined || ownerOf(each) === owner,
+  );
+  if (!only || another || ownerOf(only) !== owner) return undefined;
+  const value = unwrap(only.value);
+  const texts = (value.type === "ArrayExpression" ? value.elements : [value]).map(stringOf);
+  return texts.every((text) => text !== undefined) ? texts : undefined;
 }
