@@ -116,7 +116,7 @@ export class Lane {
 
   #setupsFor({ tree }: RunnableGuard): Setup[] {
     const known = this.#takenBy.get(tree.file);
-    return known ? [known] : setupsFor(this.settings.registry, tree, this.settings.runner);
+    return known ? [known] : setupsFor(this.settings.registry, tree.file, this.settings.runner);
   }
 
   async #sessionFor(setup: Setup, testFile: string): Promise<RunnerSession> {
