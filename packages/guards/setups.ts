@@ -4,7 +4,7 @@ import { runnerOfSpecifier } from "#languages/javascript/test-calls";
 import { loadedSpecifiers } from "#model/gates/test-files";
 import { keysOf } from "#model/keys/keys";
 import { scriptProcesses } from "#model/processes/processes";
-import { lineageOf } from "#model/processes/tree";
+import { lineageOf, rootOf } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
 import { distinct } from "#support/collections";
@@ -36,7 +36,12 @@ export function setupsFor(registry: Registry, file: string, forced?: GuardRunner
 
 function setupsOf(runner: GuardRunner, registry: Registry, file: string): Setup[] {
   const folders = foldersUpFrom(folderOf(file));
-  const plain = (folder: string): Setup => ({ runner, folder: path.join(registry.root, folder), env: {}, args: [] });
+  const plain = (folder: string): Setup => ({
+    runner,
+    folder: path.join(registry.root, folder),
+    env: {},
+    args: [],
+  });
   const setups = folders.flatMap((folder) => [
     ...scriptedSetups(registry, folder, file).filter((setup) => setup.runner === runner),
     ...(isConfigured(registry, folder, runner) ? [plain(folder)] : []),
@@ -78,9 +83,18 @@ function packageRunner(registry: Registry, file: string): GuardRunner {
 }
 
 /** `prefix` leaves out a configuration that is also another tool's, as Vite's is. */
-function isConfigured(registry: Registry, folder: string, runner: GuardRunner, prefix = ""): boolean {
-  const isConfig = (name: string): boolean => name.startsWith(prefix) && testRunner(runner)?.configs?.test(name) === true;
-  return packageIn(registry, folder)?.manifest[runner] !== undefined || registry.files.some((file) => folderOf(file) === folder && isConfig(baseName(file)));
+function isConfigured(
+  registry: Registry,
+  folder: string,
+  runner: GuardRunner,
+  prefix = "",
+): boolean {
+  const isConfig = (name: string): boolean =>
+    name.startsWith(prefix) && testRunner(runner)?.configs?.test(name) === true;
+  return (
+    packageIn(registry, folder)?.manifest[runner] !== undefined ||
+    registry.files.some((file) => folderOf(file) === folder && isConfig(baseName(file)))
+  );
 }
 
 function packageIn(registry: Registry, folder: string): Package | undefined {
@@ -94,12 +108,23 @@ function scriptedSetups(registry: Registry, folder: string, file: string): Setup
   const owner = packageIn(registry, folder);
   const ranked = (owner ? scriptProcesses(registry, owner) : []).flatMap((process) => {
     const { code } = process;
-    if (code?.kind !== "tests" || code.isBare || !isGuardRunner(code.runner) || !isWithin(code.folder, file)) return [];
+    if (
+      code?.kind !== "tests" ||
+      code.isBare ||
+      !isGuardRunner(code.runner) ||
+      !isWithin(code.folder, file)
+    )
+      return [];
     const env = scriptedEnv(registry, process);
-    const [, name = ""] = lineageOf(process).at(-1)?.name.split(" ") ?? [];
+    const [, name = ""] = rootOf(process).name.split(" ") ?? [];
     const rank = [/^test$/, /^test\W*unit$/].findIndex((usual) => usual.test(name));
     const isSpecial = code.config !== undefined || Object.keys(env).length > 0;
-    const setup = { runner: code.runner, folder: path.join(registry.root, code.cwd ?? folder), env, args: [...code.args] };
+    const setup = {
+      runner: code.runner,
+      folder: path.join(registry.root, code.cwd ?? folder),
+      env,
+      args: [...code.args],
+    };
     return { setup, rank: rank >= 0 ? rank : 2 + Number(isSpecial) };
   });
   return ranked.sort((a, b) => a.rank - b.rank).map(({ setup }) => setup);
@@ -110,7 +135,10 @@ function scriptedEnv(registry: Registry, process: Process): Record<string, strin
   const files = new Set(lineageOf(process).map(({ place }) => place.file));
   const keys = [...files].flatMap((file) => keysOf(registry).inFile(file)).map(({ key }) => key);
   const entries = [...keys, ...OPTION_KEYS].flatMap((key) => {
-    const given = process.environment(key).filter(isGiven).find(({ place }) => files.has(place.file));
+    const given = process
+      .environment(key)
+      .filter(isGiven)
+      .find(({ place }) => files.has(place.file));
     return given ? [[key, given.value ?? expand(given.written ?? "")] as const] : [];
   });
   return Object.fromEntries(entries);
@@ -120,6 +148,7 @@ function scriptedEnv(registry: Registry, process: Process): Record<string, strin
 function expand(value: string): string {
   return value.replace(
     /\$(?:(\w+)|\{(\w+)(?::?-([^}]*))?\})/g,
-    (_, bare?: string, braced?: string, fallback?: string) => process.env[bare ?? braced ?? ""] ?? fallback ?? "",
+    (_, bare?: string, braced?: string, fallback?: string) =>
+      process.env[bare ?? braced ?? ""] ?? fallback ?? "",
   );
 }

@@ -1,52 +1,54 @@
 import rule from "#rules/no-host-env-gate";
 import { testRule } from "../support/rule-tester.js";
 
-const project = (env: string, condition: string, server = "") => `
+const project = (env: string, condition: string, report = "suspect") => `
+  -- livegate.config.json --
+  { "gates": { "report": "${report}" } }
   -- .github/workflows/ci.yml --
   jobs:
     unit:
       env: { ${env} }
       steps:
         - run: npx vitest
-  -- src/server.js --
-  ${server}
   -- test/a.test.js --
   test.skipIf(${condition})("a", () => {});
+  test("b", () => {});
 `;
-const SERVER = "export const key = process.env.ACME_KEY;";
 const AT = { line: 1, column: 13, endLine: 1, endColumn: 34 };
-const SHUT =
-  "CI always shuts this gate, since no job that may run the test sets ACME_KEY (see .github/workflows/ci.yml:5)";
-const ELSEWHERE = "the product reads it at src/server.js:1, which this test does not import";
+const WORKFLOW = ".github/workflows/ci.yml";
 
 testRule("no-host-env-gate", rule, {
   valid: [
     { name: "CI sets the key", files: project("ACME_KEY: x", "!process.env.ACME_KEY") },
-    { name: "a fact about the host", files: project("", "!process.env.CI") },
+    { name: "an opt-in that no job has", files: project("", "!process.env.ACME_KEY") },
+    { name: "a fact about the host", files: project("", "!process.env.CI", "dormant") },
   ],
   invalid: [
     {
-      name: "no job sets the key",
-      files: project("", "!process.env.ACME_KEY"),
-      errors: [{ messageId: "neverRuns", data: { shut: SHUT }, ...AT }],
-    },
-    {
-      name: "only the server reads the key",
-      files: project("ACME_KEY: x", "!process.env.ACME_KEY", SERVER),
+      name: "the job has the key under a misspelt name",
+      files: project("ACME_KYE: x", "!process.env.ACME_KEY"),
       errors: [
-        { messageId: "wrongProcess", data: { key: "ACME_KEY", elsewhere: ELSEWHERE }, ...AT },
+        {
+          messageId: "otherName",
+          data: { key: "ACME_KEY", keys: "ACME_KEY", name: "ACME_KYE", given: `${WORKFLOW}:3` },
+          ...AT,
+        },
       ],
     },
     {
-      name: "both",
-      files: project("", "!process.env.ACME_KEY", SERVER),
+      name: "no job sets the key",
+      files: project("", "!process.env.ACME_KEY", "dormant"),
       errors: [
-        { messageId: "both", data: { key: "ACME_KEY", elsewhere: ELSEWHERE, shut: SHUT }, ...AT },
+        {
+          messageId: "neverSet",
+          data: { key: "ACME_KEY", keys: "ACME_KEY", step: `${WORKFLOW}:5`, also: "" },
+          ...AT,
+        },
       ],
     },
     {
       name: "CI itself shuts the gate",
-      files: project("", "process.env.CI"),
+      files: project("", "process.env.CI", "dormant"),
       errors: [{ messageId: "shutByCi", line: 1, column: 13, endColumn: 27 }],
     },
   ],

@@ -4,4 +4,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+      - run: npm ci
+        env:
+          ORCHARD_WEATHER_TOKEN: ${{ secrets.WEATHER_TOKEN }}
       - run: npm test

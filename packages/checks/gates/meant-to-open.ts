@@ -3,7 +3,7 @@ import { type EnvGate, whyShut } from "#model/gates/gates";
 import { environmentAtGate } from "#model/gates/test-environment";
 import { keysOf, takesFromEnvironment } from "#model/keys/keys";
 import { runs } from "#model/processes/code";
-import { lineageOf, stepOf, withDescendants } from "#model/processes/tree";
+import { lineageOf, rootOf, stepOf, withDescendants } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
 import type { Place } from "#sources/facts";
@@ -73,7 +73,7 @@ function isMeantToOpen(
 
 function givenToOtherStep(registry: Registry, run: Process, key: string): Given | undefined {
   const own = stepOf(run);
-  const all = withDescendants(lineageOf(run).slice(-1));
+  const all = withDescendants([rootOf(run)]);
   const readers = keysOf(registry)
     .placesOf(key)
     .filter((place) => takesFromEnvironment(place) && !registry.hasMark(place.file, "test"));

@@ -2,12 +2,14 @@ import { explainKey } from "#checks/explain";
 import { severitiesOf } from "#config/rules";
 import { lintProject } from "#lint/lint-project";
 import { keysOf } from "#model/keys/keys";
+import { flowOf } from "#model/processes/key-flow";
 import { byFile } from "#model/unchecked";
 import { InputError } from "#support/errors";
 import { nearestName } from "#support/nearest";
 import { forTerminal } from "#support/plain-text";
 import { didYouMean } from "#support/wording";
 import { type Command, exitStatus } from "../command.js";
+import { describeFlows, flowsAsJson } from "../output/flows.js";
 import { describePlaces, placesAsJson } from "../output/places.js";
 import { describeProblems } from "../output/problems.js";
 import { printReport } from "../output/report.js";
@@ -35,7 +37,10 @@ export default {
       severities: severitiesOf(registry.config),
     });
     const unchecked = [...unread, ...uncompared].sort(byFile);
-    const findings = linted.map(({ problem }) => problem).filter((problem) => problem.key === key);
+    const findings = linted
+      .map(({ problem }) => problem)
+      .filter((problem) => (problem.keys ?? [problem.key]).includes(key));
+    const flows = flowOf(registry, key);
     const reasons = explainKey(registry, key);
 
     printReport(invocation, {
@@ -43,6 +48,7 @@ export default {
         key,
         places: placesAsJson(registry, places),
         mentions,
+        processes: flowsAsJson(flows),
         reasons,
         findings,
         unchecked,
@@ -52,6 +58,7 @@ export default {
           invocation.colours.bold(forTerminal(key)),
           ...describePlaces(places),
           ...mentions.map((file) => `  mentioned  ${forTerminal(file)}`),
+          ...describeFlows(flows),
           "",
           ...reasons.map(forTerminal),
           "",

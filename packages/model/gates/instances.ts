@@ -11,7 +11,7 @@ import { childrenStartedBy } from "../keys/scripts.js";
 import { importsOf } from "../modules/graph.js";
 import { loadsUnseen, runs } from "../processes/code.js";
 import { processesOf } from "../processes/processes.js";
-import { lineageOf, withDescendants } from "../processes/tree.js";
+import { lineageOf, rootOf, withDescendants } from "../processes/tree.js";
 import type { Process } from "../processes/types.js";
 import type { Registry } from "../registry.js";
 import { textOf } from "../texts.js";
@@ -63,14 +63,13 @@ export function separateInstance(
   )
     return undefined;
   const service = processesOf(registry).find(
-    (process) =>
-      lineageOf(process).at(-1)?.kind === "service" && runs(registry, process, read.file),
+    (process) => rootOf(process).kind === "service" && runs(registry, process, read.file),
   );
   const drives =
     drivesBrowser || [...support].some((each) => registry.facts(each).script?.gates?.sendsRequests);
   // With neither, a person starts both, and may well give them the same environment.
   const isApart = service !== undefined || ciRuns.length > 0;
-  return { read, service: service && lineageOf(service).at(-1), isProven: drives && isApart };
+  return { read, service: service && rootOf(service), isProven: drives && isApart };
 }
 
 function isProduct(registry: Registry, file: string): boolean {
@@ -136,7 +135,7 @@ function startsInstance(
 
 /** Another process of the job may run the reading code, or a container takes the key from the job. */
 function jobStartsInstance(registry: Registry, run: Process, read: KeyPlace): boolean {
-  const job = lineageOf(run).slice(-1);
+  const job = [rootOf(run)];
   const startsServer = withDescendants(job).some(
     (process) =>
       process.code?.kind !== "tests" && runs(registry, process, read.file) && !isOtherWork(process),

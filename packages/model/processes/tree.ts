@@ -21,3 +21,8 @@ export function lineageOf(process: Process): Process[] {
 export function stepOf(process: Process): Process {
   return lineageOf(process).find(({ kind }) => kind === "step" || kind === "job") ?? process;
 }
+
+/** The job, service or script that a process belongs to. */
+export function rootOf(process: Process): Process {
+  return process.owner ? rootOf(process.owner) : process;
+}
