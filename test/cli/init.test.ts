@@ -107,8 +107,7 @@ describe("proposals", () => {
     expect(parseConfig(CONFIG, proposed)).toMatchObject({ parity: [], gates: { optIn: [] } });
 
     const accepted = proposed.replaceAll(/^ *\/\/ /gm, "");
-    expect(() => parseConfig(CONFIG, accepted)).toThrow("RUN_BENCHMARKS needs a reason");
-    project.write({ [CONFIG]: accepted.replace('""', '"by hand"') });
+    project.write({ [CONFIG]: accepted });
     const { findings, unchecked } = (
       await livegate(project.root, "check", "--format", "json")
     ).json();
@@ -119,11 +118,13 @@ describe("proposals", () => {
   });
 
   test("are only printed when there is a configuration", async () => {
-    const project = createProject({ ...APP, "livegate.config.json": "{}" });
+    const config = '{ "gates": { "report": "dormant" } }';
+    const project = createProject({ ...APP, "livegate.config.json": config });
     project.write(DEPLOYED);
     const { stdout } = await livegate(project.root, "init");
     expect(stdout).toContain(`"compose": { "files": ["compose.yaml"], "service": "api" }`);
-    expect(project.read("livegate.config.json")).toBe("{}");
+    expect(stdout).toContain('"RUN_BENCHMARKS": ""');
+    expect(project.read("livegate.config.json")).toBe(config);
     expect(fs.existsSync(project.path(CONFIG))).toBe(false);
   });
 });
