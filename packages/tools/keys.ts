@@ -4,7 +4,7 @@ import { nameMatcher } from "#support/globs";
 import { lazy } from "#support/lazy";
 import { memoizeByText } from "#support/memoize";
 import { TOOLS } from "./all.js";
-import { installedFor } from "./frameworks/setup.js";
+import { installedFor } from "./setup.js";
 import { packagesNamed } from "./npm/packages.js";
 import type { Repository } from "./repository.js";
 import type { Tool } from "./types.js";

@@ -3,7 +3,7 @@ import { keyName, stringOf, unwrap } from "#languages/javascript/syntax";
 import type { ScriptTree } from "#languages/javascript/tree";
 import { isRecord } from "#support/collections";
 import { type Alias, aliasEntries, aliasOf } from "../aliases.js";
-import { propertiesNamed } from "../frameworks/setup.js";
+import { propertiesNamed } from "../setup.js";
 
 /** Of a `package.json`, or of a configuration of its own. */
 export function jestAliasesInJson(json: Record<string, unknown>): Alias[] {

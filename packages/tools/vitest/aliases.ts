@@ -2,7 +2,7 @@ import { keyName, propertyValue, stringOf } from "#languages/javascript/syntax";
 import type { ScriptTree } from "#languages/javascript/tree";
 import { escapeRegExp } from "#support/globs";
 import { type Alias, aliasEntries, aliasOf } from "../aliases.js";
-import { propertiesNamed } from "../frameworks/setup.js";
+import { propertiesNamed } from "../setup.js";
 
 /** `alias`, as Vitest takes it from Vite. Rollup and webpack write theirs the same way. */
 export function viteAliases(tree: ScriptTree): Alias[] {
