@@ -30,7 +30,7 @@ export function judgeRead(registry: Registry, place: KeyPlace): Verdict {
   )
     return undefined;
   return firstOf(suspects, ({ twin: key, resemblance }) => {
-    const twin = sourceFor(registry, place.file, key);
+    const twin = sourceFor(registry, place.file, key, resemblance);
     return (
       twin && excusedBy(excuseFor(registry, place, twin, resemblance), { kind: "neverSet", twin })
     );
@@ -38,11 +38,21 @@ export function judgeRead(registry: Registry, place: KeyPlace): Verdict {
 }
 
 /** The place that declares, gives or lists a key for this file. Product code is named before tests. */
-function sourceFor(registry: Registry, file: string, key: string): KeyPlace | undefined {
+function sourceFor(
+  registry: Registry,
+  file: string,
+  key: string,
+  resemblance: Resemblance,
+): KeyPlace | undefined {
   const { gives, listings, declarations } = usageOf(registry, key);
   const used = unitsUsedBy(registry, unitOf(registry, file));
   const sources = [...declarations, ...gives, ...listings].filter((place) => {
     if (place.local || place.deletes) return false;
+    // What a test or an env object sets is for one program, and which is not followed.
+    const isForOne = registry.hasMark(place.file, "test")
+      ? !registry.hasMark(file, "test")
+      : place.via === "env object";
+    if (place.role === "set" && isForOne && resemblance !== "typo") return false;
     const isUsed = place.role === "declare" && used.has(unitOf(registry, place.file));
     return isUsed || reachOf(registry, place).serves(file);
   });

@@ -168,3 +168,12 @@ test("a wrapper's test may make up a key that it sets and reads through the wrap
   };
   expect(driftIn(files)).toEqual([]);
 });
+
+test("what a test gives to its own child says nothing of another file's read", () => {
+  const files = {
+    "a.js": reads("PARCEL_ZONE"),
+    "child.js": reads("PARCEL_ZONES"),
+    "a.test.js": 'spawn("node", ["child.js"], { env: { PARCEL_ZONES: "1" } });',
+  };
+  expect(driftIn(files)).toEqual([]);
+});

@@ -249,7 +249,7 @@ describe("an innocent explanation is given for", () => {
       "a key passed on under another name",
       "SYNC_URL",
       {
-        "next.config.js": "export default { env: { syncUrl: process.env.SYNC_URL } }",
+        "next.config.js": "process.env.syncUrl = process.env.SYNC_URL",
         "a.ts": reads("syncUrl"),
       },
       "passes one on",
