@@ -2,7 +2,7 @@
 import { type Blame, type EnvGate, gatesIn, whyShut } from "#model/gates/gates";
 import { environmentAtGate } from "#model/gates/test-environment";
 import { maySelect, testFileOf } from "#model/gates/test-files";
-import { stepOf, withDescendants } from "#model/processes/tree";
+import { stepOf, withFollowed } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
 import { isNamedAsTest } from "#sources/test-paths";
@@ -29,7 +29,7 @@ export function hollowRun(
 }
 
 function isHollow(registry: Registry, step: Process): boolean {
-  const started = withDescendants([step]);
+  const started = withFollowed([step]);
   if (step.ignored || started.some(({ code }) => code?.kind === "unknown" && code.mayTest))
     return false;
   // Files with no gate come first, since one of them settles it.

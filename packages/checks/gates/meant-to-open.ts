@@ -3,7 +3,7 @@ import { type EnvGate, whyShut } from "#model/gates/gates";
 import { environmentAtGate } from "#model/gates/test-environment";
 import { keysOf, takesFromEnvironment } from "#model/keys/keys";
 import { runs } from "#model/processes/code";
-import { lineageOf, rootOf, stepOf, withDescendants } from "#model/processes/tree";
+import { lineageOf, rootOf, stepOf, withDescendants, withFollowed } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
 import type { Place } from "#sources/facts";
@@ -73,12 +73,13 @@ function isMeantToOpen(
 
 function givenToOtherStep(registry: Registry, run: Process, key: string): Given | undefined {
   const own = stepOf(run);
-  const all = withDescendants([rootOf(run)]);
+  const all = withFollowed([rootOf(run)]);
   const readers = keysOf(registry)
     .placesOf(key)
     .filter((place) => takesFromEnvironment(place) && !registry.hasMark(place.file, "test"));
   for (const step of all.filter((each) => each.kind === "step" && each !== own)) {
     const given = step.environment(key).find(isGiven) ?? step.exports?.(key).find(isGiven);
+    if (!given) continue;
     const started = withDescendants([step]);
     // The key is that step's own if it runs tests or an action, or if it comes later and can use it.
     const isFor = ({ code }: Process): boolean =>
@@ -90,8 +91,7 @@ function givenToOtherStep(registry: Registry, run: Process, key: string): Given 
       readers.some(
         (read) => read.local === true || started.some((each) => runs(registry, each, read.file)),
       );
-    if (given && !started.some(isFor) && !knownKey(key)?.isExact && !(isLater && mayUse()))
-      return given;
+    if (!started.some(isFor) && !knownKey(key)?.isExact && !(isLater && mayUse())) return given;
   }
   return undefined;
 }
@@ -108,8 +108,7 @@ function givenByOtherName(registry: Registry, run: Process, key: string): Mishap
   );
   for (const name of names) {
     const given = lineage.flatMap(({ environment }) => environment(name)).find(isGiven);
-    const isAlike =
-      given && (given.from === key || isSlip(resemblanceOf(name, key)));
+    const isAlike = given && (given.from === key || isSlip(resemblanceOf(name, key)));
     if (isAlike && !keys.placesOf(name).some(takesFromEnvironment))
       return { kind: "otherName", key, given: given.place, name };
   }

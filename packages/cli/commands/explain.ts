@@ -1,3 +1,4 @@
+import { keysNear } from "#checks/drift/explain";
 import { explainKey } from "#checks/explain";
 import { severitiesOf } from "#config/rules";
 import { lintProject } from "#lint/lint-project";
@@ -5,9 +6,8 @@ import { keysOf } from "#model/keys/keys";
 import { flowOf } from "#model/processes/key-flow";
 import { byFile } from "#model/unchecked";
 import { InputError } from "#support/errors";
-import { nearestName } from "#support/nearest";
 import { forTerminal } from "#support/plain-text";
-import { didYouMean } from "#support/wording";
+import { didYouMean, listOf } from "#support/wording";
 import { type Command, exitStatus } from "../command.js";
 import { describeFlows, flowsAsJson } from "../output/flows.js";
 import { describePlaces, placesAsJson } from "../output/places.js";
@@ -30,7 +30,8 @@ export default {
       .filesWithWord(key)
       .filter((file) => !places.some((place) => place.file === file));
     if (places.length + mentions.length === 0) {
-      const meant = nearestName(key, keys.keys);
+      const near = keysNear(registry, key);
+      const meant = near.length > 0 ? listOf(near, "or") : undefined;
       throw new InputError(`No file has the key ${key}.${didYouMean(meant)}`);
     }
     const { linted, unread, uncompared } = lintProject(registry, {

@@ -8,9 +8,9 @@ const DECODERS = {
   verbatim: (source: string) => source,
   indented: (source: string) => {
     const indent = /^ *(?=\S)/m.exec(source)?.[0].length ?? 0;
-    return source.replace(/\r/g, "").replace(new RegExp(`^ {0,${indent}}`, "gm"), "");
+    return source.replace(/\r\n?/g, "\n").replace(new RegExp(`^ {0,${indent}}`, "gm"), "");
   },
-  folded: (source: string) => source.trim().replace(/\s*\n\s*/g, " "),
+  folded: (source: string) => source.trim().replace(/\s*[\r\n]\s*/g, " "),
 };
 
 export function excerptOf(lines: Lines, { start, end, value }: YamlScalar): Excerpt {
@@ -24,6 +24,6 @@ export function excerptOf(lines: Lines, { start, end, value }: YamlScalar): Exce
 /** The scalar's text, without the white space at its end. */
 export function readExcerpt(text: string, { start, end, form }: Excerpt): string {
   if (form !== "yaml") return DECODERS[form](text.slice(start, end)).trimEnd();
-  const scalars = parseYaml(text).flatMap(scalarsIn);
+  const scalars = parseYaml(text.replace(/\r(?!\n)/g, "\n")).flatMap(scalarsIn);
   return scalars.find((scalar) => scalar.start === start)?.value.trimEnd() ?? "";
 }

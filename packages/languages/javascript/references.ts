@@ -1,3 +1,4 @@
+import type { Reference } from "./names.js";
 import { type Binding, bindingOf, initialValue, isGlobal, lookUp } from "./scope.js";
 import {
   closest,
@@ -12,7 +13,6 @@ import {
   withWrappers,
 } from "./syntax.js";
 import type { Node, NodeOf, ScriptTree } from "./tree.js";
-import type { Reference } from "./types.js";
 
 const MAX_STEPS = 8;
 

@@ -10,8 +10,8 @@ import { keysOf, takesFromEnvironment } from "../keys/keys.js";
 import { childrenStartedBy } from "../keys/scripts.js";
 import { importsOf } from "../modules/graph.js";
 import { loadsUnseen, runs } from "../processes/code.js";
-import { processesOf } from "../processes/processes.js";
-import { lineageOf, rootOf, withDescendants } from "../processes/tree.js";
+import { deployedProcesses } from "../processes/processes.js";
+import { rootOf, withDescendants } from "../processes/tree.js";
 import type { Process } from "../processes/types.js";
 import type { Registry } from "../registry.js";
 import { textOf } from "../texts.js";
@@ -62,7 +62,7 @@ export function separateInstance(
     ciRuns.some((run) => jobStartsInstance(registry, run, read))
   )
     return undefined;
-  const service = processesOf(registry).find(
+  const service = deployedProcesses(registry).find(
     (process) => rootOf(process).kind === "service" && runs(registry, process, read.file),
   );
   const drives =
@@ -135,21 +135,12 @@ function startsInstance(
 
 /** Another process of the job may run the reading code, or a container takes the key from the job. */
 function jobStartsInstance(registry: Registry, run: Process, read: KeyPlace): boolean {
-  const job = [rootOf(run)];
-  const startsServer = withDescendants(job).some(
-    (process) =>
-      process.code?.kind !== "tests" && runs(registry, process, read.file) && !isOtherWork(process),
-  );
+  const startsServer = withDescendants([rootOf(run)], ({ name }) =>
+    /^\w+ (?:start|serve)/.test(name),
+  ).some((process) => process.code?.kind !== "tests" && runs(registry, process, read.file));
   const isPassedOn = (place: KeyPlace): boolean =>
     place.via === "compose" && run.environment(read.key).some(({ state }) => state === "set");
   return startsServer || keysOf(registry).placesOf(read.key).some(isPassedOn);
-}
-
-function isOtherWork(process: Process): boolean {
-  return lineageOf(process).some(
-    ({ kind, name }) =>
-      kind !== "job" && /^\w+ (?:pre|post)?(?:build|lint|generate|migrate)/.test(name),
-  );
 }
 
 /** The tests that import a helper. Their text is searched first, to spare parsing them all. */

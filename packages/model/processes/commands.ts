@@ -5,14 +5,14 @@ import type { Place } from "#sources/facts";
 import { baseName, folderOf } from "#support/paths";
 import { launchesOf } from "#tools/all";
 import { opened, withMentions, withOverrides } from "#tools/environment";
-import { type Launch, type Likelihood, likelihoodOfTests } from "#tools/launch";
+import { type Launch, type Likelihood, likelihoodOfTests, speaksOfTests } from "#tools/launch";
 import type { Package } from "#tools/npm/packages";
 import { packageAround, scriptsOf } from "#tools/npm/workspaces";
 import { childrenStartedBy } from "../keys/scripts.js";
 import { sourceOf } from "../modules/resolver.js";
 import { childEnvironment, importsRunner, isShellFile, isStandaloneTest } from "./entries.js";
 import { fileScript, innerScript, packageScript, resolvePath, SCRIPT_FOLDER } from "./script.js";
-import { lineageOf, startChild } from "./tree.js";
+import { defer, lineageOf, startChild } from "./tree.js";
 import type { Code, Process, Script, Shell } from "./types.js";
 import { withUnfollowedLaunchers } from "./unfollowed.js";
 import { noteExports } from "./writes.js";
@@ -64,7 +64,8 @@ export function followCommand(
         inner.run(innerScript(script, launch.script));
         break;
       case "script":
-        followPackageScript(inner, launch);
+        if (environment !== shell.job.byHand || launch.args.length > 0)
+          followPackageScript(inner, launch);
         break;
       case "file":
         followFile(inner, launch, place);
@@ -127,14 +128,22 @@ function followPackageScript(
   shell: Shell,
   { owner, name, args, isTask }: LaunchOf<"script">,
 ): void {
-  if (shell.environment === shell.job.byHand && args.length === 0) return;
   const kind = isTask ? "task" : "script";
   for (const each of [`pre${name}`, name, `post${name}`]) {
     const text = scriptsOf(owner).get(each);
     if (text === undefined) continue;
     const { script, place } = packageScript(shell.registry, owner, each, text);
     const inner = enter(shell, { kind, name: scriptName(owner, each, kind), place });
-    if (inner) ({ ...inner, cwd: owner.folder, args: [] }).run(script, each === name ? args : []);
+    if (!inner) continue;
+    const follow = (job = shell.job): void => {
+      ({ ...inner, job, cwd: owner.folder, args: [] }).run(script, each === name ? args : []);
+    };
+    // Building and linting are most of what CI does, and following them would be most of our work.
+    if (likelihoodOfTests(each) || speaksOfTests(text) || /env\b/i.test(text)) follow();
+    else
+      defer(inner.process, () => {
+        follow({ ...shell.job });
+      });
   }
 }
 
@@ -165,7 +174,8 @@ function followFile(shell: Shell, { path, args }: LaunchOf<"file">, place: Place
       cwd: shell.cwd,
       args: [file],
       folder: "",
-      paths: [file], isBare: true,
+      paths: [file],
+      isBare: true,
     });
     return;
   }

@@ -4,7 +4,7 @@ import { type KeyPlace, startOfFile } from "#sources/facts";
 import { lazy } from "#support/lazy";
 import { CLOSED, type Environment, opened, UNSET, withMentions } from "#tools/environment";
 import { isHostFact } from "#tools/keys";
-import { allPackages, type Package } from "#tools/npm/packages";
+import { allPackages, type Package, packageOf } from "#tools/npm/packages";
 import { scriptsOf } from "#tools/npm/workspaces";
 import { isOfOtherCi } from "#tools/other-ci";
 import type { Registry } from "../registry.js";
@@ -16,7 +16,7 @@ import { looksLikeSwitch } from "./key-kinds.js";
 import { packageScript } from "./script.js";
 import { composeService, serviceProcesses } from "./services.js";
 import { newJob, shellOf } from "./shell.js";
-import { withDescendants } from "./tree.js";
+import { rootOf, withDescendants, withFollowed } from "./tree.js";
 import type { Job, Process } from "./types.js";
 import { withUnfollowedLaunchers } from "./unfollowed.js";
 
@@ -31,21 +31,37 @@ export function processesOf(registry: Registry): readonly Process[] {
 }
 
 /** The processes that get a key from this very line. */
-export function processesGiven(registry: Registry, { key, file, start }: KeyPlace): Process[] {
-  return processesOf(registry).filter(({ environment }) =>
+export function processesGiven(registry: Registry, { key, file, start, via }: KeyPlace): Process[] {
+  const isGiven = ({ environment }: Process): boolean =>
     environment(key).some(
       (supply) =>
         supply.state === "set" && supply.place.file === file && supply.place.start === start,
+    );
+  // A line reaches only what its own file starts, unless any command may load or run that file.
+  const { ci, deployment } = registry.facts(file);
+  const owner = via === "package-script" ? packageOf(registry, file) : undefined;
+  const isShared = via === "dotenv" || via === "shell";
+  const started = [
+    ...(ci || isShared ? ciProcesses(registry) : []),
+    ...(owner ? [owner] : isShared ? allPackages(registry) : []).flatMap((each) =>
+      scriptProcesses(registry, each),
     ),
-  );
+    ...(isShared || (deployment && !ci && !owner) ? deployedProcesses(registry) : []),
+  ];
+  return withDescendants(started, isGiven).filter(isGiven);
 }
 
-/** CI jobs, and all that they start. */
+/** Services and image builds, and what they start. */
+export function deployedProcesses(registry: Registry): readonly Process[] {
+  return lasting(registry).memo(buildDeployed);
+}
+
+/** CI jobs, and what they start. */
 export function ciProcesses(registry: Registry): readonly Process[] {
   return lasting(registry).memo(buildCi);
 }
 
-/** A package's scripts as a person starts them, and all that they start. */
+/** A package's scripts as a person starts them, and what they start. */
 export function scriptProcesses(registry: Registry, owner: Package): readonly Process[] {
   return lasting(registry).memo(buildScripts, owner);
 }
@@ -61,17 +77,21 @@ function findLasting(registry: Registry): Registry {
 }
 
 function allProcesses(registry: Registry): Process[] {
-  return [
-    ...ciProcesses(registry),
-    ...allPackages(registry).flatMap((owner) => scriptProcesses(registry, owner)),
-    ...withDescendants(serviceProcesses(registry)),
-  ];
+  const scripts = allPackages(registry).flatMap((owner) => scriptProcesses(registry, owner));
+  return withDescendants([...ciProcesses(registry), ...scripts, ...deployedProcesses(registry)]);
+}
+
+function buildDeployed(registry: Registry): Process[] {
+  return withDescendants(
+    serviceProcesses(registry),
+    (process) => rootOf(process).kind === "service",
+  );
 }
 
 function buildCi(registry: Registry): Process[] {
   const { files } = registry;
   const more: Partial<Job> = { service: (from, name) => composeService(registry, from, name) };
-  return withDescendants([
+  return withFollowed([
     ...files.filter(isWorkflow).flatMap((file) => jobsOfWorkflow(registry, file, more)),
     ...files
       .filter((file) => GITLAB_FILE.test(file))
@@ -113,5 +133,5 @@ function buildScripts(registry: Registry, owner: Package): Process[] {
     shellOf(registry, process, { cwd: owner.folder, mounts: [] }, job).run(script);
     return process;
   });
-  return withDescendants(roots);
+  return withFollowed(roots);
 }

@@ -7,9 +7,35 @@ export function startChild(owner: Process, parts: Omit<Process, "owner" | "child
   return child;
 }
 
-/** These processes and all that they start, owners first. */
-export function withDescendants(roots: readonly Process[]): Process[] {
-  return [...reachedFrom(roots, ({ children }) => children)];
+/** Leaves it to `follow` to add a process's children, when they are first asked for. */
+export function defer(process: Process, follow: () => void): void {
+  const { children } = process;
+  let isFollowed = false;
+  const get = (): Process[] => {
+    if (!isFollowed) {
+      isFollowed = true;
+      follow();
+    }
+    return children;
+  };
+  Object.defineProperties(process, { children: { get }, isDeferred: { value: true } });
+}
+
+/** These processes and all that they start, owners first. A deferred one is entered only if `enters` says so. */
+export function withDescendants(
+  roots: readonly Process[],
+  enters: (deferred: Process) => boolean = () => true,
+): Process[] {
+  return [
+    ...reachedFrom(roots, (process) =>
+      process.isDeferred && !enters(process) ? [] : process.children,
+    ),
+  ];
+}
+
+/** The same, without what the deferred ones start. No test run is among that. */
+export function withFollowed(roots: readonly Process[]): Process[] {
+  return withDescendants(roots, () => false);
 }
 
 /** A process and those that started it, nearest first. */

@@ -14,6 +14,8 @@ export interface Process {
   /** The process that started it. */
   owner?: Process;
   children: Process[];
+  /** It builds, lints or the like, and its children are worked out only when they are asked for. */
+  isDeferred?: true;
   /** What it runs itself. One with no code only starts its children. */
   code?: Code;
   environment: Environment;

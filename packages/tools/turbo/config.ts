@@ -19,7 +19,7 @@ export interface TaskSettings {
 /** The configuration that governs a folder: the topmost, since packages have their own. */
 export function rootConfig(repository: Repository, folder: string): TurboFile | undefined {
   return foldersUpFrom(folder)
-    .map((each) => configIn(repository, each))
+    .map((each) => repository.memo(configIn, each))
     .findLast(Boolean);
 }
 
@@ -29,7 +29,7 @@ export function taskSettings(
   owner: Package,
   task: string,
 ): TaskSettings {
-  const own = configIn(repository, owner.folder);
+  const own = repository.memo(configIn, owner.folder);
   const isRoot = own?.file === root.file;
   const find = ({ file, tasks }: TurboFile, ...names: string[]): (TurboTask & Place)[] =>
     names
@@ -75,7 +75,7 @@ function chainOf(repository: Repository, config: TurboFile, seen: Set<string>): 
   seen.add(config.file);
   const bases = config.extends
     .flatMap((name) => packagesNamed(repository, name))
-    .flatMap(({ folder }) => configIn(repository, folder) ?? []);
+    .flatMap(({ folder }) => repository.memo(configIn, folder) ?? []);
   return [...bases.flatMap((base) => chainOf(repository, base, seen)), config];
 }
 

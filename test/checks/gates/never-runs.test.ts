@@ -149,7 +149,7 @@ describe("GitHub Actions", () => {
     expect(reasonOf(files)).toContain(".github/workflows/ci.yml:5 sets RUN_LIVE");
   });
 
-  test.each(["\n", "\r\n"])("names the line within a script, with %j line ends", (end) => {
+  test.each(["\n", "\r\n", "\r"])("names the line within a script, with %j line ends", (end) => {
     const text =
       "jobs:\n  a:\n    steps:\n      - run: |\n          npm ci\n          export NO_LIVE=yes\n          npx vitest\n";
     const files = {

@@ -1,8 +1,8 @@
 // The expressions that say whether a gate's conditions hold.
 import { closest, type FunctionNode, isFunction } from "../syntax.js";
+import type { Summariser } from "./expressions.js";
 import { UNKNOWN } from "./expressions.js";
 import type { ConditionNode } from "./shapes/types.js";
-import type { Summariser } from "./summarise.js";
 import { type Expression, partsOf, SKIPS_WHEN } from "./types.js";
 
 export function judgedExpression(summariser: Summariser, condition: ConditionNode): Expression {

@@ -7,7 +7,7 @@ import { commonJsExport } from "../references.js";
 import { type Binding, bindingOf } from "../scope.js";
 import { isClass, isFunction, keyName, unwrap } from "../syntax.js";
 import type { Node, ScriptTree } from "../tree.js";
-import type { Summariser } from "./summarise.js";
+import type { ScriptSummariser } from "./summarise.js";
 import { type Expression, partsOf } from "./types.js";
 
 const LONGEST_HELPER = 1500;
@@ -20,7 +20,7 @@ const NAMED_AS_ANSWER =
   /^(?:async )?(?:function )?(?:(?:is|has|can|should|IS_|HAS_|CAN_|SHOULD_)[A-Z]|\w*(?:[eE]nabled|ENABLED|[aA]vailable|[cC]onfigured|[kK]ey|KEY|[tT]oken|TOKEN|[cC]onfig|[sS]ettings|[eE]nv|ENV)\b)/;
 
 /** The definitions that other files may use, and those that the summaries so far refer to. */
-export function readDefinitions(summariser: Summariser): Map<string, Expression> {
+export function readDefinitions(summariser: ScriptSummariser): Map<string, Expression> {
   const { tree } = summariser;
   const definitions = new Map<string, Expression>();
   const isSupport = isTestPath(tree.file);

@@ -1,6 +1,16 @@
 // Makes the expressions that need no walk through the tree.
-import type { Node, NodeOf } from "../tree.js";
+import type { Node, NodeOf, ScriptTree } from "../tree.js";
+import type { GateShape } from "./shapes/types.js";
 import type { Expression } from "./types.js";
+
+/** What the summaries of an expression's parts need from the whole. */
+export interface Summariser {
+  readonly tree: ScriptTree;
+  readonly shapes: readonly GateShape[];
+  /** Its allowance of nodes is used up. */
+  readonly isSpent: boolean;
+  expression(node: Node | null | undefined): Expression;
+}
 
 export const UNKNOWN: Expression = { kind: "unknown" };
 

@@ -9,13 +9,13 @@ import { mayHoldGate } from "./prefilter.js";
 import { sendsRequests } from "./requests.js";
 import { findGateShapes } from "./shapes/all.js";
 import type { ConditionNode, GateShape } from "./shapes/types.js";
-import { Summariser } from "./summarise.js";
+import { ScriptSummariser } from "./summarise.js";
 import type { Condition, GateFacts } from "./types.js";
 
 /** The gates that may depend on the environment, and the names that may feed any file's gates. */
 export function readGateFacts(tree: ScriptTree): GateFacts | undefined {
   const shapes = mayHoldGate(tree.file, tree.text) ? findGateShapes(tree) : [];
-  const summariser = new Summariser(tree, shapes);
+  const summariser = new ScriptSummariser(tree, shapes);
   const found = unique(shapes).map((shape) => {
     const conditions = shape.conditions.map((node) => readCondition(summariser.begin(), node));
     return { gate: { ...shape, conditions }, node: shape.conditions.at(-1)?.node };
@@ -46,7 +46,7 @@ export function readGateFacts(tree: ScriptTree): GateFacts | undefined {
   };
 }
 
-function readCondition(summariser: Summariser, condition: ConditionNode): Condition {
+function readCondition(summariser: ScriptSummariser, condition: ConditionNode): Condition {
   const { node, shown, shutsWhen } = condition;
   const expression = judgedExpression(summariser, condition);
   return { ...summariser.tree.span(shown ?? node), shutsWhen, expression };

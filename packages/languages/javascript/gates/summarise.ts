@@ -39,7 +39,7 @@ const LONGEST_ARGUMENT = 200;
 const MAX_NODES = 400;
 const MAX_DEPTH = 60;
 
-export class Summariser {
+export class ScriptSummariser {
   /** The module-level names that summaries refer to, whose definitions must be kept. */
   readonly named = new Set<Binding>();
   /** Every variable that a summary went through. */

@@ -1,8 +1,8 @@
 // Gates, and the code that feeds them, reduced to expressions that can be cached and evaluated
 // without the syntax tree. Strings and numbers are kept as their places, since they may be values.
 import type { Span } from "#sources/facts";
+import type { Reference } from "../names.js";
 import type { Runner } from "../test-calls.js";
-import type { Reference } from "../types.js";
 
 export type Expression =
   | { kind: "unknown" }
