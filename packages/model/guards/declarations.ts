@@ -10,6 +10,7 @@ import type { TestCall } from "#languages/javascript/test-calls";
 import type { ScriptTree } from "#languages/javascript/tree";
 import { at } from "#sources/facts";
 import { firstOf } from "#support/collections";
+import { isGuardRunner } from "#tools/guard-run/runners";
 import { mocksIn } from "../modules/mocks.js";
 import type { Registry } from "../registry.js";
 import { guardsCalls, mayDeclareGuards } from "./calls.js";
@@ -59,6 +60,8 @@ function declare(registry: Registry, tree: ScriptTree, call: Call): Declaration 
     return line === undefined ? undefined : { file, place: at({ file: tree.file, line }) };
   });
   if (testFault) faults.push(testFault);
+  else if (test?.runner && !isGuardRunner(test.runner))
+    faults.push(fault(call.callee, "otherRunner", { runner: test.runner }));
   else if (mocked) faults.push(fault(first, "mocked", mocked));
   return {
     ...{ tree, call, tests, target, faults, ...wanted },

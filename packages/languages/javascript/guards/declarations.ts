@@ -1,5 +1,4 @@
 // What one call of `guards` says, as far as its own file shows.
-import { isGuardRunner } from "#tools/guard-run/runners";
 import { referenceOf } from "../references.js";
 import { settled, staticString } from "../static-values.js";
 import { type Call, isFunction, unwrap } from "../syntax.js";
@@ -25,7 +24,7 @@ export interface WrittenGuard {
   /** The calls that have it as their body; nearly always one. */
   tests: TestCall[];
   faults: GuardFault[];
-  /** Why its test cannot be run as a guard. */
+  /** Why no test runs it. */
   testFault?: GuardFault;
 }
 
@@ -67,8 +66,6 @@ function faultOfTests(
   { callee }: Call,
   tests: TestCall[],
 ): GuardFault | undefined {
-  const runner = tests[0]?.runner;
   if (tests.length === 0) return fault(callee, "notABody");
-  if (tests.every((test) => neverRuns(tree, test))) return fault(callee, "skipped");
-  return runner && !isGuardRunner(runner) ? fault(callee, "otherRunner", { runner }) : undefined;
+  return tests.every((test) => neverRuns(tree, test)) ? fault(callee, "skipped") : undefined;
 }
