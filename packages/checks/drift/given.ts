@@ -130,13 +130,14 @@ function excuseFor(
     return `it is a copy of the other, made at ${at(place)}`;
   return isSlip(resemblance)
     ? undefined
-    : deliberateName(registry, place, resemblance, beside.length > 0);
+    : deliberateName(registry, place, twin, resemblance, beside.length > 0);
 }
 
 /** What shows that a name with another word in it was meant. */
 function deliberateName(
   registry: Registry,
   place: KeyPlace,
+  twin: KeyPlace,
   { own, other, before }: WordChange,
   isBeside: boolean,
 ): string | undefined {
@@ -149,7 +150,7 @@ function deliberateName(
   }
   const dependency =
     before.length === 0 && own.length === 0 && !isPublicPrefix(other)
-      ? dependencyNamedBy(registry, unitOf(registry, place.file), place.key)
+      ? dependencyNamedBy(registry, unitOf(registry, twin.file), place.key)
       : undefined;
   return dependency && `it is named after the dependency ${dependency}, which may read it`;
 }

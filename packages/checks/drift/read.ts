@@ -81,8 +81,26 @@ function isChangedWord(
   const isLonger = change.own.length > 0 && change.other.length === 0;
   if (reads.some(isOptional) || (isLonger && (change.after.length === 0 || reads.some(hasSibling))))
     return false;
-  const areBothIdle = isGiven && usageOf(registry, twin).reads.length === 0;
-  return isOneKey(registry, { ...change, key, twin, areBothIdle });
+  const areBothIdle = isGiven && hasConstant && usageOf(registry, twin).reads.length === 0;
+  return (
+    isOneKey(registry, { ...change, key, twin, areBothIdle }) &&
+    !tellsOthersApart(registry, key, change)
+  );
+}
+
+/** Two more keys, both read, differ in the same way: `REDIS_HOST` and `REDIS_CACHE_HOST`. */
+function tellsOthersApart(
+  registry: Registry,
+  key: string,
+  { before, own, other }: WordChange,
+): boolean {
+  const ours = [...before, ...own, ""].join("_");
+  const theirs = [...before, ...other, ""].join("_");
+  const isRead = (name: string): boolean => usageOf(registry, name).reads.length > 0;
+  return keysOf(registry).keys.some(
+    (name) =>
+      name !== key && name.startsWith(ours) && isRead(name) && isRead(name.replace(ours, theirs)),
+  );
 }
 
 function excuseFor(

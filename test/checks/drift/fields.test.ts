@@ -60,3 +60,13 @@ describe("a runtime map", () => {
     expect(fed(field, value)).toEqual([]);
   });
 });
+
+test("a schema and its runtime map may be put together by another file", () => {
+  const files = {
+    "shape.ts": `import { z } from "zod";
+      export const shape = z.object({ RELAY_REGION: z.string() });
+      export const input = { RELAY_REGION: process.env.RELAY_REGOIN };`,
+    "env.ts": 'import { input, shape } from "./shape"; export const env = shape.parse(input);',
+  };
+  expect(driftIn(files)).toEqual(["shape.ts RELAY_REGOIN > RELAY_REGION"]);
+});

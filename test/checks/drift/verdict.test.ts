@@ -163,6 +163,11 @@ describe("beside a twin that works, a changed word is a setting of its own", () 
     expect(driftIn({ ...working, "b.ts": both })).toEqual([]);
   });
 
+  test("if that word tells two other keys apart", () => {
+    const others = reads("LEDGER_SYNC_DELAY", "LEDGER_DELAY");
+    expect(driftIn({ ...working, "b.ts": reads("LEDGER_URL"), "c.ts": others })).toEqual([]);
+  });
+
   test("if only another application's env file gives it", () => {
     const apps = {
       "package.json": '{ "workspaces": ["*"] }',

@@ -154,7 +154,10 @@ export function collectNamedSchemas(keys: KeyCollector): NamedSchema[] {
     if (seen.has(node) || (!isNamed && kind !== "settings")) continue;
     seen.add(node);
     const name = isNamed ? path.join(".") : `@${node.start}`;
-    const isForEnv = kind === "settings" || (kind === "whole" && NAMED_FOR_ENV.test(name));
+    const map = kind === "whole" ? mapBeside(keys, node) : [];
+    const isForEnv =
+      kind === "settings" || map.length > 0 || (kind === "whole" && NAMED_FOR_ENV.test(name));
+    for (const entry of map) feed(keys, entry);
     const schema = schemaOf(keys, [node], isForEnv);
     const names = [name, ...schema.includes.flatMap((part) => part.path)];
     const hasParts = schema.includes.length > 0 && names.some((each) => NAMED_FOR_ENV.test(each));
@@ -162,6 +165,23 @@ export function collectNamedSchemas(keys: KeyCollector): NamedSchema[] {
       found.set(name, { name, ...schema, ...(isForEnv && { isForEnv }) });
   }
   return [...found.values()];
+}
+
+/** The entries of an exported runtime map for this schema, which another file puts the two together with. */
+function mapBeside(keys: KeyCollector, schema: Node): Property[] {
+  const { tree } = keys;
+  const maps = tree
+    .nodes("VariableDeclarator")
+    .filter(({ parent }) => parent?.parent?.type === "ExportNamedDeclaration")
+    .flatMap(({ init }) =>
+      init && unwrap(init).type === "ObjectExpression" && isRuntimeMap(keys, init)
+        ? [entriesOf(tree, init)]
+        : [],
+    );
+  const fields =
+    maps.length > 0 ? schemaOf(keys, [schema], false).fields.map(({ key }) => key) : [];
+  const isField = (entry: Property): boolean => fields.includes(keyName(entry) ?? "");
+  return maps.find((entries) => entries.filter(isField).length * 2 > entries.length) ?? [];
 }
 
 /**
