@@ -26,10 +26,13 @@ export function otherReaderOf(registry: Registry, place: KeyPlace): OtherReader 
 }
 
 function findOtherReader(registry: Registry, place: KeyPlace): OtherReader | undefined {
-  const found = [tool, ownFile, family, mention, foreignCode, childProcess, unseenRead].flatMap(
-    (find) => find(registry, place) ?? [],
-  );
-  return found.find(({ isLoose }) => !isLoose) ?? found[0];
+  let loose: OtherReader | undefined;
+  for (const find of [tool, ownFile, family, mention, foreignCode, childProcess, unseenRead]) {
+    const found = find(registry, place);
+    if (found && !found.isLoose) return found;
+    loose ??= found;
+  }
+  return loose;
 }
 
 function tool(registry: Registry, place: KeyPlace): OtherReader | undefined {
