@@ -32,10 +32,13 @@ type Resolve = (from: string, specifier: string) => string | undefined;
 
 export function resolverOf(registry: Registry): Resolve {
   const known = new Map<string, string | undefined>();
-  return (from, specifier) =>
-    remember(known, `${folderOf(from)}\0${specifier}`, () =>
+  return (from, specifier) => {
+    // A package's name or an alias means the same wherever one configuration holds.
+    const scope = /^[.#]/.test(specifier) ? folderOf(from) : tsconfigFor(registry, from)?.file;
+    return remember(known, `${scope ?? ""}\0${specifier}`, () =>
       resolve(registry, from, specifier.replace(/\?.*/, "")),
     );
+  };
 }
 
 /**

@@ -2,7 +2,7 @@
 // application does a library. The text narrows the search, so that few files are parsed.
 import { isToolConfig } from "#sources/test-paths";
 import { append, groupBy, remember } from "#support/collections";
-import { isWithin } from "#support/paths";
+import { isWithin, pathFrom } from "#support/paths";
 import { packageOf } from "#tools/npm/packages";
 import { aliasedPlaces, tsconfigFor } from "#tools/typescript/tsconfig";
 import type { Registry } from "../registry.js";
@@ -68,6 +68,9 @@ function candidatesByUnit(registry: Registry, unit: string): Map<string, UnitImp
 function importsOut(registry: Registry, importer: string): UnitImport[] {
   const own = unitOf(registry, importer);
   return capturesIn(registry, importer, MAY_IMPORT).flatMap((specifier) => {
+    // Most imports stay at home, and their paths show it sooner than the resolver.
+    const place = specifier.startsWith(".") && pathFrom(importer, specifier);
+    if (place && unitOf(registry, `${place}/`) === own) return [];
     const module = registry.resolve(importer, specifier);
     const isOut =
       module !== undefined &&
