@@ -49,5 +49,13 @@ function findUsedDirectly(registry: Registry, unit: string): string[] {
     unitOf(registry, fileIn(place, "-")),
     ...unitsWithin(registry, place),
   ]);
-  return [...packages.map(({ folder }) => folder), ...aliased];
+  // With only a Dockerfile to mark it, a unit shares code with the one around it by relative paths.
+  const hasManifest = ["package.json", "project.json"].some((name) =>
+    registry.has(fileIn(unit, name)),
+  );
+  return [
+    ...packages.map(({ folder }) => folder),
+    ...aliased,
+    ...(hasManifest ? [] : [unitOf(registry, unit)]),
+  ];
 }

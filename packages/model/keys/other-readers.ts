@@ -5,7 +5,7 @@ import { firstOf } from "#support/collections";
 import { frameworkReading, knownKey } from "#tools/keys";
 import type { Registry } from "../registry.js";
 import { unitOf, unitsWithin } from "../units.js";
-import { keysOf } from "./keys.js";
+import { keysOf, type UnseenPlace } from "./keys.js";
 import { reachOf } from "./reach.js";
 import { childrenStartedBy } from "./scripts.js";
 import { familiesOf, mentionOf, usageOf } from "./usage.js";
@@ -98,21 +98,26 @@ function childProcess(registry: Registry, { key, file, role }: KeyPlace): OtherR
 function unseenRead(registry: Registry, place: KeyPlace): OtherReader | undefined {
   const keys = keysOf(registry);
   const { serves } = reachOf(registry, place);
-  const isTest = (file: string): boolean => registry.hasMark(file, "test");
-  const [own] = keys.unseenReadsIn(place.file);
-  const read = own ?? keys.unseenReads.find(({ file }) => !isTest(file) && serves(file));
+  const reads = keys.unseenReads.filter(
+    ({ file }) => file === place.file || (!registry.hasMark(file, "test") && serves(file)),
+  );
+  const isForSettings = ({ how }: UnseenPlace): boolean => how === "proxy" || how === "loader";
+  const read =
+    reads.find(({ file }) => file === place.file) ?? reads.find(isForSettings) ?? reads[0];
   if (!read) return undefined;
+  const reason = `${at(read)} reads keys without naming them`;
   const isNamed = (key: string): boolean => {
-    const { reads, declarations } = usageOf(registry, key);
-    return [...reads, ...declarations].some(
+    const usage = usageOf(registry, key);
+    return [...usage.reads, ...usage.declarations].some(
       ({ file }) => registry.hasMark(file, "script") && serves(file),
     );
   };
+  let named = 0;
+  if (read.file === place.file || !keys.keys.some((key) => isNamed(key) && ++named >= MANY_KEYS))
+    return { reason };
   const beside = keys
     .inFile(place.file)
     .filter(({ key, role }) => role === place.role && key !== place.key && !knownKey(key));
-  const named = beside.filter(({ key }) => isNamed(key));
-  if (!own && named.length * 2 >= beside.length && keys.keys.filter(isNamed).length >= MANY_KEYS)
-    return undefined;
-  return { reason: `${at(read)} reads keys without naming them` };
+  const isMostlyNamed = beside.filter(({ key }) => isNamed(key)).length * 2 >= beside.length;
+  return isMostlyNamed && !isForSettings(read) ? undefined : { reason, isLoose: true };
 }

@@ -4,6 +4,7 @@ import { append } from "#support/collections";
 import { lazy } from "#support/lazy";
 import { isWithin } from "#support/paths";
 import { CLOSED } from "#tools/environment";
+import { knownKey } from "#tools/keys";
 import { runs } from "../processes/code.js";
 import { codeOfImage } from "../processes/images.js";
 import { processesGiven } from "../processes/processes.js";
@@ -12,7 +13,9 @@ import type { Registry } from "../registry.js";
 import { givenTo } from "../services/containers.js";
 import { looseContainers } from "../services/receivers.js";
 import { unitOf, unitsUsedBy } from "../units.js";
+import { keysOf } from "./keys.js";
 import { hasOwnPrefix, isOwnPrefix } from "./prefixes.js";
+import { usageOf } from "./usage.js";
 
 export interface Reach {
   /** Those that are known to get the key from this line. */
@@ -41,7 +44,9 @@ function findReach(registry: Registry, place: KeyPlace): Reach {
   const sample = sampleOf(registry, place.file);
   const unit = unitOf(registry, place.file);
   const isInUnit = (file: string): boolean =>
-    isWithin(sample ?? unit, file) || unitsUsedBy(registry, unit).has(unitOf(registry, file));
+    isWithin(sample ?? unit, file) ||
+    unitsUsedBy(registry, unit).has(unitOf(registry, file)) ||
+    isSharedWith(registry, place, unitOf(registry, file));
   return {
     processes,
     serves(file) {
@@ -50,7 +55,7 @@ function findReach(registry: Registry, place: KeyPlace): Reach {
           !USED_ANYWHERE.test(place.via) &&
           running().some((process) => runs(registry, process, file) === "certain")
         );
-      if (standsIn()) return isInUnit(file);
+      if (isInUnit(file) && standsIn()) return true;
       return isRun(file) && (!registry.hasMark(file, "test") || running().some(mayRunTests));
     },
     mayServe: (file) =>
@@ -61,6 +66,35 @@ function findReach(registry: Registry, place: KeyPlace): Reach {
       (isInUnit(file) && standsIn()) ||
       isRun(file),
   };
+}
+
+/** A file is for another unit too if that reads several of its other keys, and its own does not. */
+function isSharedWith(registry: Registry, { file, key }: KeyPlace, unit: string): boolean {
+  const { own, byUnit } = registry.memo(readersOfFile, file);
+  const taken = byUnit.get(unit)?.filter((other) => other !== key).length ?? 0;
+  return taken > Math.min(own, 2);
+}
+
+function readersOfFile(
+  registry: Registry,
+  file: string,
+): { own: number; byUnit: Map<string, string[]> } {
+  const home = unitOf(registry, file);
+  const given = keysOf(registry)
+    .inFile(file)
+    .filter(({ key, role }) => role !== "read" && !knownKey(key));
+  const found = { own: 0, byUnit: new Map<string, string[]>() };
+  for (const key of new Set(given.map((place) => place.key))) {
+    const { reads, declarations } = usageOf(registry, key);
+    const scripts = [...reads, ...declarations].filter((read) =>
+      registry.hasMark(read.file, "script"),
+    );
+    const units = [...new Set(scripts.map((read) => unitOf(registry, read.file)))];
+    if (units.some((unit) => isWithin(home, unit) || unitsUsedBy(registry, home).has(unit)))
+      found.own++;
+    else for (const unit of units) append(found.byUnit, unit, key);
+  }
+  return found;
 }
 
 function processesOfLine(registry: Registry, place: KeyPlace): Process[] {

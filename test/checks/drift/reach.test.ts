@@ -112,8 +112,12 @@ describe("a program that reads keys without naming them", () => {
       "c.js": reads(...many),
     };
     const unnamed = many.map((key) => `PLUGIN_X_${key}`);
-    expect(driftIn({ ...large, ".env.example": example("PARCEL_ZONES", ...many) })).toHaveLength(1);
-    expect(driftIn({ ...large, ".env.example": example("PARCEL_ZONES", ...unnamed) })).toEqual([]);
+    expect(
+      driftIn({ ...large, ".env.example": example("EAST_PARCEL_ZONE", ...many) }),
+    ).toHaveLength(1);
+    expect(driftIn({ ...large, ".env.example": example("EAST_PARCEL_ZONE", ...unnamed) })).toEqual(
+      [],
+    );
   });
 });
 
@@ -176,4 +180,24 @@ test("what a test gives to its own child says nothing of another file's read", (
     "a.test.js": 'spawn("node", ["child.js"], { env: { PARCEL_ZONES: "1" } });',
   };
   expect(driftIn(files)).toEqual([]);
+});
+
+test("a folder with a Dockerfile may import the code around it", () => {
+  const files = {
+    "api/Dockerfile": "FROM node\nENV PARCEL_ZONES=1\n",
+    "api/a.js": reads("PARCEL_ZONE"),
+    "README.md": "PARCEL_ZONE",
+  };
+  expect(driftIn(files)).toHaveLength(1);
+  expect(driftIn({ ...files, "shared/b.js": reads("PARCEL_ZONES") })).toEqual([]);
+});
+
+test("an env file also stands for a unit that reads its other keys", () => {
+  const files = {
+    ...workspace,
+    "api/.env.example": example("PARCEL_ZONES", "BOT_CHANNEL"),
+    "bot/a.js": reads("PARCEL_ZONE", "BOT_CHANNEL"),
+  };
+  expect(driftIn(files)).toEqual(["api/.env.example PARCEL_ZONES > PARCEL_ZONE"]);
+  expect(driftIn({ ...files, "api/a.js": reads("BOT_CHANNEL") })).toEqual([]);
 });
