@@ -16,8 +16,8 @@ export default createRule({
     },
     schema: [],
     messages: {
-      removed: `${SKIPPED}: {{given}} sets {{key}}, but {{tool}} removes it on the way. List it in the task's env at {{list}}.`,
-      otherStep: `${SKIPPED}: {{given}} sets {{key}} for another step than the one that runs the test, at {{step}}. Set it there, or for the whole job.`,
+      removed: `${SKIPPED}: {{given}} sets {{key}}, but {{tool}} does not pass it on. List it at {{list}}.`,
+      otherStep: `${SKIPPED}: {{given}} sets {{key}} only for another step or command than the test run at {{step}}. Set it for that run too, or for the whole job.`,
       otherName: `${SKIPPED}: the job that runs it sets {{name}} at {{given}}, which nothing reads. Rename that to {{key}}.`,
       otherValue: `${SKIPPED}: {{given}} sets {{key}}, but to a value that skips the test. Give it the value that the test asks for. ${OPT_IN}`,
       hollow:

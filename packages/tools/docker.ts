@@ -21,15 +21,18 @@ function readDocker(call: Call): Launch[] {
     .values("-f", "--file")
     .flatMap((file) => call.resolve(file) ?? []);
   const values = args.map(({ value }) => value);
+  const isDetached = values.some((value) => /^(?:-d|--detach|--wait)$/.test(value));
+  // With no command of its own, it runs whatever its files say.
+  const mayTest = values.some(
+    (value) => speaksOfTests(value) || /^--(?:exit-code|abort-on)/.test(value),
+  )
+    ? "likely"
+    : "possibly";
   if (!run) {
-    // `up` and `build` run whatever their files say.
-    const mayTest = values.some((value) => speaksOfTests(value) || value.startsWith("--exit-code"));
-    const waits =
-      values.some((value) => /^(?:up|build)$/.test(value)) &&
-      !values.some((value) => /^(?:-d|--detach|--wait)$/.test(value));
-    return mayTest && waits ? [{ kind: "container", files, words: [], environment: CLOSED }] : [];
+    const starts = !isDetached && values.some((value) => /^(?:up|build)$/.test(value));
+    return starts && mayTest === "likely" ? [{ kind: "container", files, words: [], mayTest }] : [];
   }
-  if (run.command.length === 0 && !speaksOfTests(run.target ?? "")) return [];
+  if (run.command.length === 0 && isDetached) return [];
   const settings = run.env.flatMap(({ key, word }): Setting[] => {
     const value = new RegExp(`${key}=([^]*)`).exec(word.value)?.[1];
     // A name alone takes its value from the host.
@@ -48,6 +51,7 @@ function readDocker(call: Call): Launch[] {
       files,
       service: isCompose ? run.target : undefined,
       words: run.command,
+      mayTest,
       environment,
     },
   ];

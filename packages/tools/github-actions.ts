@@ -16,7 +16,11 @@ export const githubActions = {
         RUNNER_ARCH RUNNER_DEBUG RUNNER_ENVIRONMENT RUNNER_NAME RUNNER_OS RUNNER_TEMP RUNNER_TOOL_CACHE ACTIONS_* ImageOS`,
     reads: "INPUT_*",
   },
-  ci: { flags: ["CI", "GITHUB_ACTIONS"], workspace: ["$GITHUB_WORKSPACE", "$github.workspace"] },
+  ci: {
+    flags: ["CI", "GITHUB_ACTIONS"],
+    prefixes: ["GITHUB_", "RUNNER_"],
+    workspace: ["$GITHUB_WORKSPACE", "$github.workspace"],
+  },
 } satisfies Tool;
 
 export const ACTION_FOLDER = ["$GITHUB_ACTION_PATH", "$github.action_path"];

@@ -8,5 +8,10 @@ export const gitlabCi = {
         CI_PIPELINE_* CI_PROJECT_* CI_REGISTRY* CI_RUNNER_* CI_SERVER* GITLAB_USER_*`,
     reads: "CI_* GIT_DEPTH GIT_STRATEGY",
   },
-  ci: { flags: ["CI", "GITLAB_CI"], workspace: ["$CI_PROJECT_DIR"], hidesSecrets: true },
+  ci: {
+    flags: ["CI", "GITLAB_CI"],
+    prefixes: ["CI_", "GITLAB_"],
+    workspace: ["$CI_PROJECT_DIR"],
+    hidesSecrets: true,
+  },
 } satisfies Tool;

@@ -26,7 +26,13 @@ export type Launch = { cwd?: string; environment?: Environment } & (
   | { kind: "script"; owner: Package; name: string; args: readonly ShellWord[]; isTask?: true }
   | { kind: "file"; path: string; args: readonly ShellWord[] }
   /** `words` run in a container, with the environment of its Compose service or image under their own. */
-  | { kind: "container"; service?: string; files: string[]; words: readonly ShellWord[] }
+  | {
+      kind: "container";
+      service?: string;
+      files: string[];
+      words: readonly ShellWord[];
+      mayTest?: Likelihood;
+    }
   | { kind: "unknown"; reason: string; mayTest?: Likelihood }
   | TestRun
 );

@@ -10,9 +10,9 @@ const UTILITIES = `: [ [[ apk apt apt-get awk base64 basename break brew cat chm
   wget which yq zip`;
 /** These read a project's files, and take no part in running them. */
 const CHECKERS = "biome changeset eslint husky knip oxlint prettier shellcheck stylelint tsc";
-/** These may run a project's code, but never its tests. */
-const BUILDERS =
-  "aws az codecov esbuild gcloud gh helm kubectl next prisma psql rollup systemctl terraform tsup vite webpack";
+/** These may run a project's code, but never its JavaScript tests. */
+const BUILDERS = `aws az codecov esbuild gcloud gh helm kubectl next prisma psql rollup systemctl terraform tsup vite webpack
+  cargo dotnet flutter go gradle mvn poetry pytest python python3 ruff swift uv`;
 
 export const shell: Tool = {
   name: "the shell",

@@ -13,6 +13,7 @@ const CONFIG = ["--config", "-c", "--config-file"];
 const PROJECT = ["--project", "--projects", "--selectProjects"];
 const ROOTS = ["--root", "--rootDir", "--dir", ...CONFIG, ...PROJECT];
 const SWITCH = /^--(?:run|ci|coverage|test|runInBand|passWithNoTests|silent|verbose|exit|no-.*)$|=/;
+const PATH_OPTION = /^--(?:dir|testPathPatterns?|spec)$/;
 const RUNS_NONE = /^--(?:merge-?[rR]eports|list|listTests|version|clearCache)(?:=|$)/;
 
 /** `filters` are the arguments after any subcommand. Empty if they ask for no test to run. */
@@ -46,17 +47,21 @@ export function testRun(call: Call, runner: Runner, filters = call.args): TestRu
   ];
 }
 
-/** The files or folders that a runner is limited to, if its arguments leave no doubt. */
+/** The files, folders or parts of names that a runner is limited to, if its arguments leave no doubt. */
 function pathFilters(words: readonly ShellWord[]): string[] | "any" {
   const paths: string[] = [];
-  for (const [index, { value, fixed }] of words.entries()) {
-    const before = words[index - 1]?.value ?? "";
+  for (const [index, word] of words.entries()) {
+    const [, option = words[index - 1]?.value ?? "", value = ""] =
+      /^(?:(-[^=]*)=)?([^]*)$/.exec(word.value) ?? [];
     if (value.startsWith("-")) continue;
-    if (before.startsWith("-") && before !== "--" && !SWITCH.test(before)) {
+    const isValue =
+      word.value !== value || (option.startsWith("-") && option !== "--" && !SWITCH.test(option));
+    if (isValue && !PATH_OPTION.test(option)) {
       // It is probably the option's value, but if it is a test's path it widens the run.
-      const isOwnValue = /^(?:-c|-r|--config|--require|--import|--loader)$/.test(before);
+      const isOwnValue =
+        word.value !== value || /^(?:-c|-r|--config|--require|--import|--loader)$/.test(option);
       if (!isOwnValue && speaksOfTests(value) && value.includes("/")) return "any";
-    } else if (!fixed || !/^[\w@./*{},-]+$/.test(value) || !/[./]\w|\w\/$/.test(value))
+    } else if (!word.fixed || !/^[\w@./*{},-]*\w[/*}]*$/.test(value) || /\w\.\*/.test(value))
       return "any";
     else paths.push(value.replace(/^\.\//, ""));
   }

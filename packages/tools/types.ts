@@ -57,6 +57,8 @@ export interface TestRunner {
 export interface CiService {
   /** The variables that it sets to `true` in every job. */
   flags: readonly string[];
+  /** The prefixes of the variables that it may set, of which new ones keep coming. */
+  prefixes: readonly string[];
   /** How commands name the checkout's folder. */
   workspace: readonly string[];
   /** Secrets reach a job from the project's settings, without a word in any file. */

@@ -2,14 +2,18 @@
 import { type EnvGate, whyShut } from "#model/gates/gates";
 import { environmentAtGate } from "#model/gates/test-environment";
 import { keysOf, takesFromEnvironment } from "#model/keys/keys";
+import { usageOf } from "#model/keys/usage";
 import { runs } from "#model/processes/code";
 import { lineageOf, rootOf, stepOf, withDescendants, withFollowed } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
 import type { Place } from "#sources/facts";
+import { firstOf } from "#support/collections";
 import { type Given, isGiven, opened, type Supply, withSettings } from "#tools/environment";
 import { isHostFact, knownKey } from "#tools/keys";
+import { verdictAt } from "../drift/drifted.js";
 import { isSlip, resemblanceOf } from "../drift/resemblance.js";
+import { driftOf } from "../drift/verdict.js";
 import type { ShutRun } from "./dormant.js";
 
 const OFF = /^(?:0|false|no|off|none|disabled)?$/i;
@@ -50,7 +54,7 @@ function mishapOf(
       ? { kind: "otherValue", key, given: supply.place }
       : undefined;
   }
-  const elsewhere = givenToOtherStep(registry, run, key);
+  const elsewhere = givenElsewhere(registry, run, key);
   return elsewhere
     ? { kind: "otherStep", key, given: elsewhere.place }
     : givenByOtherName(registry, run, key);
@@ -71,46 +75,58 @@ function isMeantToOpen(
   return value !== "" && isOptIn !== OFF.test(value);
 }
 
-function givenToOtherStep(registry: Registry, run: Process, key: string): Given | undefined {
-  const own = stepOf(run);
-  const all = withFollowed([rootOf(run)]);
-  const readers = keysOf(registry)
-    .placesOf(key)
-    .filter((place) => takesFromEnvironment(place) && !registry.hasMark(place.file, "test"));
-  for (const step of all.filter((each) => each.kind === "step" && each !== own)) {
-    const given = step.environment(key).find(isGiven) ?? step.exports?.(key).find(isGiven);
-    if (!given) continue;
-    const started = withDescendants([step]);
-    // The key is that step's own if it runs tests or an action, or if it comes later and can use it.
-    const isFor = ({ code }: Process): boolean =>
-      code?.kind === "tests" ||
-      code?.kind === "foreign" ||
-      (code?.kind === "unknown" && code.mayTest === "likely");
-    const isLater = step.place.file === own.place.file && step.place.start > own.place.start;
-    const mayUse = (): boolean =>
-      readers.some(
-        (read) => read.local === true || started.some((each) => runs(registry, each, read.file)),
-      );
-    if (!started.some(isFor) && !knownKey(key)?.isExact && !(isLater && mayUse())) return given;
-  }
-  return undefined;
+/** To another step of the job, or to another command of a step or a script. */
+function givenElsewhere(registry: Registry, run: Process, key: string): Given | undefined {
+  const own = stepOf(run).place;
+  const readers = usageOf(registry, key).reads.filter(
+    ({ file }) => !registry.hasMark(file, "test"),
+  );
+  return firstOf(withFollowed([rootOf(run)]), (process) => {
+    const inherited = process.owner?.environment(key).some(isGiven);
+    const given = inherited ? undefined : process.environment(key).find(isGiven);
+    // What a step exports, or leaves for later ones, is for nothing in particular.
+    if (!given) return inherited ? undefined : process.exports?.(key).find(isGiven);
+    const started = withDescendants([process]);
+    const isReadBy = (how: (likelihood: unknown) => boolean): boolean =>
+      readers.some(({ file }) => started.some((each) => how(runs(registry, each, file))));
+    const { file, start } = stepOf(process).place;
+    const isItsOwn =
+      started.some(runsTestsOrAction) ||
+      (knownKey(key)?.isExact && !isReadBy((likelihood) => likelihood === "certain")) ||
+      (file === own.file &&
+        start > own.start &&
+        (readers.some(({ local }) => local) || isReadBy(Boolean)));
+    return isItsOwn ? undefined : given;
+  });
 }
 
-/** A name that nothing reads, and that is a slip of the key or takes the secret of that name. */
+function runsTestsOrAction({ code }: Process): boolean {
+  return code?.kind === "unknown"
+    ? code.mayTest === "likely"
+    : code !== undefined && code.kind !== "file";
+}
+
+/** A name that nothing reads, and that is nearly the key's or takes the secret of that name. */
 function givenByOtherName(registry: Registry, run: Process, key: string): Mishap | undefined {
-  const keys = keysOf(registry);
   const lineage = lineageOf(run);
-  const names = new Set(
-    lineage
-      .flatMap(({ place }) => keys.inFile(place.file))
-      .filter(({ role }) => role === "supply")
-      .map((place) => place.key),
+  const files = new Set(lineage.map(({ place }) => place.file));
+  return firstOf(
+    [...files].flatMap((file) => keysOf(registry).inFile(file)),
+    (place) => {
+      const { key: name, role, start } = place;
+      if (role !== "supply" || usageOf(registry, name).reads.length > 0) return undefined;
+      const given = lineage
+        .flatMap(({ environment }) => environment(name))
+        .filter(isGiven)
+        .find((each) => each.place.start === start);
+      const isAlike =
+        given &&
+        (given.from === key ||
+          isSlip(resemblanceOf(name, key)) ||
+          driftOf(verdictAt(registry, place))?.twin.key === key);
+      return isAlike && !knownKey(name)?.isExact
+        ? { kind: "otherName", key, given: place, name }
+        : undefined;
+    },
   );
-  for (const name of names) {
-    const given = lineage.flatMap(({ environment }) => environment(name)).find(isGiven);
-    const isAlike = given && (given.from === key || isSlip(resemblanceOf(name, key)));
-    if (isAlike && !keys.placesOf(name).some(takesFromEnvironment))
-      return { kind: "otherName", key, given: given.place, name };
-  }
-  return undefined;
 }

@@ -12,6 +12,12 @@ import { excerptOf } from "./excerpts.js";
 import type { CiEnv, CiVariable, GitLabFile, GitLabJob, GitLabLine } from "./types.js";
 
 const NOT_JOBS = new Set(["include", "stages", "variables", "workflow", "spec", "image", "cache"]);
+const JOB_KEYS = new Set(
+  `after_script allow_failure artifacts before_script cache coverage dast_configuration dependencies
+  environment except extends hooks id_tokens identity image inherit interruptible manual_confirmation
+  needs only pages parallel release resource_group retry rules script secrets services stage start_in
+  tags timeout trigger variables when`.split(/\s+/),
+);
 const SECTIONS = ["before_script", "script"];
 
 export function readGitLab(lines: Lines, pipeline: YamlNode): GitLabFile {
@@ -57,6 +63,11 @@ function readJob(lines: Lines, { key, value: job }: YamlEntry): GitLabJob {
         inherits: inherited.kind === "list" ? scalarsIn(inherited).map(({ value }) => value) : [],
       }),
     ...(triggers.length > 0 && { triggers: triggers.map((node) => localPath(node) ?? "") }),
+    ...(textAt(job, "inherit", "default") === "false" && { hasNoDefault: true }),
+    ...(textAt(job, "trigger", "forward", "yaml_variables") === "false" && {
+      keepsVariables: true,
+    }),
+    ...(entriesOf(job).some((entry) => !JOB_KEYS.has(entry.key.value)) && { isUnknown: true }),
     ...(textAt(job, "allow_failure") === "true" && { ignored: true }),
   };
 }

@@ -67,8 +67,14 @@ export interface GitLabJob extends Span {
   exportsEnv?: true;
   /** The pipeline's variables that it takes, if not all. */
   inherits?: string[];
+  /** It takes nothing from `default`. */
+  hasNoDefault?: true;
   /** The files of the child pipeline that it starts. */
   triggers?: string[];
+  /** That pipeline does not get its variables. */
+  keepsVariables?: true;
+  /** It has a key that is not understood. */
+  isUnknown?: true;
   ignored?: true;
 }
 

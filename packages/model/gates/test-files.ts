@@ -54,7 +54,7 @@ function canRun(runner: Runner, test: TestFile): boolean {
 /** Most runners take a path as a part of the file's name. */
 function isPickedBy(path: string, file: string): boolean {
   if (/[*{]/.test(path)) return pathMatcher([`**/${path}`])(file);
-  return file.includes(path.replace(/\.[cm]?[jt]sx?$/, ""));
+  return file.toLowerCase().includes(path.toLowerCase().replace(/\.[cm]?[jt]sx?$/, ""));
 }
 
 function describe(registry: Registry, file: string): TestFile {

@@ -4,6 +4,7 @@ import { stringOf } from "#languages/javascript/syntax";
 import { isNamedAsTest } from "#sources/test-paths";
 import { baseName, folderOf, isWithin } from "#support/paths";
 import { TEST_RUNNERS } from "#tools/all";
+import { isGiven } from "#tools/environment";
 import { packageOf } from "#tools/npm/packages";
 import type { TestRunner } from "#tools/types";
 import { importsOf } from "../modules/graph.js";
@@ -22,6 +23,8 @@ export interface TestSetup {
   configs: readonly string[];
   /** Those, and what they import. */
   settings: readonly string[];
+  /** The runner's arguments and Node's options. */
+  options: string;
 }
 
 /** `run` is the process that runs the test, if one is known. */
@@ -39,6 +42,12 @@ export function setupOf(registry: Registry, test: string, run?: Process): TestSe
     test,
     runners,
     configs,
+    options: [
+      ...(code?.args ?? []),
+      ...(run?.environment("NODE_OPTIONS") ?? [])
+        .filter(isGiven)
+        .map(({ value, written }) => value ?? written),
+    ].join(" "),
     settings: [...new Set([...configs, ...configs.flatMap((file) => importsOf(registry, file))])],
   };
 }
@@ -61,9 +70,16 @@ export function mayRunFirst(registry: Registry, setup: TestSetup, file: string):
   );
 }
 
-/** Whether a string or a property of the runner's settings holds this text. Comments do not count. */
-export function settingsName(registry: Registry, { settings }: TestSetup, text: string): boolean {
-  return settings.some((file) => registry.memo(wordsOfSettings, file).includes(text));
+/** Whether an option, or a string or property of the runner's settings, holds this text. Comments do not count. */
+export function settingsName(
+  registry: Registry,
+  { settings, options }: TestSetup,
+  text: string,
+): boolean {
+  return (
+    options.includes(text) ||
+    settings.some((file) => registry.memo(wordsOfSettings, file).includes(text))
+  );
 }
 
 function wordsOfSettings(registry: Registry, file: string): string {

@@ -76,7 +76,9 @@ export function providedBy(
 ): Environment {
   return (key) => {
     if (ci.flags.includes(key)) return [{ state: "set", value: "true", place, provider: name }];
-    if (isHostFact(key) && !namesCiService(key))
+    const isReserved =
+      ci.prefixes.some((prefix) => key.startsWith(prefix)) && !looksLikeCredential(key);
+    if (isReserved || (isHostFact(key) && !namesCiService(key)))
       return [{ state: "unknown", reason: `${name} or its machine may set it` }];
     const isHidden = ci.hidesSecrets && looksLikeCredential(key);
     return isHidden

@@ -1,5 +1,6 @@
 // Which of the project's files a process runs.
 import { isWithin } from "#support/paths";
+import { packageOf } from "#tools/npm/packages";
 import { childrenStartedBy, computedImportsOf } from "../keys/scripts.js";
 import { brokenLinkFrom, certainlyLoadedBy, possiblyLoadedBy } from "../modules/graph.js";
 import type { Registry } from "../registry.js";
@@ -39,10 +40,10 @@ export function loadsUnseen(registry: Registry, entry: string): boolean {
 }
 
 function isInReach(registry: Registry, folder: string, file: string): boolean {
-  return (
-    isWithin(folder, file) ||
-    unitsUsedBy(registry, unitOf(registry, `${folder}/-`)).has(unitOf(registry, file))
-  );
+  const [own, theirs] = [unitOf(registry, `${folder}/-`), unitOf(registry, file)];
+  // A unit that is no package may import the rest of its package by relative paths.
+  const home = packageOf(registry, `${folder}/-`)?.folder;
+  return isWithin(folder, file) || theirs === home || unitsUsedBy(registry, own).has(theirs);
 }
 
 function isSameLanguage(entry: string, file: string): boolean {

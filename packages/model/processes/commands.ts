@@ -4,7 +4,15 @@ import { programOf } from "#formats/shell/launch";
 import type { Place } from "#sources/facts";
 import { baseName, folderOf } from "#support/paths";
 import { launchesOf } from "#tools/all";
-import { opened, withMentions, withOverrides } from "#tools/environment";
+import {
+  CLOSED,
+  type Environment,
+  isGiven,
+  opened,
+  withDefaults,
+  withMentions,
+  withOverrides,
+} from "#tools/environment";
 import { type Launch, type Likelihood, likelihoodOfTests, speaksOfTests } from "#tools/launch";
 import type { Package } from "#tools/npm/packages";
 import { packageAround, scriptsOf } from "#tools/npm/workspaces";
@@ -71,12 +79,14 @@ export function followCommand(
         followFile(inner, launch, place);
         break;
       case "container":
-        followContainer(inner, script, launch, place);
+        followContainer(shell, script, launch, place);
         break;
       case "tests":
         startProgram(named(), program, place, launch);
         break;
       case "unknown":
+        for (const file of args.map(({ value }) => resolve(value) ?? ""))
+          if (registry.has(file)) noteExports(shell, file, place);
         startUnknown(named(), program, place, launch.reason, launch.mayTest);
     }
   }
@@ -103,12 +113,12 @@ export function startUnknown(
       ? likelihoodOfTests(process.name.split(" ")[1] ?? "", mayTest)
       : mayTest;
   const code: Code = { kind: "unknown", folder, reason, mayTest: byOwner };
-  startProgram(
-    { ...shell, environment: withUnfollowedLaunchers(registry, environment) },
-    name,
-    place,
-    code,
-  );
+  // What starts the tests may give them anything.
+  const given =
+    byOwner === "likely"
+      ? withDefaults(environment, opened(CLOSED, reason, place))
+      : withUnfollowedLaunchers(registry, environment);
+  startProgram({ ...shell, environment: given }, name, place, code);
 }
 
 function startProgram(
@@ -228,23 +238,26 @@ function followChildren(shell: Shell, file: string, args: readonly ShellWord[]):
 function followContainer(
   shell: Shell,
   script: Script,
-  { files, service, words }: LaunchOf<"container">,
+  launch: LaunchOf<"container">,
   place: Place,
 ): void {
+  const { files, service, words, mayTest, environment: added = CLOSED } = launch;
   const known =
     service === undefined
       ? undefined
       : shell.job.service?.(files.length > 0 ? files : (shell.cwd ?? ""), service);
   const reason = "livegate does not know this container's environment";
-  const base = known?.process.environment ?? opened(() => [], reason, place);
-  const inner = {
-    ...shell,
-    cwd: known?.cwd,
-    mounts: known?.mounts ?? [],
-    environment: withOverrides(base, shell.environment),
+  const own = withOverrides(known?.process.environment ?? opened(CLOSED, reason, place), added);
+  const environment: Environment = (key) => {
+    const given = shell.environment(key).find(isGiven);
+    const isLeftOut = known && given && own(key).every(({ state }) => state === "unset");
+    return isLeftOut
+      ? [{ state: "removed", by: "the container", place: known.process.place, given }]
+      : own(key);
   };
+  const inner = { ...shell, cwd: known?.cwd, mounts: known?.mounts ?? [], environment };
   if (words.length > 0) followCommand(inner, script, words, place);
-  else startUnknown(inner, "a container", place, reason, "likely");
+  else startUnknown(inner, "a container", place, reason, mayTest);
 }
 
 /** The shell of a script that this one starts, unless that is running already. */

@@ -4,6 +4,7 @@ import {
   CLOSED,
   eitherOf,
   type Environment,
+  isGiven,
   opened,
   withDefaults,
   withMentions,
@@ -73,7 +74,10 @@ function followSteps(outer: Shell, source: CiFile, steps: readonly CiStep[], aro
   for (const step of steps) {
     const own: Layer = (base) => source.withEnv(around(base), step.env);
     const [before, place] = [job.environment, source.place(step)];
-    const environment = own(before);
+    const startUp = own(before)("BASH_ENV").find(isGiven);
+    const environment = startUp
+      ? opened(own(before), "BASH_ENV names a script that may set it", startUp.place)
+      : own(before);
     const name = step.uses === undefined ? "step" : `step ${step.uses}`;
     const process = startChild(outer.process, {
       kind: "step",
@@ -100,7 +104,7 @@ function followSteps(outer: Shell, source: CiFile, steps: readonly CiStep[], aro
       if (COMPUTED_COMMAND.test(script.text))
         shell.environment = withMentions(shell.environment, () => source.text, place);
       shell.run(script);
-      process.exports = shell.environment;
+      process.exports = eitherOf(shell.environment, job.environment);
     }
     if (step.uses?.startsWith("./")) followAction(shell, step.uses, own);
     else if (step.uses !== undefined) followRemoteAction(shell, source, step, step.uses);

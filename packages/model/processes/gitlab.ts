@@ -1,7 +1,7 @@
 import type { GitLabFile, GitLabJob } from "#formats/ci/types";
 import { startOfFile } from "#sources/facts";
 import { pathMatcher } from "#support/globs";
-import { CLOSED, type Environment, opened, withMentions, withOverrides } from "#tools/environment";
+import { CLOSED, type Environment, opened, withDefaults, withOverrides } from "#tools/environment";
 import { gitlabCi } from "#tools/gitlab-ci";
 import type { Registry } from "../registry.js";
 import { CiFile, mountsOf, providedBy, unknownJob } from "./ci-file.js";
@@ -48,11 +48,20 @@ export function jobsOfPipeline(
     if (!layers || !last) return unknown(`the job ${name} extends a template that is not here`);
     const own = pipeline.variablesOf(layers);
     const triggers = layers.findLast(({ job }) => job.triggers)?.job.triggers;
-    if (triggers) return jobsOfPipeline(registry, triggers, more, own, depth + 1);
+    const has = (flag: keyof GitLabJob): boolean => layers.some(({ job }) => job[flag]);
+    if (triggers)
+      return jobsOfPipeline(
+        registry,
+        triggers,
+        more,
+        has("keepsVariables") ? CLOSED : own,
+        depth + 1,
+      );
+    if (has("isUnknown")) return unknown(`the job ${name} has a key that livegate does not know`);
 
     const place = last.source.place(last.job);
     const environment = withOverrides(withOverrides(providedBy(gitlabCi, place), own), handed);
-    const { ignored } = layers.findLast(({ job }) => job.ignored)?.job ?? {};
+    const ignored = has("ignored") || undefined;
     const process: Process = {
       kind: "job",
       name: `job ${name}`,
@@ -68,7 +77,7 @@ export function jobsOfPipeline(
       { cwd: "", mounts: mountsOf(gitlabCi.ci.workspace) },
       newJob(process, more),
     );
-    pipeline.follow(shell, [...(pipeline.layersOf("default") ?? []), ...layers], "before_script");
+    pipeline.follow(shell, pipeline.withDefault(layers), "before_script");
     pipeline.follow(shell, layers, "script");
     return process;
   });
@@ -129,6 +138,11 @@ class Pipeline {
       : undefined;
   }
 
+  withDefault(layers: readonly Definition[]): Definition[] {
+    const usual = layers.some(({ job }) => job.hasNoDefault) ? [] : this.layersOf("default");
+    return [...(usual ?? []), ...layers];
+  }
+
   variablesOf(layers: readonly Definition[]): Environment {
     const shared = this.#parts.reduce(
       (base, { source, facts }) => source.withEnv(base, facts.env),
@@ -137,7 +151,7 @@ class Pipeline {
     const inherits = layers.findLast(({ job }) => job.inherits)?.job.inherits;
     let environment: Environment = (key) =>
       ((inherits?.includes(key) ?? true) ? shared : CLOSED)(key);
-    for (const { source, job } of [...(this.layersOf("default") ?? []), ...layers]) {
+    for (const { source, job } of this.withDefault(layers)) {
       environment = source.withEnv(environment, job.env);
       for (const name of job.env.references ?? []) {
         const referenced = this.layersOf(name);
@@ -151,13 +165,12 @@ class Pipeline {
           environment = other.source.withEnv(environment, other.job.env, true);
       }
     }
-    for (const { source, job } of this.#definitions.filter(({ job }) => job.exportsEnv)) {
-      const lines = Object.values(job.sections).flatMap((section = []) => section);
-      const text = (): string =>
-        lines.map((line) => ("form" in line ? source.read(line) : "")).join("\n");
-      environment = withMentions(environment, text, source.place(job));
-    }
-    return environment;
+    const report = this.#definitions.find(({ job }) => job.exportsEnv);
+    if (!report) return environment;
+    return withDefaults(
+      environment,
+      opened(CLOSED, "another job's dotenv report may set it", report.source.place(report.job)),
+    );
   }
 
   follow(shell: Shell, layers: readonly Definition[], section: string, depth = 0): void {

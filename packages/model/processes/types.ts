@@ -19,7 +19,7 @@ export interface Process {
   /** What it runs itself. One with no code only starts its children. */
   code?: Code;
   environment: Environment;
-  /** For a CI step: what its shell holds when it ends, which is lost to the next step. */
+  /** For a CI step: what it has set by the time that it ends, in its shell or for later steps. */
   exports?: Environment;
   /** Its failure is known not to fail its owner. */
   ignored?: true;

@@ -11,6 +11,7 @@ export const vitest: Tool = {
     vitest(call) {
       const [verb, ...rest] = call.args;
       if (/^(?:list|init|bench)$/.test(verb?.value ?? "")) return [];
+      if (verb?.value === "related") return testRun(call, "vitest", []);
       return testRun(
         call,
         "vitest",
@@ -40,7 +41,7 @@ export const vitest: Tool = {
     envFiles: {
       names: [".env", ".env.local", ".env.test", ".env.test.local"],
       prefix: "VITE_",
-      widenedBy: ["dotenv", "envPrefix", "envDir"],
+      widenedBy: ["dotenv", "envPrefix", "envDir", "--mode"],
     },
   },
 };

@@ -21,6 +21,16 @@ describe("a gate that was meant to open", () => {
     ["otherStep", workflow([{ run: "npx prisma migrate deploy", env: ON }, "npx vitest"])],
     ["otherStep", workflow(["export RUN_LIVE=1", "npx vitest"])],
     ["otherStep", workflow(["npx vitest", { run: "echo done", env: ON }])],
+    ["otherStep", workflow(["RUN_LIVE=1 npx prisma migrate deploy && npx vitest"])],
+    ["otherStep", workflow(["echo RUN_LIVE=1 >> $GITHUB_ENV\nnpx vitest"])],
+    [
+      "removed",
+      {
+        ...workflow(["docker compose run app npx vitest"], { env: ON }),
+        "compose.yaml": "services:\n  app:\n    build: .\n",
+        Dockerfile: "FROM node\nCOPY . .\n",
+      },
+    ],
     ["otherName", workflow(["npx vitest"], { env: { RUN_LIEV: "1" } })],
     ["otherName", workflow(["npx vitest"], { env: { TOGGLE: "${{ secrets.RUN_LIVE }}" } })],
     [
@@ -117,6 +127,13 @@ describe("a step whose every test is shut", () => {
       "hollow",
     ]);
   });
+
+  test.each(["live", "--dir test/live", "--reporter dot --dir=test/live"])(
+    "the filter %s picks them out",
+    (filter) => {
+      expect(inFolder(ONE, workflow([`npx vitest run ${filter}`]))).toEqual(["hollow"]);
+    },
+  );
 
   test("a step that may fail anyway is left alone", () => {
     expect(

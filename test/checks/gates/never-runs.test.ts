@@ -65,6 +65,9 @@ describe("GitHub Actions", () => {
     [["export $(cat secrets | xargs)\nnpx vitest"]],
     [["source ./made-earlier.sh\nnpx vitest"]],
     [["doppler run -- npx vitest"]],
+    [["some-launcher npx vitest"]],
+    [["make check"]],
+    [[{ run: "npx vitest", env: { BASH_ENV: "ci/env.sh" } }]],
     [[{ uses: "someone/start-things@v1" }, "npx vitest"]],
     [[{ run: "true", "next-years-key": "x" }, "npx vitest"]],
     [[{ parallel: [{ run: "npx eslint" }, { run: "npx vitest", env: ON }] }]],
@@ -234,7 +237,7 @@ describe("workspaces", () => {
 
   test("Turborepo's strict mode removes what it is not told of", () => {
     const [{ message }] = turbo({ tasks: { test: { env: ["RUN_*", "!RUN_LIVE"] } } });
-    expect(message).toContain("removes it on the way. List it in the task's env at turbo.json:3");
+    expect(message).toContain("does not pass it on. List it at turbo.json:3");
   });
 
   test.each([
@@ -269,6 +272,8 @@ describe("GitLab CI", () => {
     ".on: { rules: [{ if: $X, variables: { RUN_LIVE: '1' } }] }\nunit: { rules: [!reference [.on, rules]], script: npx vitest }",
     "default: { id_tokens: { RUN_LIVE: { aud: a } } }\nunit: { script: npx vitest }",
     "variables: { RUN_LIVE: '1' }\nunit: { inherit: { variables: [RUN_LIVE] }, script: npx vitest }",
+    "up: { script: ./up > a.env, artifacts: { reports: { dotenv: a.env } } }\nunit: { script: npx vitest }",
+    "unit: { script: npx vitest, next_years_key: x }",
     "include: ci/*.yml\nunit: { script: [npx vitest] }",
     "include: { project: other/ci, file: a.yml }\nunit: { script: [npx vitest] }",
   ])("%j may open the gate", (text) => {
