@@ -24,7 +24,10 @@ test.each(["opensesame", "OPEN_SESAME"])(
       export const a = process.env[TOKEN_ENV] ?? "${value}";
       export const { SHOP_PIN = "${value}" } = process.env; // was ${value}
       export const b = process.env.SHOP_MODE === "${value}";
-      export const c = z.object({ SHOP_SALT: z.string().default("${value}") }).parse(process.env);`,
+      export const c = z.object({ SHOP_SALT: z.string().default("${value}") }).parse(process.env);
+      v.parse(v.object({ SHOP_SEED: v.optional(v.string(), "${value}") }), process.env);
+      cleanEnv(process.env, { SHOP_WORD: str({ default: "${value}" }) });
+      config.get("SHOP_WORD", "${value}");`,
       "src/app.test.ts": `
       process.env.SHOP_TOKN = "${value}";
       vi.stubEnv("SHOP_TOKEN", \`${value}\`);

@@ -200,3 +200,7 @@ test("a field's users are parsed only when they are asked about", () => {
   expect(facts).not.toHaveBeenCalledWith("b.ts");
   expect(keysOf(registry).everyPlaceOf("SHOP_URL")).toHaveLength(2);
 });
+
+test("an object that is imported late may escape too", () => {
+  expect(usesIn({ ...SCHEMAS, "b.ts": "start((await import('./env')).env)" }).escapes).toBe(true);
+});

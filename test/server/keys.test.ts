@@ -24,6 +24,17 @@ describe("hover", () => {
     expect(await editor.ask("hover", "compose.yaml", "s3cret")).toBeNull();
   });
 
+  test("knows a schema's field by its path", async () => {
+    const { editor } = await editorOn({
+      "config.js": `import convict from "convict";
+        export default convict({ mail: { host: { default: "", env: "MAIL_HOST" } } });`,
+      "send.js": 'import config from "./config.js";\nconnect(config.get("mail.host"));',
+    });
+    await editor.open("send.js");
+    const { contents } = await editor.ask("hover", "send.js", "mail.host");
+    expect(contents.value).toMatch(/`MAIL_HOST`[^]*Declared:[^]*config.js:2[^]*Read:[^]*send.js:2/);
+  });
+
   test("keeps a repository's text as text", async () => {
     const external = { "SHOP_*": "![x](https://example.com/x.png)" };
     const { editor } = await editorOn({

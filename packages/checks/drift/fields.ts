@@ -24,10 +24,9 @@ export function judgeField(registry: Registry, field: KeyPlace): Verdict {
     if (usage.declarations.some(isField)) return undefined;
     // A use of the parsed object proves that the schema should have it. A plain read does not.
     const parsed = usage.reads.find((read) => read.parsed);
-    const isUnused = keysOf(registry).escapeOf(field) === undefined;
     const twin =
       parsed ??
-      (isUnused && isSlip(resemblance)
+      (isSlip(resemblance)
         ? usage.reads.find((read) => registry.hasMark(read.file, "script"))
         : undefined);
     if (!twin || !isGivenTo(registry, name, file) || !isGivenTo(registry, name, twin.file))
@@ -37,6 +36,10 @@ export function judgeField(registry: Registry, field: KeyPlace): Verdict {
       !isOneKey(registry, { ...resemblance, key, twin: name, areBothIdle: true })
     )
       return undefined;
+    // These two parse the field's users, so they come last.
+    const keys = keysOf(registry);
+    if (keys.everyPlaceOf(key).some((use) => use.parsed) || (!parsed && keys.escapeOf(field)))
+      return undefined;
     return excusedBy(parsed ? undefined : otherReaderOf(registry, field)?.reason, {
       kind: "staleField",
       twin,
@@ -45,7 +48,10 @@ export function judgeField(registry: Registry, field: KeyPlace): Verdict {
 }
 
 /** A runtime map's `FIELD: process.env.KEY`, where the two names differ. */
-export function judgeFeed(registry: Registry, { key, file, feeds = key, isDerived }: KeyPlace): Verdict {
+export function judgeFeed(
+  registry: Registry,
+  { key, file, feeds = key, isDerived }: KeyPlace,
+): Verdict {
   const twin = usageOf(registry, feeds).declarations.find(isField);
   // A field that its own key fills too has this one as a fallback.
   const feeders = keysOf(registry)
@@ -60,7 +66,10 @@ export function judgeFeed(registry: Registry, { key, file, feeds = key, isDerive
     const [from, to] = [wordsOf(key), wordsOf(feeds)];
     const isMixedUp = from[0] === to[0] && from.at(-1) !== to.at(-1);
     const isCopy = isDerived ?? (knownKey(key)?.isExact === true || !(isMeantToBeSet || isMixedUp));
-    return excusedBy(isCopy ? "the field may be copied or derived from it on purpose" : undefined, drift);
+    return excusedBy(
+      isCopy ? "the field may be copied or derived from it on purpose" : undefined,
+      drift,
+    );
   }
   const resemblance = resemblanceOf(key, feeds);
   if (!isSlip(resemblance)) return undefined;

@@ -43,13 +43,12 @@ function isUnreadSetting(registry: Registry, { key, role }: KeyPlace): boolean {
 }
 
 function isUnusedField(registry: Registry, field: KeyPlace): boolean {
+  const keys = keysOf(registry);
   return (
     !registry.hasMark(field.file, "test") &&
-    !keysOf(registry)
-      .everyPlaceOf(field.key)
-      .some(({ parsed }) => parsed) &&
-    keysOf(registry).escapeOf(field) === undefined &&
     !usageOf(registry, field.key).reads.some(isUse) &&
+    !keys.everyPlaceOf(field.key).some(({ parsed }) => parsed) &&
+    keys.escapeOf(field) === undefined &&
     !mayBeUsedUnseen(registry, field.key)
   );
 }

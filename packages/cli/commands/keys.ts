@@ -1,5 +1,5 @@
 import { keysOf } from "#model/keys/keys";
-import { type ServiceScope, serviceScopes, summaryOf } from "#model/keys/summary";
+import { keySummaryOf, type ServiceScope, serviceScopes } from "#model/keys/summary";
 import type { Registry } from "#model/registry";
 import { uncheckedFiles } from "#model/unchecked";
 import { InputError } from "#support/errors";
@@ -37,7 +37,7 @@ export default {
     const summaries = index.keys
       .filter(nameMatcher(globs.length > 0 ? globs : ["*"]))
       .sort()
-      .flatMap((key) => summaryOf(registry, key, only) ?? []);
+      .flatMap((key) => keySummaryOf(registry, key, only) ?? []);
     const unchecked = uncheckedFiles(registry);
     const problems = describeProblems(registry, [], unchecked, colours);
     if (invocation.format === "markdown") {

@@ -1,5 +1,5 @@
 // The child processes and workers that a script starts.
-import { childEnvironment } from "./env-objects.js";
+import { environmentGivenBy } from "./env-objects.js";
 import { fixedTextOf, fixedTextsOf } from "./fixed-text.js";
 import { referenceOf } from "./references.js";
 import { valueBehind } from "./scope.js";
@@ -66,7 +66,7 @@ function childOf(tree: ScriptTree, start: Start): ChildStart | undefined {
   const cwd = propertyValue(options, "cwd");
   const env =
     propertyValue(options, "env") ?? propertyValue(propertyValue(options, "nodeOptions"), "env");
-  const environment = env ? childEnvironment(tree, env) : { groups: [], inherits: true };
+  const environment = env ? environmentGivenBy(tree, env) : { groups: [], inherits: true };
   const isExtended = EXTENDS_ENV.test(starter.from) && !propertyValue(options, "extendEnv");
   // Options that come from elsewhere may hold an `env`.
   const hasOtherOptions =

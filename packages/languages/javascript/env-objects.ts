@@ -38,7 +38,7 @@ export function collectEnvObjects(keys: KeyCollector): void {
 }
 
 /** What the `env` option of a child process gives it. */
-export function childEnvironment(
+export function environmentGivenBy(
   tree: ScriptTree,
   value: Node,
 ): Pick<ChildStart, "groups" | "inherits" | "isOpen"> {

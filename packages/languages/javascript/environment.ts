@@ -22,13 +22,11 @@ const GLOBAL_OBJECTS = ["globalThis", "global", "window", "self"];
 const HOSTS = ["process", "Bun", "Deno", "Netlify"];
 
 /** Each expression or pattern that holds the environment, with the name of its source. */
-export type Environment = ReadonlyMap<Node, string>;
-
-export function environmentOf(tree: ScriptTree): Environment {
+export function environmentOf(tree: ScriptTree): ReadonlyMap<Node, string> {
   return tree.memo(followEnvironment);
 }
 
-function followEnvironment(tree: ScriptTree): Environment {
+function followEnvironment(tree: ScriptTree): ReadonlyMap<Node, string> {
   const found = new Map<Node, string>(sources(tree));
   // A Map's iterator reaches entries that are added on the way.
   for (const [node, via] of found) {

@@ -11,7 +11,7 @@ const GUARDS = /guards(?<=\bguards)\s*(?:[(<,}]|as\s)/;
 const IMPORTED =
   /from\s*["'](?<=\b(?:import|export)\s+(?!type\s)(?:(?:\*\s*as\s+)?([\w$]+)\s*,?\s*)?(?:\{([^{}]*)\}\s*)?from\s*.)([^"']+)/g;
 const REQUIRED =
-  /(?:require|import)\(["'](?<=(?:\{([^{}]{0,2000})\}|[\w$])\s*=\s*(?:require|await import)..)([^"']+)/g;
+  /(?:require|import)\(["'](?<=(?:\{([^{}]{0,2000})\}\s*=\s*(?:await )?)?(?:require|import)..)([^"']+)/g;
 const KEY_ARGUMENT =
   /\(\s*(?:[\w.]+,\s*|\[|\{\s*\w+:\s*)?(?:["'`][A-Z][A-Z\d_]+["'`$]|[A-Z]\w*(?:\.\w+)*\s*[,)]|this\.[#\w]+[,)])/g;
 const OWN_METHOD_WITH_KEY = /\((?:key|name)[,)](?<=\b(?:this|super)\.([\w$]+)\(\w+.)/g;

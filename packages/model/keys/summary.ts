@@ -62,7 +62,7 @@ function findScopes(registry: Registry): ServiceScope[] {
 }
 
 /** With `only`, of those services alone: undefined if they neither read the key nor are given it. */
-export function summaryOf(
+export function keySummaryOf(
   registry: Registry,
   key: string,
   only?: readonly ServiceScope[],

@@ -70,3 +70,13 @@ test("a schema and its runtime map may be put together by another file", () => {
   };
   expect(driftIn(files)).toEqual(["shape.ts RELAY_REGOIN > RELAY_REGION"]);
 });
+
+test("a field that is still used is not the forgotten half of a rename", () => {
+  const found = driftIn({
+    "env.ts": schema(["RELAY_HOST"]),
+    "a.ts": uses("RELAY_HOST"),
+    "b.ts": uses("RELAY_HOSTS"),
+    ".env.example": "RELAY_HOSTS=",
+  });
+  expect(found.filter((finding) => finding.startsWith("env.ts"))).toEqual([]);
+});

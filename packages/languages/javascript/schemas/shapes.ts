@@ -1,5 +1,6 @@
 // The fields of a schema, through the calls and names that it is built from.
 import { isKeyShaped, isVariableName } from "#sources/key-names";
+import { contains } from "#support/offsets";
 import { type KeyCollector, nameSpan } from "../collector.js";
 import { environmentOf } from "../environment.js";
 import { keyValuesOf } from "../key-values.js";
@@ -137,7 +138,7 @@ class Shape {
   #addClass(node: ClassNode): Node[] {
     for (const member of node.body.body) {
       if (member.type !== "PropertyDefinition" || member.static || !isKeyField(member)) continue;
-      this.#add(member, describeProperty(this.#tree, member), member.value);
+      this.#add(member, describeProperty(this.#tree, member), member);
     }
     return node.superClass ? [node.superClass] : [];
   }
@@ -154,10 +155,9 @@ class Shape {
       const key = settingKey(value);
       if (key) {
         const facts = describeOptions(this.#tree, value, false);
-        this.#add({ key, computed: true }, facts, propertyValue(value, "default"), own.join("."));
+        this.#add({ key, computed: true }, facts, value, own.join("."));
       } else if (path.length === 0 && (property.computed || isKeyField(property))) {
-        const fallback = value.type === "CallExpression" ? value.arguments[0] : value;
-        this.#add(property, this.#describe(object, property), propertyValue(fallback, "default"));
+        this.#add(property, this.#describe(object, property), value);
       } else if (value.type === "ObjectExpression" && path.length < 20) this.#addObject(value, own);
     }
     return spreads;
@@ -175,7 +175,7 @@ class Shape {
   #add(
     name: { key: Node; computed: boolean },
     facts: FieldFacts,
-    fallback?: Node | null,
+    validator: Node,
     path?: string,
   ): void {
     const values = name.computed
@@ -194,6 +194,9 @@ class Shape {
         if (this.#declares) this.#keys.take(value.node);
       } else this.schema.isOpen = true;
     }
-    this.#keys.addValue(fallback);
+    const { default: written } = facts;
+    if (typeof written !== "object") return;
+    const holds = (node: Node): boolean => contains(node, written);
+    this.#keys.addValue([...this.#tree.descendants(validator, holds)].findLast(holds));
   }
 }
