@@ -4,9 +4,9 @@ import { nameMatcher } from "#support/globs";
 import { lazy } from "#support/lazy";
 import { memoizeByText } from "#support/memoize";
 import { TOOLS } from "./all.js";
-import { installedFor } from "./setup.js";
 import { packagesNamed } from "./npm/packages.js";
 import type { Repository } from "./repository.js";
+import { installedFor } from "./setup.js";
 import type { Tool } from "./types.js";
 
 export interface KnownKey {

@@ -2,7 +2,7 @@
 import { keysOf } from "#model/keys/keys";
 import type { Registry } from "#model/registry";
 import { append, compareText } from "#support/collections";
-import { distanceOf, type Resemblance, resemblanceOf } from "./resemblance.js";
+import { isSlip, type Resemblance, resemblanceOf } from "./resemblance.js";
 
 export interface Lookalike {
   twin: string;
@@ -15,28 +15,6 @@ const MAX_FAMILY = 200;
 /** Starts a signature that only a typo or a plural needs, which keeps a name's length near. */
 const ONE_END = "~";
 const MAX_SLIP_LENGTH = 3;
-
-class Lookalikes {
-  readonly #bySignature = new Map<string, string[]>();
-  readonly #known = new Set<string>();
-
-  add(key: string): void {
-    if (this.#known.has(key)) return;
-    this.#known.add(key);
-    for (const signature of signaturesOf(key)) append(this.#bySignature, signature, key);
-  }
-
-  of(name: string): Set<string> {
-    const found = new Set<string>();
-    for (const signature of signaturesOf(name)) {
-      const keys = this.#bySignature.get(signature) ?? [];
-      if (keys.length > MAX_FAMILY) continue;
-      const limit = signature.startsWith(ONE_END) ? MAX_SLIP_LENGTH : Infinity;
-      for (const key of keys) if (Math.abs(key.length - name.length) <= limit) found.add(key);
-    }
-    return found;
-  }
-}
 
 /** Two names that resemble each other share one of these. */
 function signaturesOf(name: string): string[] {
@@ -64,28 +42,39 @@ export function lookalikesOf(registry: Registry, name: string): readonly Lookali
 
 function findLookalikes(registry: Registry, name: string): Lookalike[] {
   const keys = keysOf(registry);
-  const found = registry.saved.memo(indexSaved).of(name);
-  for (const key of registry.memo(indexUnsaved).of(name)) found.add(key);
-  return [...found]
+  const indexes = [registry.saved.memo(indexNewKeys), registry.memo(indexNewKeys)];
+  const near = signaturesOf(name).flatMap((signature) => {
+    const limit = signature.startsWith(ONE_END) ? MAX_SLIP_LENGTH : Infinity;
+    const sharing = [...new Set(indexes)].flatMap((index) => index.get(signature) ?? []);
+    return sharing.length > MAX_FAMILY
+      ? []
+      : sharing.filter((key) => Math.abs(key.length - name.length) <= limit);
+  });
+  const gap = (twin: string): number => Math.abs(twin.length - name.length);
+  return [...new Set(near)]
     .flatMap((twin) => {
       const resemblance = twin !== name && keys.has(twin) && resemblanceOf(name, twin);
-      return resemblance
-        ? { twin, resemblance, distance: distanceOf(resemblance, name, twin) }
-        : [];
+      return resemblance ? { twin, resemblance } : [];
     })
-    .sort((a, b) => a.distance - b.distance || compareText(a.twin, b.twin));
+    .sort(
+      (a, b) =>
+        rankOf(a.resemblance) - rankOf(b.resemblance) ||
+        gap(a.twin) - gap(b.twin) ||
+        compareText(a.twin, b.twin),
+    );
 }
 
-function indexSaved(saved: Registry): Lookalikes {
-  const index = new Lookalikes();
-  for (const key of keysOf(saved).keys) index.add(key);
+/** Keys by signature. Over unsaved text, only those that an edit has added. */
+function indexNewKeys(registry: Registry): Map<string, string[]> {
+  const index = new Map<string, string[]>();
+  for (const key of keysOf(registry).keys) {
+    if (registry !== registry.saved && keysOf(registry.saved).has(key)) continue;
+    for (const signature of signaturesOf(key)) append(index, signature, key);
+  }
   return index;
 }
 
-/** Only what an edit adds is indexed again. */
-function indexUnsaved(registry: Registry): Lookalikes {
-  const saved = keysOf(registry.saved);
-  const index = new Lookalikes();
-  for (const key of keysOf(registry).keys) if (!saved.has(key)) index.add(key);
-  return index;
+/** A slip is closest, then a word added or dropped, then one swapped. */
+function rankOf(resemblance: Resemblance): number {
+  return isSlip(resemblance) ? 0 : 1 + Math.min(resemblance.own.length, resemblance.other.length);
 }

@@ -94,11 +94,3 @@ function asOneChange(
     ? undefined
     : { own: own.toSpliced(end, 1), other: other.toSpliced(end, 1) };
 }
-
-/** Smaller is closer: a slip, then a word added or dropped, then one swapped. */
-export function distanceOf(resemblance: Resemblance, key: string, twin: string): number {
-  const rank = isSlip(resemblance)
-    ? 0
-    : 1 + Math.min(resemblance.own.length, resemblance.other.length);
-  return rank * 1000 + editDistance(key.toUpperCase(), twin.toUpperCase());
-}
