@@ -2,7 +2,7 @@
 import type { Failure, JournalEntry, SelectedTest } from "#tools/guard-run/protocol";
 import type { Ending } from "#tools/guard-run/types";
 
-export type Outcome =
+type Outcome =
   | { kind: "passed" | "skipped" | "unmatched" | "not-included" | "late" }
   /** Only `summary` is masked, and so fit to be shown. */
   | { kind: "failed"; failure: Failure; summary: string }

@@ -3,8 +3,7 @@ import { CHECKS } from "#checks/all";
 import type { Finding } from "#checks/types";
 import { RULE_NAMES, type Severities } from "#config/rules";
 import type { Registry } from "#model/registry";
-import { textOf } from "#model/texts";
-import { Lines } from "#support/lines";
+import { linesOf } from "#model/texts";
 import type { Offsets } from "#support/offsets";
 import { needlessComments } from "./needless-comments.js";
 import type { Problem, Range } from "./report.js";
@@ -63,12 +62,4 @@ function rangeOf(registry: Registry, file: string, { start, end }: Offsets): Ran
   const lines = linesOf(registry, file);
   const { line: endLine, column: endColumn } = lines.positionAt(end);
   return { ...lines.positionAt(start), endLine, endColumn };
-}
-
-export function linesOf(registry: Registry, file: string): Lines {
-  return registry.memo(readLines, file);
-}
-
-function readLines(registry: Registry, file: string): Lines {
-  return new Lines(textOf(registry, file));
 }

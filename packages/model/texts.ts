@@ -1,4 +1,5 @@
 import { remember } from "#support/collections";
+import { Lines } from "#support/lines";
 import type { Registry } from "./registry.js";
 
 /** A file's text, read once for all that ask about it, and not again at each keystroke. */
@@ -20,4 +21,12 @@ export function capturesIn(registry: Registry, file: string, pattern: RegExp): s
   return remember(known, pattern, () =>
     Array.from(registry.text(file)?.matchAll(pattern) ?? [], ([, captured = ""]) => captured),
   );
+}
+
+export function linesOf(registry: Registry, file: string): Lines {
+  return registry.memo(readLines, file);
+}
+
+function readLines(registry: Registry, file: string): Lines {
+  return new Lines(textOf(registry, file));
 }

@@ -1,10 +1,10 @@
 import type { Unchecked } from "#sources/facts";
 import { compareText } from "#support/collections";
 import { isNegation, pathMatcher } from "#support/globs";
-import { Lines } from "#support/lines";
 import { listOf } from "#support/wording";
 import { keysOf } from "./keys/keys.js";
 import type { Registry } from "./registry.js";
+import { linesOf } from "./texts.js";
 
 /** The files that could hide a finding and could not be read. */
 export function uncheckedFiles(registry: Registry): Unchecked[] {
@@ -44,7 +44,7 @@ export function problemOf(registry: Registry, file: string): string | undefined 
 /** Text pasted from a web page brings spaces that look like any other. */
 function unseenCause(registry: Registry, file: string, problem: string): string {
   const line = Number(/\bline (\d+)/.exec(problem)?.[1] ?? 0);
-  const text = line > 0 ? new Lines(registry.text(file) ?? "").textOf(line) : "";
+  const text = line > 0 ? linesOf(registry, file).textOf(line) : "";
   return /[^\S\t ]/.test(text) ? "; that line has a no-break space or the like" : "";
 }
 

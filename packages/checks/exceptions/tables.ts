@@ -6,7 +6,7 @@ import { nameMatcher } from "#support/globs";
 export type DifferenceKind = "keys" | "services";
 
 /** Entries that answer one question, so that a name may stand among them only once. */
-export type Rivals = readonly Exception[];
+type Rivals = readonly Exception[];
 
 export function differenceEntries(group: ParityGroup, kind: DifferenceKind): Rivals {
   const tables = group[kind];

@@ -1,7 +1,7 @@
-import { linesOf } from "#lint/lint-file";
 import type { Range } from "#lint/report";
 import { maskedLine } from "#model/masking";
 import type { Registry } from "#model/registry";
+import { linesOf } from "#model/texts";
 import { forTerminal } from "#support/plain-text";
 
 const CONTEXT_COLUMNS = 70;

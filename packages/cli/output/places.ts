@@ -1,6 +1,6 @@
 import { ROLE_VERBS } from "#checks/types";
-import { linesOf } from "#lint/lint-file";
 import type { Registry } from "#model/registry";
+import { linesOf } from "#model/texts";
 import { at, type KeyPlace } from "#sources/facts";
 import { forTerminal } from "#support/plain-text";
 
