@@ -111,3 +111,17 @@ test("Kustomize generators and inline patches", () => {
     ],
   });
 });
+
+test("a JSON patch in a file of its own", () => {
+  expectSites(
+    "overlay/more.yaml",
+    "kubernetes",
+    text`
+      # Only here.
+      - path: /spec/template/spec/containers/0/env/-
+        op: add
+        value: { name: «s:ADDED», value: HUNTER_2 }
+      - { op: replace, path: /data/«s:IN_MAP», value: HUNTER_2 }
+    `,
+  );
+});

@@ -126,6 +126,27 @@ describe("the code of a service", () => {
     expect(code("api")).toBe(expected);
   });
 
+  test("is unknown if a template's command cannot be read again", () => {
+    const { code } = project(`${APP}
+  -- Dockerfile --
+  FROM node
+  COPY . .
+  -- build.sh --
+  docker build -t shop .
+  -- chart/templates/api.yaml --
+  {{- if .Values.enabled }}
+  kind: Pod
+  metadata: { name: api }
+  spec:
+    containers:
+      - name: api
+        image: shop
+        command: [sh, -c, "echo \\"up\\"; node src/api.js"]
+  {{- end }}
+`);
+    expect(code("api")).toBe("unknown .");
+  });
+
   test("is followed in Kubernetes, systemd, Fly, Render and a Dockerfile that nothing builds", () => {
     const { code, all } = project(`${APP}
   -- Dockerfile --

@@ -3,6 +3,7 @@ import { excerptOf, readExcerpt } from "../ci/excerpts.js";
 import type { Collector } from "../collector.js";
 import { Excerpt } from "../excerpt.js";
 import { collectShell } from "../shell/collect.js";
+import { unlessUnreadable } from "../unreadable.js";
 import { scalarsIn, type YamlNode } from "../yaml/nodes.js";
 import type { Command } from "./types.js";
 
@@ -53,9 +54,9 @@ export function withoutComments(text: Excerpt): Excerpt {
 export function shellPiecesOf(text: string, { syntax, parts }: Command): Excerpt[] {
   const source = new Excerpt(text);
   return parts.map((part) => {
-    const piece = source
-      .part({ ...part, value: readExcerpt(text, part) })
-      .rewrite(/\r\n|\$\$/g, (match) => match.slice(1));
+    // A template is no YAML yet, so a word with escapes in it cannot be decoded again.
+    const value = unlessUnreadable(() => readExcerpt(text, part)) ?? "$_";
+    const piece = source.part({ ...part, value }).rewrite(/\r\n|\$\$/g, (match) => match.slice(1));
     switch (syntax) {
       case "words":
         return piece.rewrite(/^[^]*$/g, (word) => `'${word.replaceAll("'", `'\\''`)}'`);

@@ -36,7 +36,7 @@ export interface Command {
 }
 
 /** What a container starts. The `command` follows the `entrypoint`. */
-export interface Startup {
+interface Startup {
   entrypoint?: Command;
   command?: Command;
   workdir?: string;

@@ -10,7 +10,7 @@ const HOLDS_KEYS =
 const SCHEMA = /^(?:kind: +["']?CustomResourceDefinition|openapi:|swagger:|lockfileVersion:)/m;
 const PATCH_OPERATIONS =
   /(?:^[- ] |^ +|[{,] *)"?path"?: *["']?\/(?:spec\/\S*[cC]ontainers\/|data\/[A-Z_]+\b)/m;
-const OPERATIONS_FILE = /^(?:\s|#.*\n|---)*(?:- |\[)[^]{0,300}?\bop"?:/;
+const OPERATIONS_FILE = /^(?:\s|#.*[\r\n]|---)*(?:- |\[)[^]{0,300}?\bop"?:/;
 
 export const kubernetes = defineFormat({
   name: "kubernetes",

@@ -91,7 +91,7 @@ export function composeProject(registry: Registry, from: string[] | string): Con
 }
 
 /** Every stage of an image's Dockerfile, with the commands that it runs. */
-export function stageProcesses(registry: Registry, image: Image): Process[] {
+function stageProcesses(registry: Registry, image: Image): Process[] {
   const { file } = image;
   return image.stages.map((stage) => {
     const { start, end, line, name } = stage;

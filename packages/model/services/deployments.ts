@@ -9,7 +9,7 @@ export type In<T> = T & { file: string };
 export type Definition = In<ServiceFacts> & { format: DeploymentFacts["format"] };
 
 /** Every file's deployment facts, indexed. */
-export interface Deployments {
+interface Deployments {
   byFile: Map<string, DeploymentFacts>;
   definitions: Definition[];
   definitionsByFile: Map<string, Definition[]>;

@@ -6,7 +6,7 @@ import { chartsOf, pathOf } from "./charts.js";
 import { type Container, containerAt, givenTo } from "./containers.js";
 import { deploymentsOf } from "./deployments.js";
 
-export interface LooseContainer extends Container {
+interface LooseContainer extends Container {
   /** Another maker's chart, if these are values for one. */
   chart?: string | undefined;
 }
