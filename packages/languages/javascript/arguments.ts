@@ -27,6 +27,7 @@ const GIVES_DEFAULT = /^(?:default|prefault|catch)$/;
 export function collectArguments(keys: KeyCollector): KeyArgument[] {
   const { tree } = keys;
   const found: KeyArgument[] = [];
+  const computed = new Set<string>();
   for (const call of tree.nodes("CallExpression")) {
     const name = calleeName(call);
     if (name !== undefined && GIVES_DEFAULT.test(name) && isChained(call))
@@ -70,8 +71,16 @@ export function collectArguments(keys: KeyCollector): KeyArgument[] {
       const isWrapper = value.kind === "parameter" && !isProxyTrap(tree, value.owner);
       const name = isWrapper && declaredPath(tree, value.owner)?.join(".");
       if (name) keys.wrappers.push({ name, slot: value.slot, reaches: { callee, slot } });
-      else if (!isCopied(tree, node)) found.push({ callee, slot, value: "*", ...tree.span(node) });
+      else recordComputed(node, callee, slot);
     }
+  }
+
+  /** One call of a function is enough to show that it is given computed names. */
+  function recordComputed(node: Node, callee: Callee, slot: Slot): void {
+    const id = `${callee.text ?? callee.name} ${slot.index} ${slot.property ?? ""}`;
+    if (computed.has(id) || isCopied(tree, node)) return;
+    computed.add(id);
+    found.push({ callee, slot, value: "*", ...tree.span(node) });
   }
 }
 

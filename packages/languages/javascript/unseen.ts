@@ -1,5 +1,5 @@
 // Tells a computed key that may read anything from one that only moves a variable about.
-import { type FunctionNode, keyName, unwrap, withWrappers } from "./syntax.js";
+import { calleeName, type FunctionNode, keyName, unwrap } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
 
 /**
@@ -7,25 +7,40 @@ import type { Node, ScriptTree } from "./tree.js";
  * takes it from there has to name it.
  */
 export function isCopied(tree: ScriptTree, key: Node): boolean {
-  const name = tree.textOf(unwrap(key));
-  const isName = (node: Node | null | undefined): boolean =>
-    !!node && tree.textOf(unwrap(node)) === name;
-  const stores = (node: Node): boolean => {
-    if (node.type === "AssignmentExpression")
-      return (
-        node.left.type === "MemberExpression" && node.left.computed && isName(node.left.property)
-      );
-    if (node.type === "Property") return node.computed && isName(node.key);
-    if (node.type === "ArrayExpression")
-      return node.elements.length === 2 && isName(node.elements[0]);
-    if (node.type === "UnaryExpression") return node.operator === "delete";
-    if (node.type !== "CallExpression") return false;
-    const { callee, arguments: given } = node;
-    return given.length === 2 && isName(given[0]) && /\.set$/.test(tree.textOf(callee));
-  };
-  let scope = withWrappers(key);
+  let scope = key;
   while (scope.parent && !isScope(scope)) scope = scope.parent;
-  return scope.type !== "Program" && [...tree.descendants(scope)].some(stores);
+  return scope.type !== "Program" && tree.memo(namesStoredIn, scope).has(tree.textOf(unwrap(key)));
+}
+
+function namesStoredIn(tree: ScriptTree, scope: Node): Set<string> {
+  const names = new Set<string>();
+  for (const node of tree.descendants(scope)) {
+    const name = nameStoredBy(node);
+    if (name) names.add(tree.textOf(unwrap(name)));
+  }
+  return names;
+}
+
+/** The computed name under which a node puts something, or takes it away. */
+function nameStoredBy(node: Node): Node | null | undefined {
+  switch (node.type) {
+    case "AssignmentExpression":
+      return computedName(node.left);
+    case "UnaryExpression":
+      return node.operator === "delete" ? computedName(node.argument) : undefined;
+    case "Property":
+      return node.computed ? node.key : undefined;
+    case "ArrayExpression":
+      return node.elements.length === 2 ? node.elements[0] : undefined;
+    case "CallExpression":
+      return calleeName(node) === "set" ? node.arguments[0] : undefined;
+    default:
+      return undefined;
+  }
+}
+
+function computedName(target: Node): Node | undefined {
+  return target.type === "MemberExpression" && target.computed ? target.property : undefined;
 }
 
 function isScope({ type }: Node): boolean {

@@ -4,7 +4,8 @@ import { childrenStartedBy, computedImportsOf, envFilesLoadedBy } from "#model/k
 import { registryOf } from "../../support/registry.js";
 
 const FILE = "app/src/a.ts";
-const withoutPlace = ({ file, start, end, line, ...rest }) => rest;
+const NO_PLACE = { file: undefined, start: undefined, end: undefined, line: undefined };
+const withoutPlace = (fact) => ({ ...fact, ...NO_PLACE });
 
 describe("a set", () => {
   test.each([
