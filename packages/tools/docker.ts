@@ -1,7 +1,7 @@
 import { containerRunOf } from "#formats/shell/docker";
 import { CLOSED, type Setting, withOverrides, withSettings } from "./environment.js";
 import { type Call, envFilesOf, type Launch, speaksOfTests } from "./launch.js";
-import { readOptions } from "./options.js";
+import { patternOf, readOptions } from "./options.js";
 import { sameFor, type Tool } from "./types.js";
 
 export const docker: Tool = {
@@ -50,6 +50,7 @@ function readDocker(call: Call): Launch[] {
       kind: "container",
       files,
       service: isCompose ? run.target : undefined,
+      image: run.image && patternOf({ value: run.image, fixed: false }),
       words: run.command,
       mayTest,
       environment,

@@ -29,6 +29,7 @@ export type Launch = { cwd?: string; environment?: Environment } & (
   | {
       kind: "container";
       service?: string;
+      image?: string;
       files: string[];
       words: readonly ShellWord[];
       mayTest?: Likelihood;

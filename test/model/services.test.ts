@@ -328,7 +328,7 @@ test("CI services, actions and docker run are receivers too", () => {
         services: { db: { image: mysql, env: { FOR_SERVICE: 1 } } }
         steps:
           - { uses: maker/tool@v2, env: { FOR_ACTION: 1 } }
-          - run: docker build -t shop . && docker run -e FOR_OURS shop && docker run -d --env-file cache.env redis
+          - run: docker build -t shop . && docker run -e FOR_OURS shop && docker run --env-file cache.env redis
     -- cache.env --
     FOR_CACHE=1
   `);

@@ -19,6 +19,7 @@ import { packageAround, scriptsOf } from "#tools/npm/workspaces";
 import { childrenStartedBy } from "../keys/scripts.js";
 import { sourceOf } from "../modules/resolver.js";
 import { childEnvironment, importsRunner, isShellFile, isStandaloneTest } from "./entries.js";
+import { codeOfImage } from "./images.js";
 import { fileScript, innerScript, packageScript, resolvePath, SCRIPT_FOLDER } from "./script.js";
 import { defer, lineageOf, startChild } from "./tree.js";
 import type { Code, Process, Script, Shell } from "./types.js";
@@ -241,7 +242,7 @@ function followContainer(
   launch: LaunchOf<"container">,
   place: Place,
 ): void {
-  const { files, service, words, mayTest, environment: added = CLOSED } = launch;
+  const { files, service, image, words, mayTest, environment: added = CLOSED } = launch;
   const known =
     service === undefined
       ? undefined
@@ -256,7 +257,9 @@ function followContainer(
       : own(key);
   };
   const inner = { ...shell, cwd: known?.cwd, mounts: known?.mounts ?? [], environment };
+  const code = image === undefined ? undefined : codeOfImage(shell.registry, image);
   if (words.length > 0) followCommand(inner, script, words, place);
+  else if (code?.kind === "foreign") startProgram(inner, code.name, place, code);
   else startUnknown(inner, "a container", place, reason, mayTest);
 }
 
