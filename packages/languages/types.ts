@@ -19,7 +19,7 @@ export interface Outline {
   /** Of its other key-shaped words, which may be values. */
   digests: string[];
   /**
-   * What a script imports, calls with something like a key, or looks up in an `env`, each between
+   * What a script imports, calls with something like a key, or looks up in an `env` (`.KEY`), between
    * spaces. As lists, they would be most of the strings that a warm run has to load.
    */
   names: string;

@@ -22,7 +22,7 @@ export interface Registry extends Repository {
   mentions(file: string, word: string): boolean;
   /** The words of a file that are or may be keys with a place, known without parsing it. */
   words(file: string): readonly string[];
-  /** The scripts, of those not marked `env`, that may import this name, call it with a key or look it up. */
+  /** The scripts, of those not marked `env`, that may import this name or call it with a key, or look `.KEY` up. */
   filesNaming(name: string): readonly string[];
   /** Whether a file is among those. It is far cheaper than the list. */
   hasName(file: string, name: string): boolean;

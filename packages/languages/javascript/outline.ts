@@ -61,9 +61,9 @@ function namesIn(text: string): string {
     names.add(nameBefore(text, text[index - 1] === ">" ? text.lastIndexOf("<", index) : index));
   }
   for (const [, name = ""] of text.matchAll(OWN_METHOD_WITH_KEY)) names.add(name);
-  for (const [, key = ""] of text.matchAll(LOOKUP)) names.add(key);
+  for (const [, key = ""] of text.matchAll(LOOKUP)) names.add(`.${key}`);
   for (const [, list = ""] of text.matchAll(TAKEN_APART))
-    for (const key of keyWordsIn(list)) names.add(key);
+    for (const key of keyWordsIn(list)) names.add(`.${key}`);
   names.delete("");
   return ` ${[...names].join(" ")} `;
 }

@@ -35,7 +35,7 @@ export class FieldUses {
     const isIndexed = key.includes("_") && !this.#keysWithPaths.has(key);
     const files = isIndexed
       ? this.#registry.filesWithWord(key)
-      : new Set([...this.#users(), ...this.#registry.filesNaming(key)]);
+      : new Set([...this.#users(), ...this.#registry.filesNaming(`.${key}`)]);
     return [...files].flatMap((file) => this.inFile(file).filter((use) => use.key === key));
   }
 
@@ -64,7 +64,7 @@ export class FieldUses {
       }
     }
     const suspects = [...importers.files].filter((file) =>
-      registry.words(file).some((word) => isStray(word) && registry.hasName(file, word)),
+      registry.words(file).some((word) => isStray(word) && registry.hasName(file, `.${word}`)),
     );
     return [...registry.filesMarked("env"), ...suspects].flatMap((file) =>
       this.#objectsIn(file).flatMap((object) => {

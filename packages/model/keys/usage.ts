@@ -42,7 +42,7 @@ function findUsage(registry: Registry, key: string): Usage {
 export function lookupsOf(registry: Registry, key: string): KeyPlace[] {
   return registry
     .filesWithWord(key)
-    .filter((file) => registry.hasMark(file, "env") || registry.hasName(file, key))
+    .filter((file) => registry.hasMark(file, "env") || registry.hasName(file, `.${key}`))
     .filter((file) => !registry.hasMark(file, "test"))
     .flatMap((file) =>
       (registry.facts(file).script?.literals ?? [])
