@@ -10,9 +10,11 @@ import { firstOf } from "#support/collections";
 import { frameworkReading, knownKey, withoutPublicPrefix } from "#tools/keys";
 import { judgeGiven } from "./given.js";
 import { lookalikesOf } from "./lookalikes.js";
-import { isSlip, type Resemblance, type WordChange } from "./resemblance.js";
+import { isPlainTypo, isSlip, type Resemblance, type WordChange } from "./resemblance.js";
 import { driftOf, excusedBy, type Verdict } from "./verdict.js";
 import { isOneKey } from "./word-changes.js";
+
+const FALLBACK_LINES = 3;
 
 export function judgeRead(registry: Registry, place: KeyPlace): Verdict {
   const { gives, listings, declarations } = usageOf(registry, place.key);
@@ -134,18 +136,26 @@ function twoSettings(
   const { reads, gives, declarations } = usageOf(registry, twin);
   if (reads.length > 0 && withoutPublicPrefix(key) === withoutPublicPrefix(twin))
     return "one is a bundler's public copy of the other, and both are read";
-  const files = new Set(usageOf(registry, key).reads.map(({ file }) => file));
-  // A schema often stands beside the code that reads its keys, and a typo there is no fallback.
-  const isMeant = ({ file, via }: KeyPlace): boolean =>
-    resemblance !== "typo" ||
-    via !== "schema" ||
-    registry.facts(file).script?.fallbacks?.includes(twin) === true;
+  const own = usageOf(registry, key).reads;
+  const isTypo = isPlainTypo(key, twin, resemblance);
+  // A misspelt name is read on purpose only as the other's fallback.
+  const isMeant = (read: KeyPlace): boolean =>
+    own.some(
+      ({ file, line }) =>
+        file === read.file &&
+        (!isTypo ||
+          (isField(read)
+            ? registry.facts(file).script?.fallbacks?.includes(twin)
+            : Math.abs(line - read.line) <= FALLBACK_LINES)),
+    );
   const both = [...reads, ...declarations.filter(isField), ...lookupsOf(registry, twin)].find(
-    (read) => files.has(read.file) && isMeant(read),
+    isMeant,
   );
   if (both) return `${both.file} reads both, as a fallback or as two settings`;
-  const passer = gives.find(({ file }) => files.has(file) && !registry.hasMark(file, "test"));
-  return passer && `${passer.file} passes one on as the other`;
+  const passer = gives.find(
+    ({ file }) => own.some((read) => read.file === file) && !registry.hasMark(file, "test"),
+  );
+  return passer && !isTypo ? `${passer.file} passes one on as the other` : undefined;
 }
 
 /** A twin that no script takes is either the wrong name itself, or some other program's key. */
@@ -166,5 +176,10 @@ function faultOfTwin(
   // No one means to be a typo away from a key that is known, or known to be read.
   const isTypo = resemblance === "typo" || resemblance === "word order";
   if (isTypo && (reads.length > 0 || knownKey(twin.key))) return undefined;
+  if (
+    isPlainTypo(key, twin.key, resemblance) &&
+    mentionOf(registry, twin.key, serves) !== undefined
+  )
+    return undefined;
   return `that key is not this program's: ${otherReaderOf(registry, twin)?.reason ?? "none of its scripts reads it"}`;
 }

@@ -23,6 +23,16 @@ export function isSlip(resemblance: Resemblance | undefined): resemblance is Sli
   return typeof resemblance === "string";
 }
 
+/** A letter dropped, added or swapped. One that is changed makes another word too often. */
+export function isPlainTypo(key: string, twin: string, resemblance: Resemblance): boolean {
+  const letters = (name: string): string => name.split("").sort().join("");
+  return (
+    resemblance === "typo" &&
+    (Math.abs(key.length - twin.length) === 1 || letters(key) === letters(twin)) &&
+    editDistance(key, twin) === 1
+  );
+}
+
 export function isPublicPrefix(words: readonly string[]): boolean {
   const prefix = `${words.join("_")}_`;
   return publicPrefixOf(prefix) === prefix;

@@ -40,7 +40,9 @@ function findReach(registry: Registry, place: KeyPlace): Reach {
   const running = lazy(() => processes().filter(({ code }) => code));
   const standsIn = (): boolean => USED_ANYWHERE.test(place.via) || running().length === 0;
   const isRun = (file: string): boolean =>
-    running().some((process) => runs(registry, process, file));
+    running().some((process) => runs(registry, process, file)) ||
+    (running().some(({ code }) => code?.kind === "unknown") &&
+      isSharedWith(registry, place, unitOf(registry, file)));
   const sample = sampleOf(registry, place.file);
   const unit = unitOf(registry, place.file);
   const isInUnit = (file: string): boolean =>

@@ -107,6 +107,16 @@ describe("a bare string", () => {
   });
 });
 
+test("a typo in a file that reads the right key too is meant only as its fallback", () => {
+  const apart = (key, gap) => ({
+    ".env.example": example("LEDGER_BATCH_URL"),
+    "a.ts": reads("LEDGER_BATCH_URL") + "\n".repeat(gap) + reads(key),
+  });
+  expect(driftIn(apart("LEDGER_BACH_URL", 9))).toEqual(["a.ts LEDGER_BACH_URL > LEDGER_BATCH_URL"]);
+  expect(driftIn(apart("LEDGER_BACH_URL", 1))).toEqual([]);
+  expect(driftIn(apart("LEDGER_PATCH_URL", 9))).toEqual([]);
+});
+
 test("a wrong read is reported in every file that it was copied to", () => {
   const files = { ".env.example": example("LEDGER_SYNC_URL"), "a.ts": reads("LEDGER_SYNC_URL") };
   expect(
