@@ -8,6 +8,7 @@ import { knownKey } from "#tools/keys";
 import { runs } from "../processes/code.js";
 import { codeOfImage } from "../processes/images.js";
 import { processesGiven } from "../processes/processes.js";
+import { withDescendants } from "../processes/tree.js";
 import type { Process } from "../processes/types.js";
 import type { Registry } from "../registry.js";
 import { givenTo } from "../services/containers.js";
@@ -37,7 +38,7 @@ export function reachOf(registry: Registry, place: KeyPlace): Reach {
 function findReach(registry: Registry, place: KeyPlace): Reach {
   // Building the processes takes time, and for an env file its unit most often gives the answer.
   const processes = lazy(() => (place.role === "supply" ? processesOfLine(registry, place) : []));
-  const running = lazy(() => processes().filter(({ code }) => code));
+  const running = lazy(() => withTasks(processes()).filter(({ code }) => code));
   const standsIn = (): boolean => USED_ANYWHERE.test(place.via) || running().length === 0;
   const isRun = (file: string): boolean =>
     running().some((process) => runs(registry, process, file)) ||
@@ -132,6 +133,12 @@ function containersInCi(registry: Registry): Map<string, Process[]> {
       });
   }
   return byLine;
+}
+
+/** Turborepo keeps a misspelt key from its tasks, which the line is there for all the same. */
+function withTasks(processes: readonly Process[]): Process[] {
+  const tasks = processes.flatMap(({ children }) => children.filter(({ kind }) => kind === "task"));
+  return [...new Set([...processes, ...withDescendants(tasks)])];
 }
 
 function mayRunTests({ code }: Process): boolean {

@@ -201,3 +201,16 @@ test("an env file also stands for a unit that reads its other keys", () => {
   expect(driftIn(files)).toEqual(["api/.env.example PARCEL_ZONES > PARCEL_ZONE"]);
   expect(driftIn({ ...files, "api/a.js": reads("BOT_CHANNEL") })).toEqual([]);
 });
+
+test("a CI key is for the task that Turborepo keeps it from", () => {
+  const files = {
+    ...workspace,
+    "turbo.json": '{ "tasks": { "seed": { "env": ["PARCEL_ZONE"] } } }',
+    "bot/package.json": '{ "name": "bot", "scripts": { "seed": "node a.js" } }',
+    "bot/a.js": reads("PARCEL_ZONE"),
+    "other.js": "",
+    ".github/workflows/ci.yml":
+      "on: push\njobs: { a: { env: { PARCEL_ZNOE: x }, steps: [run: node other.js, run: npx turbo run seed] } }",
+  };
+  expect(driftIn(files)).toEqual([".github/workflows/ci.yml PARCEL_ZNOE > PARCEL_ZONE"]);
+});
