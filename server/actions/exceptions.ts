@@ -10,13 +10,16 @@ import { listOf } from "#support/wording";
 import { newFileEdit, workspaceEdit } from "../edits.js";
 import type { Request } from "../view.js";
 
-export interface Excuse {
+export interface ExceptionAction {
   title: string;
   table: readonly string[];
   entries: { name: string; reason: string }[];
 }
 
-export function excusesFor(config: Config, { problem: { rule }, finding }: Linted): Excuse[] {
+export function excusesFor(
+  config: Config,
+  { problem: { rule }, finding }: Linted,
+): ExceptionAction[] {
   const { declaration } = finding as ParityGap;
   if (declaration) {
     const { name, byDesign, knownGaps } = declaration;
@@ -41,14 +44,19 @@ export function excusesFor(config: Config, { problem: { rule }, finding }: Linte
 }
 
 /** A blank reason would make the configuration invalid, so a note stands in until it is replaced. */
-function excuse(names: string[], what: string, table: readonly string[], note: string): Excuse[] {
+function excuse(
+  names: string[],
+  what: string,
+  table: readonly string[],
+  note: string,
+): ExceptionAction[] {
   const entries = names.map((name) => ({ name, reason: `TODO: ${note}` }));
   return names.length > 0 ? [{ title: `Declare ${listOf(names)} as ${what}`, table, entries }] : [];
 }
 
 export function excuseEdit(
   { client, view }: Request,
-  { table, entries }: Excuse,
+  { table, entries }: ExceptionAction,
 ): WorkspaceEdit | undefined {
   if (view.moment.configError) return undefined;
   const { file } = view.registry.config;
