@@ -1,6 +1,6 @@
 import { isScript } from "#languages/javascript/parse";
-import { githubActions } from "./ci/github-actions.js";
-import { gitlabCi } from "./ci/gitlab-ci.js";
+import { githubWorkflow } from "./ci/github-actions.js";
+import { gitlabPipeline } from "./ci/gitlab-ci.js";
 import { compose } from "./compose.js";
 import { dockerfile } from "./dockerfile.js";
 import { dotenv } from "./dotenv/format.js";
@@ -12,30 +12,30 @@ import { kustomize } from "./kubernetes/kustomize.js";
 import { packageScripts } from "./package-scripts.js";
 import { python } from "./python.js";
 import { render } from "./render.js";
-import { shell } from "./shell/format.js";
+import { shellScript } from "./shell/format.js";
 import { systemd } from "./systemd/format.js";
-import { turbo } from "./turbo.js";
+import { turboJson } from "./turbo.js";
 import type { Format } from "./types.js";
 
 /** The first that claims a file reads it, so those that go by a file's content come last. */
 export const FORMATS: readonly Format[] = [
   packageScripts,
-  turbo,
+  turboJson,
   dotenv,
   dockerfile,
   systemd,
   fly,
   render,
-  githubActions,
+  githubWorkflow,
   helmChart,
   helmTemplate,
   kustomize,
   helmValues,
-  gitlabCi,
+  gitlabPipeline,
   compose,
   kubernetes,
   python,
-  shell,
+  shellScript,
 ];
 
 /** Whether livegate would have checked a file that it cannot read whole. */

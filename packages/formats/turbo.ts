@@ -4,7 +4,7 @@ import { parseJson } from "./json.js";
 import type { TurboTask } from "./types.js";
 import { entriesOf, get, scalarsIn, textAt, type YamlNode } from "./yaml/nodes.js";
 
-export const turbo = defineFormat({
+export const turboJson = defineFormat({
   name: "turbo",
   claims: (file) => /(?:^|\/)turbo\.jsonc?$/.test(file),
 

@@ -1,7 +1,7 @@
 // What is to be checked: declared guards, and the one that the command line can describe.
 import { describeFault } from "#checks/guards/messages";
 import type { GuardFault } from "#languages/javascript/guards/faults";
-import { type GuardOptions, variantsFor } from "#languages/javascript/guards/options";
+import { type DeclaredOptions, variantsFor } from "#languages/javascript/guards/options";
 import { splitTarget, type Target } from "#languages/javascript/guards/targets";
 import { enclosing, fullName, testAt } from "#languages/javascript/guards/tests";
 import { generatedVariants, type Variant } from "#languages/javascript/guards/variants";
@@ -74,7 +74,7 @@ export function adHocGuard(
     tests.find((call) => fullName(tree, call) === test) ??
     tests.find((call) => isSelected(selection, fullName(tree, call), false));
   const heading = { file, line: tree.lines.lineAt(written?.node.start ?? 0), test, target: name };
-  const typed = (text: string): GuardOptions["mustKill"][number] => ({ text, start: 0, end: 0 });
+  const typed = (text: string): DeclaredOptions["mustKill"][number] => ({ text, start: 0, end: 0 });
   const pairs = replace.map(([from, to]) => ({ correct: typed(from), defective: typed(to) }));
   const target = findTarget(
     registry,

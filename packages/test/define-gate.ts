@@ -1,4 +1,4 @@
-import { askChecks, type GateCheck, type Verdict } from "./gate-checks.js";
+import { askChecks, type CheckVerdict, type GateCheck } from "./gate-checks.js";
 import { shutMessage, unreadableMessage } from "./gate-messages.js";
 import { skipFor } from "./runners.js";
 
@@ -31,9 +31,9 @@ export function defineGate<Subject = void>(options: GateOptions<Subject>): Gate<
   const fault = faultIn(Object(options) as Record<string, unknown>);
   if (fault) throw new TypeError(`defineGate: ${fault}.`);
   const { reason, checks, onUnreadable = "fail", timeout = DEFAULT_TIMEOUT } = options;
-  const verdicts = new Map<Subject, Promise<Verdict>>();
+  const verdicts = new Map<Subject, Promise<CheckVerdict>>();
 
-  function verdictOn(subject: Subject): Promise<Verdict> {
+  function verdictOn(subject: Subject): Promise<CheckVerdict> {
     const asked =
       verdicts.get(subject) ??
       askChecks(checks, subject, timeout).then((verdict) => {

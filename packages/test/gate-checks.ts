@@ -7,7 +7,7 @@ export type GateCheck<Subject> = (
   request: { signal: AbortSignal },
 ) => GateAnswer | PromiseLike<GateAnswer>;
 
-export type Verdict =
+export type CheckVerdict =
   | { kind: "open" }
   | { kind: "shut"; check: string; detail: string }
   | { kind: "unreadable"; check: string; error: unknown };
@@ -20,7 +20,7 @@ export async function askChecks<Subject>(
   checks: Record<string, GateCheck<Subject>>,
   subject: Subject,
   timeout: number,
-): Promise<Verdict> {
+): Promise<CheckVerdict> {
   for (const [check, ask] of Object.entries(checks)) {
     try {
       const answer = await withinTime(timeout, (signal) => ask(subject, { signal }));

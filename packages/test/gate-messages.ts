@@ -1,6 +1,6 @@
-import type { Verdict } from "./gate-checks.js";
+import type { CheckVerdict } from "./gate-checks.js";
 
-type Of<Kind> = Extract<Verdict, { kind: Kind }>;
+type Of<Kind> = Extract<CheckVerdict, { kind: Kind }>;
 
 const SECRET_FIELD = /key|token|secret|pass|credential|auth|cookie/i;
 const MOST_CAUSES = 4;

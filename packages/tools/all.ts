@@ -12,7 +12,7 @@ import { vite } from "./frameworks/vite.js";
 import { githubActions } from "./github-actions.js";
 import { gitlabCi } from "./gitlab-ci.js";
 import { jest } from "./jest/tool.js";
-import { type Call, type Launch, unknownLaunch } from "./launch.js";
+import { type Launch, type ProgramCall, unknownLaunch } from "./launch.js";
 import { mocha } from "./mocha/tool.js";
 import { node } from "./node/tool.js";
 import { npm } from "./npm/tool.js";
@@ -39,7 +39,7 @@ export const TEST_RUNNERS: readonly TestRunner[] = TOOLS.flatMap(({ tests }) => 
 
 const PROGRAMS = new Map(TOOLS.flatMap(({ programs = {} }) => Object.entries(programs)));
 
-export function launchesOf(call: Call): Launch[] {
+export function launchesOf(call: ProgramCall): Launch[] {
   return PROGRAMS.get(call.program)?.(call) ?? [unknownLaunch(call)];
 }
 

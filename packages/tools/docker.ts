@@ -1,6 +1,6 @@
 import { containerRunOf } from "#formats/shell/docker";
 import { CLOSED, type Setting, withOverrides, withSettings } from "./environment.js";
-import { type Call, envFilesOf, type Launch, speaksOfTests } from "./launch.js";
+import { envFilesOf, type Launch, type ProgramCall, speaksOfTests } from "./launch.js";
 import { patternOf, readOptions } from "./options.js";
 import { sameFor, type Tool } from "./types.js";
 
@@ -14,7 +14,7 @@ export const docker: Tool = {
   programs: sameFor("docker docker-compose podman podman-compose", readDocker),
 };
 
-function readDocker(call: Call): Launch[] {
+function readDocker(call: ProgramCall): Launch[] {
   const { args, place } = call;
   const run = containerRunOf([{ value: call.program, fixed: true, start: 0, end: 0 }, ...args]);
   const files = readOptions(args, ["-f", "--file"])

@@ -10,7 +10,7 @@ import {
   withSettings,
 } from "./environment.js";
 import { jsonAt } from "./json-files.js";
-import { type Call, envFilesOf, type Launch, unknownLaunch } from "./launch.js";
+import { envFilesOf, type Launch, type ProgramCall, unknownLaunch } from "./launch.js";
 import { readOptions } from "./options.js";
 import { sameFor, type Tool } from "./types.js";
 
@@ -35,7 +35,7 @@ export const envLoaders: Tool = {
 };
 
 /** Of several files the first wins, unless they override. */
-function readDotenv(call: Call, fileOptions: string[], overrideOptions: string[]): Launch[] {
+function readDotenv(call: ProgramCall, fileOptions: string[], overrideOptions: string[]): Launch[] {
   const options = readOptions(call.args, fileOptions, 1);
   if (options.hasOtherThan(...fileOptions, ...overrideOptions, "-q", "--quiet", "--no-expand"))
     return withAnything(call);
@@ -46,7 +46,7 @@ function readDotenv(call: Call, fileOptions: string[], overrideOptions: string[]
   return [{ kind: "command", words: options.rest, environment }];
 }
 
-function readEnvCmd(call: Call): Launch[] {
+function readEnvCmd(call: ProgramCall): Launch[] {
   const [named, file] = [
     ["-e", "--environments"],
     ["-f", "--file", "-r", "--rc-file"],
@@ -83,7 +83,7 @@ function readEnvCmd(call: Call): Launch[] {
 
 /** A JSON file's variables, or those of the environments that it names. */
 function jsonEnvironment(
-  call: Call,
+  call: ProgramCall,
   path: string | undefined,
   names: readonly string[],
 ): Environment {
@@ -100,7 +100,7 @@ function jsonEnvironment(
 }
 
 function withAnything(
-  call: Call,
+  call: ProgramCall,
   reason = `${call.program} has an option that livegate does not follow`,
 ): Launch[] {
   const environment = opened(call.environment, reason, call.place);

@@ -6,7 +6,7 @@ import { CLOSED, envFile, type Environment, opened, withOverrides } from "./envi
 import type { Package } from "./npm/packages.js";
 import type { Repository } from "./repository.js";
 
-export interface Call {
+export interface ProgramCall {
   repository: Repository;
   /** Without its folder, version or extension. */
   program: string;
@@ -76,7 +76,7 @@ export function likelihoodOfTests(
   return OTHER_WORK.test(name) ? undefined : otherwise;
 }
 
-export function unknownLaunch({ program, args }: Call, otherwise?: Likelihood): Launch {
+export function unknownLaunch({ program, args }: ProgramCall, otherwise?: Likelihood): Launch {
   const words = args
     .map(({ value }) => value)
     .filter((word) => speaksOfTests(word) || !word.startsWith("-"));
@@ -88,7 +88,7 @@ export function unknownLaunch({ program, args }: Call, otherwise?: Likelihood): 
 }
 
 /** What these env files give, the last one winning. One that is not committed is not there in CI. */
-export function envFilesOf(call: Call, paths: readonly string[]): Environment {
+export function envFilesOf(call: ProgramCall, paths: readonly string[]): Environment {
   return paths.reduce((base, written) => {
     const file = call.resolve(written);
     if (file === undefined)

@@ -1,4 +1,4 @@
-import type { Call, Launch } from "./launch.js";
+import type { Launch, ProgramCall } from "./launch.js";
 import { FOLDER_OPTIONS, packageFilter, runOrExec } from "./npm/workspaces.js";
 import { readOptions } from "./options.js";
 import type { Tool } from "./types.js";
@@ -15,7 +15,7 @@ export const pnpm: Tool = {
   },
 };
 
-export function readPnpm(call: Call): Launch[] {
+export function readPnpm(call: ProgramCall): Launch[] {
   const hasVerb = /^(?:run|exec)$/.test(readOptions(call.args, VALUED, 1).rest[0]?.value ?? "");
   const options = readOptions(call.args, VALUED, hasVerb ? 2 : 1);
   const filter = packageFilter(options, FILTERS, ["-r", "--recursive", "--workspaces"]);

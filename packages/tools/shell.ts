@@ -1,5 +1,5 @@
 // Shells, and the programs round them that only wrap a command or run none of a project's code.
-import { type Call, type Launch, unknownLaunch } from "./launch.js";
+import { type Launch, type ProgramCall, unknownLaunch } from "./launch.js";
 import { readOptions } from "./options.js";
 import { sameFor, type Tool } from "./types.js";
 
@@ -31,13 +31,13 @@ export const shell: Tool = {
 };
 
 /** A program that runs what follows its options and its own operands. */
-function wrapper(valued: readonly string[], operands = 0): (call: Call) => Launch[] {
+function wrapper(valued: readonly string[], operands = 0): (call: ProgramCall) => Launch[] {
   return ({ args }) => [
     { kind: "command", words: readOptions(args, valued, 1).rest.slice(operands) },
   ];
 }
 
-function readShell({ args }: Call): Launch[] {
+function readShell({ args }: ProgramCall): Launch[] {
   const { rest } = readOptions(args, ["-o", "-eo", "-euo"], 1);
   const [first] = rest;
   if (!first) return [];

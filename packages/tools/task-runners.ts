@@ -1,6 +1,6 @@
 // Programs that run package scripts, or tasks of their own that are not followed.
 import { withDefaults } from "./environment.js";
-import { type Call, envFilesOf, type Launch, unknownLaunch } from "./launch.js";
+import { envFilesOf, type Launch, type ProgramCall, unknownLaunch } from "./launch.js";
 import { packageAround, runOrExec, scriptLaunches, scriptsOf } from "./npm/workspaces.js";
 import { patternOf, readOptions } from "./options.js";
 import { sameFor, type Tool } from "./types.js";
@@ -58,7 +58,7 @@ export const taskRunners: Tool = {
 };
 
 /** Each argument is a command, or the name of a package script. */
-function readCommandList(call: Call): Launch[] {
+function readCommandList(call: ProgramCall): Launch[] {
   const owner = packageAround(call.repository, call.cwd ?? "");
   const commands = readOptions(call.args, LIST_OPTIONS).rest.filter(
     ({ value }) => !/^(?:https?(?:-get)?:|tcp:|:?\d)/.test(value),

@@ -3,7 +3,7 @@ import type { ShellWord } from "#formats/shell/commands";
 import type { Runner } from "#languages/javascript/test-calls";
 import type { ScriptTree } from "#languages/javascript/tree";
 import { isWithin } from "#support/paths";
-import { type Call, speaksOfTests, type TestRun } from "./launch.js";
+import { type ProgramCall, speaksOfTests, type TestRun } from "./launch.js";
 import { packageAround } from "./npm/workspaces.js";
 import { patternOf, readOptions } from "./options.js";
 import type { Repository } from "./repository.js";
@@ -17,7 +17,7 @@ const PATH_OPTION = /^--(?:dir|testPathPatterns?|spec)$/;
 const RUNS_NONE = /^--(?:merge-?[rR]eports|list|listTests|version|clearCache)(?:=|$)/;
 
 /** `filters` are the arguments after any subcommand. Empty if they ask for no test to run. */
-export function testRun(call: Call, runner: Runner, filters = call.args): TestRun[] {
+export function testRun(call: ProgramCall, runner: Runner, filters = call.args): TestRun[] {
   if (filters.some(({ value }) => RUNS_NONE.test(value))) return [];
   const { repository, cwd, resolve } = call;
   const options = readOptions(filters, ROOTS);

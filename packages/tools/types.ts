@@ -1,5 +1,5 @@
 import type { Runner } from "#languages/javascript/test-calls";
-import type { Call, Launch, TestRun } from "./launch.js";
+import type { Launch, ProgramCall, TestRun } from "./launch.js";
 import type { Repository } from "./repository.js";
 
 /** All that is known of one tool. */
@@ -26,7 +26,7 @@ export interface Tool {
 }
 
 /** Undefined for a use that is not understood. */
-export type Program = (call: Call) => Launch[] | undefined;
+export type Program = (call: ProgramCall) => Launch[] | undefined;
 
 export interface TestRunner {
   runner: Runner;

@@ -4,7 +4,7 @@ import { nameMatcher } from "#support/globs";
 import { externalEntriesInUse } from "../drift/external.js";
 import { optInEntriesInUse } from "../gates/opt-in.js";
 import { type Comparison, comparisonsOf } from "../parity/compare.js";
-import { namesOf, type Row } from "../parity/rows.js";
+import { namesOfRow, type Row } from "../parity/rows.js";
 import type { Check, Finding } from "../types.js";
 import { clashesOf } from "./ambiguous.js";
 import { differenceEntries, type DifferenceKind, keyOf, tableOf } from "./tables.js";
@@ -76,7 +76,7 @@ function whyStale(
   entry: Exception,
 ): Cause | undefined {
   const matches = nameMatcher([entry.name]);
-  const rows = comparison[kind].filter((row) => namesOf(row).some(matches));
+  const rows = comparison[kind].filter((row) => namesOfRow(row).some(matches));
   if (rows.some(({ differs }) => differs)) return undefined;
   if (kind === "services") return rows.length > 0 ? "serviceInAll" : "serviceInNone";
   if (rows.length === 0) return comparison.unmatched.some(matches) ? "notMatched" : "notRead";

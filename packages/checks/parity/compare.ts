@@ -6,7 +6,7 @@ import { differenceEntries, type DifferenceKind, entryFinder } from "../exceptio
 import { type Provision, provisionOf } from "./backend.js";
 import { type GroupFiles, groupFilesOf } from "./files.js";
 import { firstReads, payloadFiles } from "./payload.js";
-import { namesOf, type Row, rowOf, type Site } from "./rows.js";
+import { namesOfRow, type Row, rowOf, type Site } from "./rows.js";
 import { unreadable } from "./unreadable.js";
 
 /** Why a group could not be compared in full. */
@@ -91,7 +91,7 @@ function rowsOf(
           provision[kind].get(name) ?? (imagesCount ? provision.ofImages?.get(name) : undefined);
         return { backend: provision.name, place, lacks: !place && provision.faults.length === 0 };
       });
-      return rowOf(name, site, cells, entryFor(namesOf({ name, site })));
+      return rowOf(name, site, cells, entryFor(namesOfRow({ name, site })));
     });
 }
 

@@ -10,7 +10,7 @@ import type { DifferenceKind } from "../exceptions/tables.js";
 import type { Check, Finding } from "../types.js";
 import { type Comparison, comparisonsOf } from "./compare.js";
 import { ownersOf } from "./files.js";
-import { isUndeclared, type Row, type Site } from "./rows.js";
+import { isUndeclaredGap, type Row, type Site } from "./rows.js";
 
 export interface ParityGap extends Finding<"key" | "service" | "forbidden" | "unchecked"> {
   /** An entry of this name in either table declares the difference. */
@@ -34,7 +34,7 @@ function gapsByFile(registry: Registry): Map<string, ParityGap[]> {
       if (echo) append(gaps, echo.file, unchecked(echo, reason));
     }
     for (const kind of ["keys", "services"] as const) {
-      for (const row of comparison[kind].filter(isUndeclared)) {
+      for (const row of comparison[kind].filter(isUndeclaredGap)) {
         append(gaps, row.site.file, gapOf(comparison.group, kind, row));
       }
     }

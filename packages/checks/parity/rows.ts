@@ -31,10 +31,10 @@ export function rowOf(name: string, site: Site, cells: Cell[], entry?: Exception
   return { name, site, cells, differs, entry };
 }
 
-export function isUndeclared({ differs, entry }: Row): boolean {
+export function isUndeclaredGap({ differs, entry }: Row): boolean {
   return differs && !entry;
 }
 
-export function namesOf({ name, site }: Pick<Row, "name" | "site">): string[] {
+export function namesOfRow({ name, site }: Pick<Row, "name" | "site">): string[] {
   return [name, ...(site.aliases ?? [])];
 }

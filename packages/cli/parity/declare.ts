@@ -1,6 +1,6 @@
 import { comparisonsOf } from "#checks/parity/compare";
 import { parityProblems } from "#checks/parity/problems";
-import { isUndeclared } from "#checks/parity/rows";
+import { isUndeclaredGap } from "#checks/parity/rows";
 import { addEntries } from "#fixes/config/add";
 import type { Registry } from "#model/registry";
 import { replaceText } from "#sources/edit-file";
@@ -19,7 +19,7 @@ export function declareGaps(registry: Registry, file: string, issue: string): nu
   for (const comparison of comparisonsOf(registry)) {
     for (const kind of ["keys", "services"] as const) {
       const entries = comparison[kind]
-        .filter(isUndeclared)
+        .filter(isUndeclaredGap)
         .map(({ name }) => ({ name, reason: issue }));
       const table = ["parity", comparison.group.name, kind, "knownGaps"];
       after = applyEdits(after, addEntries(after, table, entries));

@@ -2,7 +2,7 @@
 import type { Lines } from "#support/lines";
 import { scalarsIn, type YamlScalar } from "../yaml/nodes.js";
 import { parseYaml } from "../yaml/parse.js";
-import type { Excerpt } from "./types.js";
+import type { ScalarSpan } from "./types.js";
 
 const DECODERS = {
   verbatim: (source: string) => source,
@@ -13,7 +13,7 @@ const DECODERS = {
   folded: (source: string) => source.trim().replace(/\s*[\r\n]\s*/g, " "),
 };
 
-export function excerptOf(lines: Lines, { start, end, value }: YamlScalar): Excerpt {
+export function excerptOf(lines: Lines, { start, end, value }: YamlScalar): ScalarSpan {
   const source = lines.text.slice(start, end);
   const form = (["verbatim", "indented", "folded"] as const).find(
     (name) => DECODERS[name](source).trimEnd() === value.trimEnd(),
@@ -22,7 +22,7 @@ export function excerptOf(lines: Lines, { start, end, value }: YamlScalar): Exce
 }
 
 /** The scalar's text, without the white space at its end. */
-export function readExcerpt(text: string, { start, end, form }: Excerpt): string {
+export function readExcerpt(text: string, { start, end, form }: ScalarSpan): string {
   if (form !== "yaml") return DECODERS[form](text.slice(start, end)).trimEnd();
   const scalars = parseYaml(text.replace(/\r(?!\n)/g, "\n")).flatMap(scalarsIn);
   return scalars.find((scalar) => scalar.start === start)?.value.trimEnd() ?? "";

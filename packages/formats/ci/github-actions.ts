@@ -24,7 +24,7 @@ const ENV_CONTEXT = /(?<![\w.-])env(?:\.|\[\s*')([A-Za-z_]\w*)/g;
 const OTHER_SETTERS =
   /(?<=\$env:)\w+(?=\s*=[^=])|(?<=exportVariable\(\s*["'`])\w+|(?<=["'])\w+(?==.*\$env:GITHUB_ENV)/gi;
 
-export const githubActions = defineFormat({
+export const githubWorkflow = defineFormat({
   name: "github-actions",
   claims: (file, text) =>
     WORKFLOW.test(file) || (/(?:^|\/)action\.ya?ml$/.test(file) && /^runs:/m.test(text)),

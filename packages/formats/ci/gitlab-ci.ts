@@ -13,7 +13,7 @@ const INCLUDED = /(?:^|\/)\.?(?:gitlab|gitlab-ci|ci)\/.+\.ya?ml$/;
 /** Azure Pipelines has `script` and `variables` too, but under `steps`. */
 const JOB = /^ {1,4}(?:script|before_script|extends):|^variables:\s+[A-Z]/m;
 
-export const gitlabCi = defineFormat({
+export const gitlabPipeline = defineFormat({
   name: "gitlab-ci",
   claims: (file, text) =>
     NAME.test(file) ||

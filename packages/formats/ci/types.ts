@@ -2,7 +2,7 @@
 import type { Span } from "#sources/facts";
 
 /** Where a YAML scalar is, and how to turn that source back into its text. */
-export interface Excerpt extends Span {
+export interface ScalarSpan extends Span {
   form: "verbatim" | "indented" | "folded" | "yaml";
 }
 
@@ -10,7 +10,7 @@ export interface Excerpt extends Span {
 export interface CiVariable extends Span {
   key: string;
   /** Absent if it is a secret or an expression, or otherwise not known before the job runs. */
-  value?: Excerpt;
+  value?: ScalarSpan;
   /** The secret or variable of the repository that is its whole value. */
   from?: string;
 }
@@ -25,12 +25,12 @@ export interface CiEnv {
 
 export interface CiStep extends Span {
   env?: CiEnv;
-  folder?: Excerpt;
-  commands: Excerpt[];
+  folder?: ScalarSpan;
+  commands: ScalarSpan[];
   /** A GitHub action, without its version. */
   uses?: string;
   /** The action's inputs. */
-  inputs?: Excerpt[];
+  inputs?: ScalarSpan[];
   /** It may be left out of a run. */
   conditional?: true;
   /** Its commands are in another language than the shell's. */
@@ -47,7 +47,7 @@ export interface GitHubJob extends Span {
   env: CiEnv;
   steps: CiStep[];
   /** The options that its container is started with. */
-  options?: Excerpt;
+  options?: ScalarSpan;
   /** It runs on the project's own machine, which may set anything. */
   isSelfHosted?: true;
   /** A reusable workflow, without its version. */
@@ -55,7 +55,7 @@ export interface GitHubJob extends Span {
 }
 
 /** A command, or `!reference [job, section]`. */
-export type GitLabLine = Excerpt | { job: string; section: string };
+export type GitLabLine = ScalarSpan | { job: string; section: string };
 
 /** A job, a hidden template or `default`. The span covers the name. */
 export interface GitLabJob extends Span {

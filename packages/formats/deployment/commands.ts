@@ -5,23 +5,23 @@ import { Excerpt } from "../excerpt.js";
 import { collectShell } from "../shell/collect.js";
 import { unlessUnreadable } from "../unreadable.js";
 import { scalarsIn, type YamlNode } from "../yaml/nodes.js";
-import type { Command } from "./types.js";
+import type { StartCommand } from "./types.js";
 
 const EXPANSION = /\$+(?:\{[^}]*\}|\w+)|\$(?=\$\()/g;
 
 /** A command that is one stretch of the file, and its `script` for a shell. */
 export function commandAt(
   out: Collector,
-  syntax: Command["syntax"],
+  syntax: StartCommand["syntax"],
   [start, end]: readonly [number, number],
   script: Excerpt,
-): Command {
+): StartCommand {
   const { supplies } = collectShell(out, script);
   return { syntax, parts: [{ ...out.lines.span(start, end), form: "verbatim" }], supplies };
 }
 
 /** A line or a list of words in YAML. What it expands is for the file's own reader to record. */
-export function commandIn(out: Collector, node: YamlNode, source = out.source): Command {
+export function commandIn(out: Collector, node: YamlNode, source = out.source): StartCommand {
   const words = node.kind === "list" ? node.items.flatMap(scalarsIn) : scalarsIn(node);
   const supplies = words.flatMap((word, index) => {
     if (!word.value.includes("=")) return [];
@@ -51,7 +51,7 @@ export function withoutComments(text: Excerpt): Excerpt {
 }
 
 /** A command as pieces of shell code, to be joined by spaces. `text` is its file's. */
-export function shellPiecesOf(text: string, { syntax, parts }: Command): Excerpt[] {
+export function shellPiecesOf(text: string, { syntax, parts }: StartCommand): Excerpt[] {
   const source = new Excerpt(text);
   return parts.map((part) => {
     // A template is no YAML yet, so a word with escapes in it cannot be decoded again.

@@ -1,9 +1,9 @@
 // What one file says of services and images. The model joins these across files.
 import type { Span } from "#sources/facts";
-import type { Excerpt } from "../ci/types.js";
+import type { ScalarSpan } from "../ci/types.js";
 
 /** Keys that are written elsewhere. Paths are as the file gives them. */
-export type Reference =
+export type EnvReference =
   | { kind: "file"; path: string; at?: Span }
   /** A bundle such as `ConfigMap/api`; a templated name keeps its `{{ }}`. */
   | { kind: "object"; name: string; prefix?: string; at?: Span }
@@ -20,25 +20,25 @@ export interface Blind extends Span {
 export interface Env {
   /** The `start` of supply sites in this file; -1 keeps the position of an entry that is no key. */
   supplies: number[];
-  references: Reference[];
+  references: EnvReference[];
   /** What an overlay, patch or drop-in discards of the earlier files' keys. */
   resets?: { supplies?: true; references?: true; keys?: string[] };
   blind?: Blind;
 }
 
 /** A command may hold values, so only its place is kept. */
-export interface Command {
+export interface StartCommand {
   /** `words` has a part for each, and `unknown` has none. The others have one, in that quoting. */
   syntax: "words" | "line" | "dockerfile" | "systemd" | "toml" | "unknown";
-  parts: Excerpt[];
+  parts: ScalarSpan[];
   /** The keys that it sets, as `KEY=x program` does. */
   supplies: number[];
 }
 
 /** What a container starts. The `command` follows the `entrypoint`. */
 interface Startup {
-  entrypoint?: Command;
-  command?: Command;
+  entrypoint?: StartCommand;
+  command?: StartCommand;
   workdir?: string;
 }
 
@@ -115,7 +115,7 @@ export interface Stage extends Span, Startup {
   args: (Span & { key: string; hasDefault?: true })[];
   /** A source is in the build context, unless it is `from` a stage or an image. */
   copies: (Placed & { from?: string; intoFolder?: true })[];
-  runs: { command: Command; workdir: string; start: number }[];
+  runs: { command: StartCommand; workdir: string; start: number }[];
   workdir: string;
 }
 

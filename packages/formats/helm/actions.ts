@@ -1,13 +1,13 @@
-import type { Reference } from "../deployment/types.js";
+import type { EnvReference } from "../deployment/types.js";
 import type { Action } from "../yaml/outline.js";
 
 export interface HelmAction extends Action {
   /** Without its braces and trim marks; empty for a comment. */
   code: string;
-  references: Reference[];
+  references: EnvReference[];
 }
 
-export interface Definition {
+export interface NamedTemplate {
   name: string;
   /** The range of its body. */
   start: number;
@@ -43,10 +43,10 @@ export function findActions(text: string): (Action & { code: string })[] {
  * Follows `with`, `range` and variables to the values that each action uses. Paths are kept as
  * written from the top context, so `.Values.env`; in a named template, that context is the caller's.
  */
-export function readActions(text: string): { actions: HelmAction[]; definitions: Definition[] } {
-  const definitions: Definition[] = [];
+export function readActions(text: string): { actions: HelmAction[]; definitions: NamedTemplate[] } {
+  const definitions: NamedTemplate[] = [];
   const variables = new Map([["$", ""]]);
-  const blocks: { dot: string | undefined; definition?: Definition }[] = [{ dot: "" }];
+  const blocks: { dot: string | undefined; definition?: NamedTemplate }[] = [{ dot: "" }];
   const actions = findActions(text).map((action): HelmAction => {
     const { code } = action;
     const [keyword] = /^\w*/.exec(code) ?? [];
@@ -94,12 +94,12 @@ function pathsIn(code: string, dot: string | undefined, variables: Map<string, s
   });
 }
 
-function referencesOf(code: string, paths: readonly string[]): Reference[] {
+function referencesOf(code: string, paths: readonly string[]): EnvReference[] {
   const context = paths.find((path) => path.startsWith(".Values."))?.slice(".Values.".length);
   const templates = [...code.matchAll(/\b(?:include|template)\s+"([^"]+)"/g)].map(
-    ([, name = ""]): Reference => ({ kind: "template", name, ...(context && { context }) }),
+    ([, name = ""]): EnvReference => ({ kind: "template", name, ...(context && { context }) }),
   );
-  const values = paths.flatMap((path): Reference | [] => {
+  const values = paths.flatMap((path): EnvReference | [] => {
     if (path === "" || /^\.(?:Release|Chart|Capabilities|Template|Files)\b/.test(path)) return [];
     // A template that is given a `dict` finds the values under some key, such as `.root.Values`.
     return { kind: "values", path: path.replace(/^(?:\.\w+)?\.Values\./, "") };

@@ -1,7 +1,7 @@
 import { isKeyWord } from "#sources/key-names";
 import { distinct } from "#support/collections";
 import { type Collector, defineFormat } from "../collector.js";
-import type { Blind, Bundle, Reference } from "../deployment/types.js";
+import type { Blind, Bundle, EnvReference } from "../deployment/types.js";
 import { ManifestReader } from "../kubernetes/manifest.js";
 import { get, nodesIn, type YamlNode } from "../yaml/nodes.js";
 import { maskActions, parseOutline } from "../yaml/outline.js";
@@ -25,7 +25,7 @@ export const helmTemplate = defineFormat({
 
     const read = (start: number, end: number): { reader: ManifestReader; roots: YamlNode[] } => {
       const { roots, ends } = parseOutline(text, masked, start, end);
-      const referencesIn = (node: YamlNode): Reference[] =>
+      const referencesIn = (node: YamlNode): EnvReference[] =>
         referencesBetween(actions, node.start, ends.get(node) ?? node.start);
       const blindIn = (node: YamlNode): Blind | undefined => {
         const last = ends.get(node) ?? node.start;
@@ -83,7 +83,7 @@ function referencesBetween(
   actions: readonly HelmAction[],
   start: number,
   end: number,
-): Reference[] {
+): EnvReference[] {
   const references = actions.flatMap((action) =>
     action.start >= start && action.start < end ? action.references : [],
   );

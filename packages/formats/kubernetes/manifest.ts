@@ -6,11 +6,11 @@ import { commandIn } from "../deployment/commands.js";
 import { imageFields } from "../deployment/image.js";
 import type {
   Blind,
-  Command,
   Env,
+  EnvReference,
   Receiver,
-  Reference,
   ServiceFacts,
+  StartCommand,
 } from "../deployment/types.js";
 import type { Excerpt } from "../excerpt.js";
 import { scalarsLeft, type Taken } from "../yaml/mentions.js";
@@ -35,7 +35,7 @@ const NAME_HINT = /"%s-([\w-]+)"|(?:"[\w-]+|\.Values)\.([\w-]+)\.(?:full)?[nN]am
 /** What a Helm template adds to plain manifests. */
 export interface Templating {
   /** The values and named templates that actions within a node bring in. */
-  referencesIn(node: YamlNode): Reference[];
+  referencesIn(node: YamlNode): EnvReference[];
   blindIn(node: YamlNode): Blind | undefined;
 }
 
@@ -100,7 +100,7 @@ export class ManifestReader {
     });
   }
 
-  envFrom(list: YamlNode | undefined): Reference[] {
+  envFrom(list: YamlNode | undefined): EnvReference[] {
     this.taken.add(list);
     return itemsOf(list).flatMap((item) => {
       const prefix = textAt(item, "prefix");
@@ -144,7 +144,7 @@ export class ManifestReader {
     };
   }
 
-  command(node: YamlNode | undefined): Command | undefined {
+  command(node: YamlNode | undefined): StartCommand | undefined {
     if (!node) return undefined;
     const command = commandIn(this.out, node, this.source);
     // Text that is inside other text, or is no YAML yet, cannot be read again.

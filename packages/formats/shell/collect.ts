@@ -13,9 +13,9 @@ import {
   type ShellWord,
 } from "./commands.js";
 import { buildArgumentsOf, containerRunOf } from "./docker.js";
-import { withoutWrappers, programOf } from "./launch.js";
+import { programOf, withoutWrappers } from "./launch.js";
 import { mentionIndirectNames, mentionLiterals } from "./mentions.js";
-import { type Binding, variablesOf } from "./variables.js";
+import { type ShellBinding, variablesOf } from "./variables.js";
 import { keysWritten } from "./written.js";
 
 const DECLARERS = /^(?:export|declare|typeset|local|readonly)$/;
@@ -49,7 +49,7 @@ interface Supply {
 
 class ScriptReader {
   readonly #uses = new Map<ShellUse, { excerpt: Excerpt; offset: number }>();
-  readonly #bindings: Binding[] = [];
+  readonly #bindings: ShellBinding[] = [];
   readonly #supplies: Supply[] = [];
   readonly #afterwards: (() => void)[] = [];
   readonly #result: ShellFacts = { supplies: [] };
@@ -243,10 +243,10 @@ class ScriptReader {
   }
 
   #bind(
-    { holdsUntil, inFunction }: Pick<Binding, "holdsUntil" | "inFunction">,
+    { holdsUntil, inFunction }: Pick<ShellBinding, "holdsUntil" | "inFunction">,
     name: string,
     range: Offsets,
-    reach: Binding["reach"],
+    reach: ShellBinding["reach"],
   ): void {
     const [start, end] = [this.#base + range.start, this.#base + range.end];
     this.#bindings.push({

@@ -8,7 +8,7 @@ const SHEBANG = /^#![^\n]{0,100}?[/\s](?:ba|da|a|k|z)?sh(?:\s|$)/;
 /** Other dialects and templates: what does not parse as Bash need not be wrong. */
 const NOT_QUITE_BASH = /^#![^\n]*(?:[kz]sh|bats)|(?<!\$)\{\{|\{%|<%|%\{/;
 
-export const shell = defineFormat({
+export const shellScript = defineFormat({
   name: "shell",
   claims: (file, text) => (text.startsWith("#!") && SHEBANG.test(text)) || NAME.test(file),
   collect(out, file) {

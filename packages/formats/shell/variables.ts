@@ -2,7 +2,7 @@ import { groupBy } from "#support/collections";
 import type { ShellContext, ShellUse } from "./commands.js";
 
 /** A place where a script gives a variable a value. */
-export interface Binding extends Pick<ShellContext, "holdsUntil" | "inFunction"> {
+export interface ShellBinding extends Pick<ShellContext, "holdsUntil" | "inFunction"> {
   name: string;
   /** The range of `NAME=value`. */
   start: number;
@@ -19,7 +19,7 @@ export interface Variable {
   name: string;
   /** Its uses, without those that only pass it on under its own name. */
   uses: ShellUse[];
-  bindings: Binding[];
+  bindings: ShellBinding[];
   /** Whether a use may see the value that the script was started with. */
   inherited: boolean;
   /** Whether it may all the same, because the assignment before it need not have run. */
@@ -27,7 +27,10 @@ export interface Variable {
 }
 
 /** Tells the variables that a script takes from its environment from those that are its own. */
-export function variablesOf(uses: readonly ShellUse[], bindings: readonly Binding[]): Variable[] {
+export function variablesOf(
+  uses: readonly ShellUse[],
+  bindings: readonly ShellBinding[],
+): Variable[] {
   const usesOf = groupBy(uses, ({ name }) => name);
   const bindingsOf = groupBy(bindings, ({ name }) => name);
   const names = [...new Set([...usesOf.keys(), ...bindingsOf.keys()])];
@@ -58,7 +61,7 @@ export function variablesOf(uses: readonly ShellUse[], bindings: readonly Bindin
 }
 
 /** A function's body runs when it is called, which is usually after the script's assignments. */
-function comesBefore(use: ShellUse, binding: Binding): boolean {
+function comesBefore(use: ShellUse, binding: ShellBinding): boolean {
   const inOtherFunction = use.inFunction !== undefined && use.inFunction !== binding.inFunction;
   return !inOtherFunction && use.start < binding.end;
 }

@@ -3,7 +3,7 @@ import { type Collector, defineFormat } from "../collector.js";
 import { commandAt } from "../deployment/commands.js";
 import type { Receiver } from "../deployment/types.js";
 import type { Excerpt } from "../excerpt.js";
-import { parseUnit, wordsOf } from "./parse.js";
+import { parseUnit, unitWordsOf } from "./parse.js";
 
 const UNIT = /(?:^|\/)([^/]+)\.service(?:\.(?:in|j2|erb|tpl|tmpl|template|example|sample))?$/;
 const DROP_IN = /(?:^|\/)(?:([^/]+)\.)?service\.d\/[^/]+\.conf(?:\.\w+)?$/;
@@ -48,7 +48,7 @@ function receiverOf(out: Collector): Receiver {
     if (name === "Environment" || name === "PassEnvironment" || name === "UnsetEnvironment") {
       // An empty assignment discards all before it.
       if (value.value === "") lists[name] = [];
-      else lists[name] = lists[name].concat(wordsOf(value));
+      else lists[name] = lists[name].concat(unitWordsOf(value));
       if (value.value === "" && name === "Environment") resets.supplies = true;
     } else if (name === "EnvironmentFile") {
       if (value.value === "") [receiver.references, resets.references] = [[], true];

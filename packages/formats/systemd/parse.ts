@@ -1,6 +1,6 @@
 import type { Excerpt } from "../excerpt.js";
 
-export interface Setting {
+export interface UnitSetting {
   section: string;
   name: string;
   /** Continued lines are joined by spaces. */
@@ -9,11 +9,11 @@ export interface Setting {
 }
 
 /** The settings of a unit file, in order. As systemd does, it skips lines that make no sense. */
-export function parseUnit(source: Excerpt): Setting[] {
+export function parseUnit(source: Excerpt): UnitSetting[] {
   const text = source
     .blank(/^[ \t]*[#;].*(?:\r?\n|$)/gm)
     .blank(/(?<=(?<!\\)(?:\\\\)*)\\\r?(?:\n|$)/g);
-  const settings: Setting[] = [];
+  const settings: UnitSetting[] = [];
   let section = "";
   for (const { 0: line, index } of text.value.matchAll(/[^\r\n]+/g)) {
     section = /^\[(.*)\]$/.exec(line.trim())?.[1] ?? section;
@@ -27,7 +27,7 @@ export function parseUnit(source: Excerpt): Setting[] {
 }
 
 /** Splits at spaces outside quotes, and drops the quotes. An unclosed quote ends the list. */
-export function wordsOf(value: Excerpt): Excerpt[] {
+export function unitWordsOf(value: Excerpt): Excerpt[] {
   const words: Excerpt[] = [];
   const word = /\s*((?:[^\s"'\\]|\\.|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')+)(?!\S)/gy;
   for (const { 0: whole, 1: written = "", index } of value.value.matchAll(word)) {

@@ -17,7 +17,7 @@ export interface Action {
   prints: boolean;
 }
 
-export interface Outline {
+export interface YamlOutline {
   roots: YamlNode[];
   /** Where the next thing outside each map or list starts. */
   ends: Map<YamlNode, number>;
@@ -33,12 +33,17 @@ export function maskActions(text: string, actions: readonly Action[]): string {
 }
 
 /** Scalars get their values from `text`, so a templated one still shows its actions. */
-export function parseOutline(text: string, masked: string, start = 0, end = text.length): Outline {
+export function parseOutline(
+  text: string,
+  masked: string,
+  start = 0,
+  end = text.length,
+): YamlOutline {
   return new OutlineParser(text, masked, end).parse(start);
 }
 
 class OutlineParser {
-  readonly #outline: Outline = { roots: [], ends: new Map() };
+  readonly #outline: YamlOutline = { roots: [], ends: new Map() };
   readonly #open: { column: number; node: YamlMap | YamlList }[] = [];
   /** Fills the latest key or item, while that has no value. */
   #fill: ((node: YamlNode) => void) | undefined;
@@ -49,7 +54,7 @@ class OutlineParser {
     readonly end: number,
   ) {}
 
-  parse(start: number): Outline {
+  parse(start: number): YamlOutline {
     for (let at = start; at < this.end;) at = this.#line(at) + 1;
     this.#closeAll(this.end);
     return this.#outline;

@@ -9,13 +9,13 @@ import { applyBinary, applyMethod, applyUnary, convert, literal } from "./operat
 import { parsedField } from "./schema-fields.js";
 import {
   because,
+  type CallScope,
   chosen,
   either,
   primitive,
-  type Scope,
   truthOf,
-  UNKNOWN,
   unknown,
+  UNKNOWN_VALUE,
   type Value,
 } from "./values.js";
 
@@ -45,19 +45,19 @@ export class Evaluator {
     return this.#value(expression, { file, parameters: new Map() });
   }
 
-  #value(expression: Expression, scope: Scope): Value {
-    if (this.#steps++ > MAX_STEPS || this.#depth > MAX_DEPTH) return UNKNOWN;
+  #value(expression: Expression, scope: CallScope): Value {
+    if (this.#steps++ > MAX_STEPS || this.#depth > MAX_DEPTH) return UNKNOWN_VALUE;
     this.#depth++;
     const value = this.#compute(expression, scope);
     this.#depth--;
     return value;
   }
 
-  #compute(node: Expression, scope: Scope): Value {
+  #compute(node: Expression, scope: CallScope): Value {
     const of = (part: Expression): Value => this.#value(part, scope);
     switch (node.kind) {
       case "unknown":
-        return UNKNOWN;
+        return UNKNOWN_VALUE;
       case "constant":
         return primitive(node.value);
       case "string":
@@ -80,7 +80,7 @@ export class Evaluator {
       case "import":
         return this.#imported(scope.file, node.reference);
       case "parameter":
-        return scope.parameters.get(node.id) ?? UNKNOWN;
+        return scope.parameters.get(node.id) ?? UNKNOWN_VALUE;
       case "function":
         return { type: "function", source: node, scope, causes: [] };
       case "object":
@@ -102,7 +102,7 @@ export class Evaluator {
         const [taken, other] = (
           truth ? [node.whenTrue, node.whenFalse] : [node.whenFalse, node.whenTrue]
         ).map(of);
-        return chosen(test, taken ?? UNKNOWN, other ?? UNKNOWN);
+        return chosen(test, taken ?? UNKNOWN_VALUE, other ?? UNKNOWN_VALUE);
       }
       case "default": {
         const value = of(node.value);
@@ -115,7 +115,7 @@ export class Evaluator {
   #named(file: string, name: string): Value {
     const definitions = this.registry.facts(file).script?.gates?.definitions;
     const definition = definitions?.find(([defined]) => defined === name)?.[1];
-    return definition ? this.#value(definition, { file, parameters: new Map() }) : UNKNOWN;
+    return definition ? this.#value(definition, { file, parameters: new Map() }) : UNKNOWN_VALUE;
   }
 
   #imported(importer: string, reference: Reference): Value {
@@ -126,7 +126,7 @@ export class Evaluator {
       path.length > 0 ? reference : { from, path: ["default"] },
     );
     const [name = "", ...members] = symbol?.name.split(".") ?? [];
-    const owner = symbol ? this.#named(symbol.file, name) : UNKNOWN;
+    const owner = symbol ? this.#named(symbol.file, name) : UNKNOWN_VALUE;
     if (path.length === 0 && owner.type !== "function") {
       return { type: "module", importer, from, causes: [] };
     }
@@ -140,7 +140,7 @@ export class Evaluator {
       : { type: "primitive", value, causes: [key] };
   }
 
-  #memberAt({ object, property, at }: Of<"member">, scope: Scope): Value {
+  #memberAt({ object, property, at }: Of<"member">, scope: CallScope): Value {
     const owner = this.#value(object, scope);
     const name = typeof property === "string" ? primitive(property) : this.#value(property, scope);
     if (owner.type === "environment") {
@@ -159,20 +159,26 @@ export class Evaluator {
       case "environment":
         return /^(?:get|has|hasOwnProperty)$/.test(name) ? method : this.#read(name);
       case "parsed":
-        return /^[A-Z_]/.test(name) ? parsedField(this.registry, name, this.#read(name)) : UNKNOWN;
+        return /^[A-Z_]/.test(name)
+          ? parsedField(this.registry, name, this.#read(name))
+          : UNKNOWN_VALUE;
       case "module":
         return this.#imported(owner.importer, { from: owner.from, path: [name] });
       case "object":
         return because(this.#property(owner.source, owner.scope, name), owner);
       case "array":
         if (name === "length") return primitive(owner.items.length, owner);
-        return /^\d+$/.test(name) ? because(owner.items[Number(name)] ?? UNKNOWN, owner) : method;
+        return /^\d+$/.test(name)
+          ? because(owner.items[Number(name)] ?? UNKNOWN_VALUE, owner)
+          : method;
       case "primitive":
         // As with `?.`. Without it the test file throws, which is no silent skip either.
         if ((owner.value ?? null) === null) return primitive(undefined, owner);
         return name === "length" ? primitive(String(owner.value).length, owner) : method;
       case "global":
-        return /^(?:env|hasOwn|parse|parseInt|parseFloat|values)$/.test(name) ? method : UNKNOWN;
+        return /^(?:env|hasOwn|parse|parseInt|parseFloat|values)$/.test(name)
+          ? method
+          : UNKNOWN_VALUE;
       case "regexp":
         return method;
       case "tester":
@@ -182,7 +188,7 @@ export class Evaluator {
     }
   }
 
-  #property(source: Of<"object">, scope: Scope, name: string): Value {
+  #property(source: Of<"object">, scope: CallScope, name: string): Value {
     const own = source.properties.findLast(([key]) => key === name);
     if (own) return this.#value(own[1], scope);
     for (const spread of source.spreads.toReversed()) {
@@ -194,7 +200,7 @@ export class Evaluator {
   }
 
   #valuesOf(owner: Value): Value {
-    if (owner.type !== "object" || owner.source.spreads.length > 0) return UNKNOWN;
+    if (owner.type !== "object" || owner.source.spreads.length > 0) return UNKNOWN_VALUE;
     const items = owner.source.properties.map(([, value]) => this.#value(value, owner.scope));
     return { type: "array", items, causes: owner.causes };
   }
@@ -210,11 +216,11 @@ export class Evaluator {
   }
 
   #has(owner: Value, name: Value): Value {
-    if (owner.type !== "environment" || name.type !== "primitive") return UNKNOWN;
+    if (owner.type !== "environment" || name.type !== "primitive") return UNKNOWN_VALUE;
     return applyBinary("!==", this.#read(String(name.value)), primitive(undefined));
   }
 
-  #call(node: Of<"call">, scope: Scope): Value {
+  #call(node: Of<"call">, scope: CallScope): Value {
     const values = node.arguments.map((value) => this.#value(value, scope));
     const result = this.#apply(this.#value(node.callee, scope), values);
     const [first] = node.arguments;
@@ -238,7 +244,7 @@ export class Evaluator {
   }
 
   #apply(callee: Value, values: readonly Value[]): Value {
-    const [first = UNKNOWN, second = UNKNOWN] = values;
+    const [first = UNKNOWN_VALUE, second = UNKNOWN_VALUE] = values;
     if (callee.type === "global") return convert(callee.name, values);
     if (callee.type === "function") {
       const parameters = new Map(callee.scope.parameters);
@@ -256,7 +262,7 @@ export class Evaluator {
     // `Deno.env.get(key)` and `Cypress.env(key)`.
     if (receiver.type === "environment" || (receiver.type === "global" && name === "env")) {
       if (values.length === 0) return { type: "environment", causes: [] };
-      return first.type === "primitive" ? this.#read(String(first.value)) : UNKNOWN;
+      return first.type === "primitive" ? this.#read(String(first.value)) : UNKNOWN_VALUE;
     }
     if (receiver.type === "global") return convert(name, values);
     return applyMethod(receiver, name, values, (inner, given) => this.#apply(inner, given));

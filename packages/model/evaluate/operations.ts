@@ -6,8 +6,8 @@ import {
   type Primitive,
   primitive,
   truthOf,
-  UNKNOWN,
   unknown,
+  UNKNOWN_VALUE,
   type Value,
 } from "./values.js";
 
@@ -41,7 +41,7 @@ export function literal(kind: string, source: string): Value {
   // Only alternatives of plain words: the project's own expression could take for ever to match.
   const [, pattern, flags] = /^\/(\^?(?:\((?:\?:)?[\w|-]+\)|[\w|-]+)\$?)\/(i?)$/.exec(source) ?? [];
   return pattern === undefined
-    ? UNKNOWN
+    ? UNKNOWN_VALUE
     : { type: "regexp", value: new RegExp(pattern, flags), causes: [] };
 }
 

@@ -3,7 +3,7 @@ import type { Expression } from "#languages/javascript/gates/types";
 
 export type Primitive = string | number | boolean | null | undefined;
 
-export interface Scope {
+export interface CallScope {
   file: string;
   parameters: ReadonlyMap<number, Value>;
 }
@@ -20,12 +20,12 @@ type Shape =
   | { type: "module"; importer: string; from: string }
   | { type: "array"; items: readonly Value[] }
   | { type: "method"; receiver: Value; name: string }
-  | { type: "function"; source: Extract<Expression, { kind: "function" }>; scope: Scope }
-  | { type: "object"; source: Extract<Expression, { kind: "object" }>; scope: Scope };
+  | { type: "function"; source: Extract<Expression, { kind: "function" }>; scope: CallScope }
+  | { type: "object"; source: Extract<Expression, { kind: "object" }>; scope: CallScope };
 
 export type Value = Shape & { causes: readonly string[] };
 
-export const UNKNOWN: Value = { type: "unknown", causes: [] };
+export const UNKNOWN_VALUE: Value = { type: "unknown", causes: [] };
 
 export function causesOf(values: readonly Value[]): string[] {
   return [...new Set(values.flatMap(({ causes }) => causes))];

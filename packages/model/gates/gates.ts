@@ -1,5 +1,5 @@
 // A file's gates on the environment, and whether an environment shuts one. What is not known never does.
-import type { Condition, Gate } from "#languages/javascript/gates/types";
+import type { Condition, TestGate } from "#languages/javascript/gates/types";
 import { remember } from "#support/collections";
 import type { Environment, Supply } from "#tools/environment";
 import { isHostFact } from "#tools/keys";
@@ -10,7 +10,7 @@ import { textOf } from "../texts.js";
 
 export interface EnvGate {
   file: string;
-  gate: Gate;
+  gate: TestGate;
   /** Each key that it depends on, with the first condition that reads it. */
   keys: ReadonlyMap<string, Condition>;
 }
@@ -65,7 +65,7 @@ function readGates(registry: Registry, file: string): FileGates {
   };
 }
 
-function identityOf(gate: Gate, text: string): string {
+function identityOf(gate: TestGate, text: string): string {
   return JSON.stringify(gate, (name, value: unknown) => {
     const { kind, start, end } = (value ?? {}) as { kind?: string; start?: number; end?: number };
     if (kind !== undefined && start !== undefined) return `${kind}:${text.slice(start, end)}`;

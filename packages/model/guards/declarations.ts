@@ -1,6 +1,6 @@
 import { readGuard, type WrittenTarget } from "#languages/javascript/guards/declarations";
 import { fault, type GuardFault, type Miss } from "#languages/javascript/guards/faults";
-import { type GuardOptions, variantsFor } from "#languages/javascript/guards/options";
+import { type DeclaredOptions, variantsFor } from "#languages/javascript/guards/options";
 import type { Target } from "#languages/javascript/guards/targets";
 import { fullName } from "#languages/javascript/guards/tests";
 import type { Variant } from "#languages/javascript/guards/variants";
@@ -77,7 +77,7 @@ function lookUpTarget(
   registry: Registry,
   tree: ScriptTree,
   { module, path, exported }: WrittenTarget,
-  { replace }: GuardOptions,
+  { replace }: DeclaredOptions,
 ): { found?: Target | Miss; modules: { file: string; path: string[] }[] } {
   const file = registry.resolve(tree.file, module);
   if (file === undefined || !registry.hasMark(file, "script"))

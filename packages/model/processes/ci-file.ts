@@ -1,7 +1,7 @@
 // Gives the structure of a CI file, with the values that its cached facts leave out.
 import { readExcerpt } from "#formats/ci/excerpts";
 import { readCiJobs } from "#formats/ci/jobs";
-import type { CiEnv, CiFacts, Excerpt } from "#formats/ci/types";
+import type { CiEnv, CiFacts, ScalarSpan } from "#formats/ci/types";
 import { unlessUnreadable } from "#formats/unreadable";
 import { parseYaml } from "#formats/yaml/parse";
 import type { Place, Span } from "#sources/facts";
@@ -39,11 +39,11 @@ export class CiFile {
     return { file: this.file, start, end, line };
   }
 
-  read(excerpt: Excerpt): string {
+  read(excerpt: ScalarSpan): string {
     return readExcerpt(this.text, excerpt);
   }
 
-  script(excerpt: Excerpt): Script {
+  script(excerpt: ScalarSpan): Script {
     return scriptIn(this.registry, this.file, excerpt, this.read(excerpt));
   }
 
@@ -62,7 +62,7 @@ export class CiFile {
   }
 
   /** An unquoted `True` is a boolean, which reaches the job as `true`. */
-  #value(excerpt: Excerpt): string {
+  #value(excerpt: ScalarSpan): string {
     const value = this.read(excerpt);
     const isQuoted = /["']/.test(this.text.charAt(excerpt.start - 1));
     return !isQuoted && /^(?:true|false)$/i.test(value) ? value.toLowerCase() : value;
@@ -87,7 +87,7 @@ export function providedBy(
   };
 }
 
-export function mountsOf(targets: readonly string[], source = ""): Mount[] {
+export function mountsAt(targets: readonly string[], source = ""): Mount[] {
   return targets.map((target) => ({ target, source }));
 }
 

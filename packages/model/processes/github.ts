@@ -13,7 +13,7 @@ import { ACTION_FOLDER, githubActions, keysLeftBy, roleOfAction } from "#tools/g
 import { likelihoodOfTests, speaksOfTests } from "#tools/launch";
 import type { Registry } from "../registry.js";
 import { textOf } from "../texts.js";
-import { CiFile, mountsOf, providedBy, unknownJob } from "./ci-file.js";
+import { CiFile, mountsAt, providedBy, unknownJob } from "./ci-file.js";
 import { giveUp, startUnknown } from "./commands.js";
 import { resolvePath } from "./script.js";
 import { newJob, shellOf } from "./shell.js";
@@ -59,7 +59,7 @@ function jobOf(source: CiFile, facts: GitHubJob, more: Partial<Job>): Process[] 
     children: [],
     environment: source.withEnv(base, facts.env),
   };
-  const location = { cwd: "", mounts: mountsOf(githubActions.ci.workspace) };
+  const location = { cwd: "", mounts: mountsAt(githubActions.ci.workspace) };
   followSteps(
     shellOf(source.registry, process, location, newJob(process, more)),
     source,
@@ -131,7 +131,7 @@ function followAction(shell: Shell, uses: string, around: Layer): void {
   const steps = source?.facts?.kind === "action" ? source.facts.steps : [];
   if (source && steps.length > 0) {
     const isInItself = lineageOf(process).some(({ place }) => place.file === file);
-    const mounts = [...shell.mounts, ...mountsOf(ACTION_FOLDER, folder)];
+    const mounts = [...shell.mounts, ...mountsAt(ACTION_FOLDER, folder)];
     if (!isInItself && job.allowance-- > 0)
       followSteps({ ...shell, mounts }, source, steps, around);
     return;

@@ -4,7 +4,7 @@ import { pathMatcher } from "#support/globs";
 import { CLOSED, type Environment, opened, withDefaults, withOverrides } from "#tools/environment";
 import { gitlabCi } from "#tools/gitlab-ci";
 import type { Registry } from "../registry.js";
-import { CiFile, mountsOf, providedBy, unknownJob } from "./ci-file.js";
+import { CiFile, mountsAt, providedBy, unknownJob } from "./ci-file.js";
 import { giveUp } from "./commands.js";
 import { newJob, shellOf } from "./shell.js";
 import type { Job, Process, Shell } from "./types.js";
@@ -74,7 +74,7 @@ export function jobsOfPipeline(
     const shell = shellOf(
       registry,
       process,
-      { cwd: "", mounts: mountsOf(gitlabCi.ci.workspace) },
+      { cwd: "", mounts: mountsAt(gitlabCi.ci.workspace) },
       newJob(process, more),
     );
     pipeline.follow(shell, pipeline.withDefault(layers), "before_script");

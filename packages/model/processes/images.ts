@@ -1,7 +1,7 @@
 // Whose image a container runs, and the command that it starts with.
 import { isExecForm, shellPiecesOf } from "#formats/deployment/commands";
 import { withoutTag } from "#formats/deployment/image";
-import type { Command } from "#formats/deployment/types";
+import type { StartCommand } from "#formats/deployment/types";
 import type { Place } from "#sources/facts";
 import { isRecord } from "#support/collections";
 import { nameMatcher } from "#support/globs";
@@ -147,8 +147,8 @@ function dockerUnits(registry: Registry): string[] {
 export function startupOf(
   container: Pick<Container, "entrypoint" | "command"> | undefined,
   image: Image | undefined,
-): In<Command>[] {
-  const ofImage = (command: Command | undefined): In<Command> | undefined =>
+): In<StartCommand>[] {
+  const ofImage = (command: StartCommand | undefined): In<StartCommand> | undefined =>
     image && command && { ...command, file: image.file };
   return [
     container?.entrypoint ?? ofImage(image?.stage?.entrypoint),
@@ -159,7 +159,7 @@ export function startupOf(
 /** Commands as one line for a shell. It holds values, so it stays in memory. */
 export function commandLineOf(
   registry: Registry,
-  commands: readonly In<Command>[],
+  commands: readonly In<StartCommand>[],
 ): { text: string; placeAt: (offset: number, name: string) => Place | undefined } {
   // An entry point in shell form takes no arguments.
   const last = commands.findIndex(({ file, syntax, parts: [part] }) => {

@@ -1,6 +1,6 @@
 // The processes that deployment files and Dockerfiles start.
 import path from "node:path";
-import type { Command } from "#formats/deployment/types";
+import type { StartCommand } from "#formats/deployment/types";
 import type { Place } from "#sources/facts";
 import { baseName, fileIn, folderOf, isWithin } from "#support/paths";
 import type { Environment } from "#tools/environment";
@@ -180,7 +180,7 @@ function locationOf(
   registry: Registry,
   container: Container,
   image: Image | undefined,
-  commands: readonly In<Command>[],
+  commands: readonly In<StartCommand>[],
 ): Location {
   const workdir = path.posix.resolve(image?.stage?.workdir ?? "/", container.workdir ?? ".");
   if (container.definition.format.startsWith("systemd")) {
@@ -243,7 +243,7 @@ function holdsCode(registry: Registry, source: string): boolean {
 function follow(
   registry: Registry,
   process: Process,
-  commands: readonly In<Command>[],
+  commands: readonly In<StartCommand>[],
   location: Location,
   folder: string,
 ): void {

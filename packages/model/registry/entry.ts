@@ -4,7 +4,7 @@ import type { Parsed } from "#languages/javascript/parse";
 import { digestOf } from "#sources/key-names";
 import type { FileFacts } from "#tools/repository";
 import { type Outline, outlineOf } from "./outline.js";
-import { readFacts, wordsOf } from "./read-facts.js";
+import { namesInFacts, readFacts } from "./read-facts.js";
 
 /** What is known, and cached, of one file. */
 export interface Entry extends Outline {
@@ -44,7 +44,7 @@ export function lacksFacts({ marks, facts }: Entry): boolean {
 export function withFacts(entry: Entry, file: string, text: string, parse?: () => Parsed): Entry {
   if (!lacksFacts(entry)) return entry;
   const facts = factsToKeep(file, text, parse);
-  return { ...entry, facts, words: wordsOf(file, text, facts), digests: facts.mentions };
+  return { ...entry, facts, words: namesInFacts(file, text, facts), digests: facts.mentions };
 }
 
 /** Nothing tells a mention from a value of the same shape, so only its digest is kept. */

@@ -33,7 +33,7 @@ function unreadable(text: string, problem: string): FileFacts {
 }
 
 /** Every name in a file's facts that is, or may be, a key with a place. */
-export function wordsOf(file: string, text: string, facts: FileFacts): string[] {
+export function namesInFacts(file: string, text: string, facts: FileFacts): string[] {
   const candidates = languageOf(file, text)?.candidateKeys(facts) ?? [];
   return [...new Set([...facts.sites.map(({ key }) => key), ...candidates])];
 }

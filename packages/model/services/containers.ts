@@ -1,11 +1,11 @@
 // One container may be written in several places, each of which changes what came before it.
-import type { Blind, Build, Command, Receiver, Reference } from "#formats/deployment/types";
+import type { Blind, Build, EnvReference, Receiver, StartCommand } from "#formats/deployment/types";
 import type { KeyPlace, Place } from "#sources/facts";
 import { pathFrom } from "#support/paths";
 import type { Registry } from "../registry.js";
 import type { Definition, In } from "./deployments.js";
 import { suppliesIn } from "./env-files.js";
-import { expand, type Given } from "./references.js";
+import { expand, type GivenKeys } from "./references.js";
 import type { Scope } from "./scope.js";
 
 /** A container, or the process of a systemd unit or a platform, once all its files are applied. */
@@ -21,11 +21,11 @@ export interface Container
   /** In the order of its list, where an entry may be no key. */
   supplies: (KeyPlace | undefined)[];
   /** Paths start at the folder of `home`. */
-  references: (In<Reference> & { home: string })[];
+  references: (In<EnvReference> & { home: string })[];
   unset: string[];
   build?: In<Omit<Build, "args">> & { args: (Place & { key: string })[] };
-  entrypoint?: In<Command>;
-  command?: In<Command>;
+  entrypoint?: In<StartCommand>;
+  command?: In<StartCommand>;
   blind?: In<Blind>;
 }
 
@@ -114,7 +114,7 @@ export function changed(
 }
 
 /** The keys that a container's own files give it. Later ones win. */
-export function givenTo(registry: Registry, container: Container): Given {
+export function givenTo(registry: Registry, container: Container): GivenKeys {
   const { references, scope, definition, unset } = container;
   const referred = references.map((reference) =>
     expand(

@@ -1,4 +1,4 @@
-import type { Blind, Bundle, Env, Reference } from "#formats/deployment/types";
+import type { Blind, Bundle, Env, EnvReference } from "#formats/deployment/types";
 import { type KeyPlace, type Span, startOfFile } from "#sources/facts";
 import type { Registry } from "../registry.js";
 import { chartsOf } from "./charts.js";
@@ -6,7 +6,7 @@ import { bundlesNamed, deploymentsOf, type In } from "./deployments.js";
 import { suppliesIn, suppliesOfEnvFile } from "./env-files.js";
 import { meantBy, type Scope, scopeOf } from "./scope.js";
 
-export interface Given {
+export interface GivenKeys {
   /** A `key` is the name that arrives, so with any `envFrom` prefix. */
   places: KeyPlace[];
   /** Why there may be more. */
@@ -20,13 +20,13 @@ export function expand(
   env: Env,
   scope: Scope,
   home = file,
-): Given {
+): GivenKeys {
   const seen = new Set<string>();
-  let blind: Given["blind"];
+  let blind: GivenKeys["blind"];
   // Bundles are looked up from `file`: a named template in a library chart uses its caller's values.
   const visit = (holder: In<Env>, from: string, context: string | undefined): KeyPlace[] => {
     if (holder.blind) blind ??= { ...holder.blind, file: holder.file };
-    const follow = (reference: Reference): KeyPlace[] => {
+    const follow = (reference: EnvReference): KeyPlace[] => {
       const lacks = (what: string, at?: Span): [] => {
         blind ??= {
           ...startOfFile(holder.file),
@@ -67,7 +67,7 @@ export function expand(
 function bundlesFor(
   registry: Registry,
   from: string,
-  reference: Exclude<Reference, { kind: "file" }>,
+  reference: Exclude<EnvReference, { kind: "file" }>,
   context: string | undefined,
   scope: Scope,
 ): In<Bundle>[] {

@@ -19,20 +19,20 @@ interface Block {
   errors?: unknown[];
 }
 
-export interface CircusEvent {
+export interface GuardedEvent {
   name: string;
   test?: Block;
   hook?: Block;
 }
 
-export interface CircusState {
+export interface GuardedState {
   rootDescribeBlock: Block;
   currentDescribeBlock: Block;
 }
 
 interface Listener {
   setRole: (role: Role | undefined) => void;
-  onEvent: (event: CircusEvent, state: CircusState) => void;
+  onEvent: (event: GuardedEvent, state: GuardedState) => void;
 }
 
 export function listenToCircus({ selection, timed }: Plan, journal: Journal): Listener {
@@ -52,7 +52,7 @@ export function listenToCircus({ selection, timed }: Plan, journal: Journal): Li
     }
   }
 
-  function onEvent(event: CircusEvent, state: CircusState): void {
+  function onEvent(event: GuardedEvent, state: GuardedState): void {
     if (event.hook && !timed) event.hook.timeout = NO_TIMEOUT;
     if (event.name === "add_test" && role)
       declared.add(state.currentDescribeBlock.children?.at(-1));

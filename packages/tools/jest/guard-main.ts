@@ -4,7 +4,7 @@ import { createRequire, Module } from "node:module";
 import path from "node:path";
 import { createProbe, recordChildren, valueRecorder } from "../guard-run/probe.js";
 import { failureOf, openJournal, PROBE, readPlan } from "../guard-run/protocol.js";
-import { type CircusEvent, type CircusState, listenToCircus } from "./guard-circus.js";
+import { type GuardedEvent, type GuardedState, listenToCircus } from "./guard-circus.js";
 import { type TransformEntry, withoutTypeErrors, wrapTransformers } from "./guard-transformer.js";
 
 interface ProjectConfig {
@@ -16,7 +16,7 @@ interface ProjectConfig {
 
 interface Environment {
   global: { process: NodeJS.Process };
-  handleTestEvent?: (event: CircusEvent, state: CircusState) => unknown;
+  handleTestEvent?: (event: GuardedEvent, state: GuardedState) => unknown;
 }
 
 interface Test {

@@ -1,5 +1,5 @@
 import { type Environment, isGiven, withDefaults, withSettings } from "../environment.js";
-import { type Call, envFilesOf, type Launch, unknownLaunch } from "../launch.js";
+import { envFilesOf, type Launch, type ProgramCall, unknownLaunch } from "../launch.js";
 import { scriptLaunches } from "../npm/workspaces.js";
 import { patternOf, readOptions } from "../options.js";
 import { testRun } from "../test-runs.js";
@@ -36,7 +36,7 @@ export const node: Tool = {
   tests: { runner: "node", library: "node:test" },
 };
 
-function readNode(call: Call): Launch[] {
+function readNode(call: ProgramCall): Launch[] {
   const args =
     call.program === "tsx" && call.args[0]?.value === "watch" ? call.args.slice(1) : call.args;
   const options = readOptions(args, VALUED, 1);
@@ -81,7 +81,12 @@ function readNode(call: Call): Launch[] {
   return [...own, ...main()].map((launch) => ({ environment, ...launch }));
 }
 
-function extended({ place }: Call, base: Environment, key: (typeof OPTION_KEYS)[number], more = ""): Environment {
+function extended(
+  { place }: ProgramCall,
+  base: Environment,
+  key: (typeof OPTION_KEYS)[number],
+  more = "",
+): Environment {
   if (more === "") return base;
   const before = base(key).find(isGiven);
   const written = `${before?.value ?? before?.written ?? ""} ${more}`.trim();

@@ -4,7 +4,7 @@ import type { ShellWord } from "#formats/shell/commands";
 import { isRecord, remember } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import { baseName, fileIn } from "#support/paths";
-import { type Call, type Launch, likelihoodOfTests } from "../launch.js";
+import { type Launch, likelihoodOfTests, type ProgramCall } from "../launch.js";
 import { type Options, patternOf, readOptions } from "../options.js";
 import type { Repository } from "../repository.js";
 import { allPackages, type Package, packageOf } from "./packages.js";
@@ -51,7 +51,7 @@ export function packageFilter(
 
 /** Where a filter cannot be worked out, it is taken to pick every package. */
 export function pickPackages(
-  { repository, resolve }: Call,
+  { repository, resolve }: ProgramCall,
   { folder = ".", filters, atRoot }: PackageFilter,
 ): readonly Package[] {
   const cwd = atRoot ? "" : resolve(folder);
@@ -75,7 +75,7 @@ export function pickPackages(
 
 /** The scripts with these names, where `*` stands for any text. */
 export function scriptLaunches(
-  call: Call,
+  call: ProgramCall,
   names: readonly string[],
   filter: PackageFilter = {},
   args: readonly ShellWord[] = [],
@@ -94,7 +94,7 @@ export function scriptLaunches(
 
 /** What follows a package manager's own options: `run NAME`, `exec COMMAND`, or a bare name. */
 export function runOrExec(
-  call: Call,
+  call: ProgramCall,
   words: readonly ShellWord[],
   filter: PackageFilter,
 ): Launch[] {

@@ -1,6 +1,6 @@
 import type { ShellWord } from "#formats/shell/commands";
 import { nameMatcher } from "#support/globs";
-import type { Call, Launch } from "../launch.js";
+import type { Launch, ProgramCall } from "../launch.js";
 import { allPackages, dependenciesOf, type Package, packagesNamed } from "../npm/packages.js";
 import { packageAround, packageFilter, pickPackages, scriptsOf } from "../npm/workspaces.js";
 import { type Options, patternOf, readOptions } from "../options.js";
@@ -26,7 +26,7 @@ export const turbo: Tool = {
   programs: { turbo: readTurbo },
 };
 
-function readTurbo(call: Call): Launch[] {
+function readTurbo(call: ProgramCall): Launch[] {
   const { repository } = call;
   const end = call.args.findIndex(({ value }) => value === "--");
   const options = readOptions(end < 0 ? call.args : call.args.slice(0, end), VALUED);
@@ -82,7 +82,7 @@ function readTurbo(call: Call): Launch[] {
   return launches;
 }
 
-function isStrict({ environment }: Call, options: Options, root: TurboFile): boolean {
+function isStrict({ environment }: ProgramCall, options: Options, root: TurboFile): boolean {
   const [variable] = environment("TURBO_ENV_MODE").flatMap((supply) =>
     supply.state === "set" ? [supply.value ?? "unknown"] : [],
   );

@@ -42,7 +42,7 @@ export function ciFlag(from: string, path: readonly string[], at: Node): Express
   return { kind: "call", callee, arguments: [member({ kind: "environment" }, "CI", at)] };
 }
 
-export function literal(node: NodeOf<"Literal">): Expression {
+export function summariseLiteral(node: NodeOf<"Literal">): Expression {
   const { start, end, value, raw } = node;
   if ("regex" in node) return { kind: "regexp", start, end };
   if (typeof value === "number") return { kind: "number", start, end };

@@ -23,7 +23,7 @@ import {
   summariseTemplate,
 } from "./composites.js";
 import { skipsWhenOf } from "./conditions.js";
-import { binary, ciFlag, importOf, literal, member, UNKNOWN } from "./expressions.js";
+import { binary, ciFlag, importOf, member, summariseLiteral, UNKNOWN } from "./expressions.js";
 import { changesOf, completionOf } from "./mutation.js";
 import { summariseResult } from "./results.js";
 import type { GateShape } from "./shapes/types.js";
@@ -112,7 +112,7 @@ export class ScriptSummariser {
     if (!mayBeCopy && environmentOf(this.tree).has(node)) return { kind: "environment" };
     switch (node.type) {
       case "Literal":
-        return literal(node);
+        return summariseLiteral(node);
       case "TemplateLiteral":
         return summariseTemplate(this, node);
       case "Identifier":

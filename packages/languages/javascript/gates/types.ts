@@ -47,7 +47,7 @@ export interface Condition extends Span {
   shutsWhen: boolean;
 }
 
-export interface Gate {
+export interface TestGate {
   /** The gate is shut when all of them shut it. Outer ones come first. */
   conditions: Condition[];
   runner?: Runner;
@@ -58,7 +58,7 @@ export interface Gate {
 }
 
 export interface GateFacts {
-  gates: Gate[];
+  gates: TestGate[];
   /** The module-level names that may feed a gate, here or in another file. */
   definitions: [string, Expression][];
   /** For each test, the indexes of the gates that it stands behind. Alike lists are one. */

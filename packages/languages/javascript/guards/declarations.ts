@@ -5,7 +5,7 @@ import { type Call, isFunction, unwrap } from "../syntax.js";
 import type { TestCall } from "../test-calls.js";
 import type { Node, ScriptTree } from "../tree.js";
 import { fault, type GuardFault, type Miss } from "./faults.js";
-import { type GuardOptions, readGuardOptions } from "./options.js";
+import { type DeclaredOptions, readGuardOptions } from "./options.js";
 import { splitTarget } from "./targets.js";
 import { neverRuns, testsWithBody } from "./tests.js";
 
@@ -20,7 +20,7 @@ export interface WrittenGuard {
   target?: WrittenTarget;
   /** The target's text, for a report. */
   targetName: string;
-  options: GuardOptions;
+  options: DeclaredOptions;
   /** The calls that have it as their body; nearly always one. */
   tests: TestCall[];
   faults: GuardFault[];

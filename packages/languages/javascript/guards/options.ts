@@ -14,7 +14,7 @@ export interface Written extends Offsets {
   text: string;
 }
 
-export interface GuardOptions {
+export interface DeclaredOptions {
   replace: { correct: Written; defective: Written }[];
   mustKill: Written[];
 }
@@ -28,8 +28,8 @@ export function readGuardOptions(
   tree: ScriptTree,
   node: Node | undefined,
   faults: GuardFault[],
-): GuardOptions {
-  const options: GuardOptions = { replace: [], mustKill: [] };
+): DeclaredOptions {
+  const options: DeclaredOptions = { replace: [], mustKill: [] };
   const object = node && settled(tree, node);
   if (!node || (object?.type === "Identifier" && object.name === "undefined")) return options;
   const notStatic = (place: Node, option?: keyof typeof SHAPES): void => {
@@ -59,7 +59,7 @@ export function readGuardOptions(
   }
   return options;
 
-  function add(name: keyof GuardOptions, item: Node | null): boolean {
+  function add(name: keyof DeclaredOptions, item: Node | null): boolean {
     if (name === "mustKill") {
       const id = written(item);
       return id !== undefined && options.mustKill.push(id) > 0;
@@ -76,7 +76,7 @@ export function readGuardOptions(
 /** The variants that the options name, or with `required` false, all that can be generated. */
 export function variantsFor(
   target: Target,
-  { replace, mustKill }: GuardOptions,
+  { replace, mustKill }: DeclaredOptions,
   faults: GuardFault[],
   place = { start: 0, end: 0 },
 ): { variants: Variant[]; required: boolean } {
@@ -105,7 +105,7 @@ export function variantsFor(
 
 function replacement(
   target: Target,
-  { correct, defective }: GuardOptions["replace"][number],
+  { correct, defective }: DeclaredOptions["replace"][number],
 ): Variant["edit"] | GuardFault {
   const { tree, region, path } = target;
   if (correct.text === "") return fault(correct, "emptyText");

@@ -56,7 +56,7 @@ export function settingKey(node: Node | undefined): Node | undefined {
 }
 
 /** The calls by which a function checks its first parameter. */
-export function validationsIn(tree: ScriptTree, owner: FunctionNode): Call[] {
+function validationsIn(tree: ScriptTree, owner: FunctionNode): Call[] {
   const isParameter = (node: Node): boolean => {
     const binding = bindingOf(tree, unwrap(node));
     return binding?.declaration === owner && binding.parameter === 0;
