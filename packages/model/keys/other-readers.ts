@@ -101,9 +101,8 @@ function unseenRead(registry: Registry, place: KeyPlace): OtherReader | undefine
   const reads = keys.unseenReads.filter(
     ({ file }) => file === place.file || (!registry.hasMark(file, "test") && serves(file)),
   );
-  const isForSettings = ({ how }: UnseenPlace): boolean => how === "proxy" || how === "loader";
-  const read =
-    reads.find(({ file }) => file === place.file) ?? reads.find(isForSettings) ?? reads[0];
+  const isProxy = ({ how }: UnseenPlace): boolean => how === "proxy";
+  const read = reads.find(({ file }) => file === place.file) ?? reads.find(isProxy) ?? reads[0];
   if (!read) return undefined;
   const reason = `${at(read)} reads keys without naming them`;
   const isNamed = (key: string): boolean => {
@@ -119,5 +118,5 @@ function unseenRead(registry: Registry, place: KeyPlace): OtherReader | undefine
     .inFile(place.file)
     .filter(({ key, role }) => role === place.role && key !== place.key && !knownKey(key));
   const isMostlyNamed = beside.filter(({ key }) => isNamed(key)).length * 2 >= beside.length;
-  return isMostlyNamed && !isForSettings(read) ? undefined : { reason, isLoose: true };
+  return isMostlyNamed && !isProxy(read) ? undefined : { reason, isLoose: true };
 }
