@@ -1,7 +1,7 @@
 // "Checked 0 files" is no pass. This finds out why nothing was read where the user pointed.
 import fs from "node:fs";
 import path from "node:path";
-import { isOfKnownFormat } from "#formats/all";
+import { isOfKnownFormat } from "#model/registry/read-facts";
 import type { Registry } from "#model/registry";
 import type { Unchecked } from "#sources/facts";
 import { realPath } from "#sources/find-root";

@@ -1,4 +1,3 @@
-import { isScript } from "#languages/javascript/parse";
 import { githubWorkflow } from "./ci/github-actions.js";
 import { gitlabPipeline } from "./ci/gitlab-ci.js";
 import { compose } from "./compose.js";
@@ -37,8 +36,3 @@ export const FORMATS: readonly Format[] = [
   python,
   shellScript,
 ];
-
-/** Whether livegate would have checked a file that it cannot read whole. */
-export function isOfKnownFormat(file: string, head = ""): boolean {
-  return isScript(file, head) || FORMATS.some((format) => format.resembles(file, head));
-}

@@ -116,7 +116,7 @@ function scriptedSetups(registry: Registry, folder: string, file: string): Setup
     )
       return [];
     const env = scriptedEnv(registry, process);
-    const [, name = ""] = rootOf(process).name.split(" ") ?? [];
+    const [, name = ""] = rootOf(process).name.split(" ");
     const rank = [/^test$/, /^test\W*unit$/].findIndex((usual) => usual.test(name));
     const isSpecial = code.config !== undefined || Object.keys(env).length > 0;
     const setup = {

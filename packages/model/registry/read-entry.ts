@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { isOfKnownFormat } from "#formats/all";
+import { isOfKnownFormat } from "./read-facts.js";
 import { isScript } from "#languages/javascript/parse";
 import type { Source } from "#sources/source";
 import { codeOf } from "#support/errors";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { gateFaultsIn } from "#checks/gates/faults";
 import { registryOf } from "../../support/registry.js";
-import { keysIn, workflow } from "./support.js";
+import { workflow } from "./support.js";
 
 const CI = workflow(["npx vitest"], {
   env: { IS_ON: "TRUE", IS_OFF: "false", EMPTY_ONE: "", A_SECRET: "${{ secrets.X }}" },

@@ -1,7 +1,6 @@
 // The expressions that say whether a gate's conditions hold.
 import { closest, type FunctionNode, isFunction } from "../syntax.js";
-import type { Summariser } from "./expressions.js";
-import { UNKNOWN } from "./expressions.js";
+import { type Summariser, UNKNOWN } from "./expressions.js";
 import type { ConditionNode } from "./shapes/types.js";
 import { type Expression, partsOf, SKIPS_WHEN } from "./types.js";
 
