@@ -12,7 +12,7 @@ import { dependencyNamedBy, knownKey } from "#tools/keys";
 import { lookalikesOf } from "./lookalikes.js";
 import { isPublicPrefix, isSlip, type Resemblance, type WordChange } from "./resemblance.js";
 import { excusedBy, type Verdict } from "./verdict.js";
-import { isOneKey } from "./word-changes.js";
+import { isOneKey, tellsOthersApart } from "./word-changes.js";
 
 /** Where a key is given beside all that was there, so that a copy of another key loses nothing. */
 const ADDITIVE = /^(?:dockerfile|shell|dotenv)$/;
@@ -101,6 +101,7 @@ function isChangedWord(
   const isPrefixed = before.length === 0 && (isPublicPrefix(own) || isOwnPrefix(registry, own[0]));
   if (!areBothIdle && (knownKey(twin) || (other.length === 0 && !isPrefixed))) return false;
   if (!isOneKey(registry, { ...change, key, twin, areBothIdle })) return false;
+  if (before.length > 0 && own.length > 0 && tellsOthersApart(registry, key, change)) return false;
   // A platform sets many well-known keys, so only code's own use of one shows that it is wanted.
   return (
     (areBothIdle && !knownKey(twin)) ||
@@ -125,9 +126,13 @@ function excuseFor(
   const beside = [...gives, ...listings].filter(({ file }) => file === place.file);
   if (beside.some(({ group }) => group !== undefined && group === place.group))
     return `both are set together, at ${at(place)}`;
-  const isCopy = reads.some(({ file, line }) => file === place.file && line === place.line);
-  if (isCopy && (ADDITIVE.test(place.via) || (place.role === "set" && resemblance !== "typo")))
-    return `it is a copy of the other, made at ${at(place)}`;
+  const isPassedOn = place.role === "set" && resemblance !== "typo";
+  const isCopy = ({ file, line }: KeyPlace): boolean =>
+    file === place.file &&
+    (line === place.line
+      ? isPassedOn || ADDITIVE.test(place.via)
+      : isPassedOn && !registry.hasMark(file, "test"));
+  if (reads.some(isCopy)) return `it is a copy of the other, made at ${at(place)}`;
   return isSlip(resemblance)
     ? undefined
     : deliberateName(registry, place, twin, resemblance, beside.length > 0);
@@ -148,6 +153,8 @@ function deliberateName(
     if (own.length > 0 && other.length === 0 && !isOwnPrefix(registry, own[0]))
       return "a test may make a longer name up";
   }
+  if (place.via === "turbo" && isPublicPrefix(other))
+    return "Turborepo passes a bundler's public keys on by itself";
   const dependency =
     before.length === 0 && own.length === 0 && !isPublicPrefix(other)
       ? dependencyNamedBy(registry, unitOf(registry, twin.file), place.key)

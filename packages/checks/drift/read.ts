@@ -12,7 +12,7 @@ import { judgeGiven } from "./given.js";
 import { lookalikesOf } from "./lookalikes.js";
 import { isPlainTypo, isSlip, type Resemblance, type WordChange } from "./resemblance.js";
 import { driftOf, excusedBy, type Verdict } from "./verdict.js";
-import { isOneKey } from "./word-changes.js";
+import { isOneKey, tellsOthersApart } from "./word-changes.js";
 
 const FALLBACK_LINES = 3;
 
@@ -73,15 +73,17 @@ function isChangedWord(
   const hasConstant = declarations.some(({ via }) => via === "constant");
   const isGiven = gives.some(({ file }) => hasConstant || !registry.hasMark(file, "test"));
   if (!isGiven && !hasConstant) return false;
-  const isOptional = ({ file, optional }: KeyPlace): boolean =>
-    optional === true || registry.hasMark(file, "test") || !registry.hasMark(file, "script");
   const start = [...change.before, ...change.own, ""].join("_");
   const hasSibling = ({ file }: KeyPlace): boolean =>
     keysOf(registry)
       .inFile(file)
       .some((other) => other.key !== key && other.key.startsWith(start));
   const isLonger = change.own.length > 0 && change.other.length === 0;
-  if (reads.some(isOptional) || (isLonger && (change.after.length === 0 || reads.some(hasSibling))))
+  if (reads.some((read) => isOptional(registry, read))) return false;
+  if (
+    isLonger &&
+    (change.after.length === 0 || reads.some(hasSibling) || !registry.memo(listsItsKeys))
+  )
     return false;
   const areBothIdle = isGiven && hasConstant && usageOf(registry, twin).reads.length === 0;
   return (
@@ -90,19 +92,21 @@ function isChangedWord(
   );
 }
 
-/** Two more keys, both read, differ in the same way: `REDIS_HOST` and `REDIS_CACHE_HOST`. */
-function tellsOthersApart(
-  registry: Registry,
-  key: string,
-  { before, own, other }: WordChange,
-): boolean {
-  const ours = [...before, ...own, ""].join("_");
-  const theirs = [...before, ...other, ""].join("_");
-  const isRead = (name: string): boolean => usageOf(registry, name).reads.length > 0;
-  return keysOf(registry).keys.some(
-    (name) =>
-      name !== key && name.startsWith(ours) && isRead(name) && isRead(name.replace(ours, theirs)),
+/** Where few keys that code needs are written down, one more that is not shows nothing. */
+function listsItsKeys(registry: Registry): boolean {
+  const needed = keysOf(registry)
+    .keys.filter((key) => !knownKey(key))
+    .map((key) => usageOf(registry, key))
+    .filter(({ reads }) => reads.some((read) => !isOptional(registry, read)));
+  const unlisted = needed.filter(
+    ({ gives, listings, declarations }) =>
+      gives.length + listings.length + declarations.length === 0,
   );
+  return unlisted.length <= Math.max(3, needed.length / 10);
+}
+
+function isOptional(registry: Registry, { file, optional }: KeyPlace): boolean {
+  return optional === true || registry.hasMark(file, "test") || !registry.hasMark(file, "script");
 }
 
 function excuseFor(

@@ -101,3 +101,18 @@ function isInFamily(registry: Registry, { key, twin, before, after }: ChangedPai
     );
   });
 }
+
+/** Two more keys, both read, differ in the same way: `REDIS_HOST` and `REDIS_CACHE_HOST`. */
+export function tellsOthersApart(
+  registry: Registry,
+  key: string,
+  { before, own, other }: WordChange,
+): boolean {
+  const ours = [...before, ...own, ""].join("_");
+  const theirs = [...before, ...other, ""].join("_");
+  const isRead = (name: string): boolean => usageOf(registry, name).reads.length > 0;
+  return keysOf(registry).keys.some(
+    (name) =>
+      name !== key && name.startsWith(ours) && isRead(name) && isRead(name.replace(ours, theirs)),
+  );
+}

@@ -117,6 +117,19 @@ test("a typo in a file that reads the right key too is meant only as its fallbac
   expect(driftIn(apart("LEDGER_PATCH_URL", 9))).toEqual([]);
 });
 
+test.each([
+  {
+    "next.config.js": "const maxRows = process.env.MAX_ROWS;\nexport default { env: { maxRows } };",
+  },
+  { "turbo.json": '{ "globalEnv": ["MAP_STYLE"] }', "a.ts": reads("NEXT_PUBLIC_MAP_STYLE") },
+  {
+    ".env": example("STORE_CACHE_DELAY"),
+    "a.ts": reads("STORE_DELAY", "STORE_HOST", "STORE_CACHE_HOST"),
+  },
+])("a leftover that keeps no setting from arriving is no drift (%#)", (files) => {
+  expect(driftIn(files)).toEqual([]);
+});
+
 test("a wrong read is reported in every file that it was copied to", () => {
   const files = { ".env.example": example("LEDGER_SYNC_URL"), "a.ts": reads("LEDGER_SYNC_URL") };
   expect(
@@ -176,6 +189,13 @@ describe("beside a twin that works, a changed word is a setting of its own", () 
   test("if that word tells two other keys apart", () => {
     const others = reads("LEDGER_SYNC_DELAY", "LEDGER_DELAY");
     expect(driftIn({ ...working, "b.ts": reads("LEDGER_URL"), "c.ts": others })).toEqual([]);
+  });
+
+  test("if it is the longer name, in a project that lists few of its keys", () => {
+    const unlisted = reads("ONE_A", "TWO_B", "THREE_C", "FOUR_D");
+    expect(
+      driftIn({ ...working, "b.ts": reads("LEDGER_EDGE_SYNC_URL"), "c.ts": unlisted }),
+    ).toEqual([]);
   });
 
   test("if only another application's env file gives it", () => {
