@@ -1,5 +1,6 @@
 // What may read a key that it is given, beside the reads that have a place.
 import { at, type KeyPlace } from "#sources/facts";
+import { isKeyWord } from "#sources/key-names";
 import { isInFixtures } from "#sources/selection";
 import { firstOf } from "#support/collections";
 import { frameworkReading, knownKey } from "#tools/keys";
@@ -111,9 +112,10 @@ function unseenRead(registry: Registry, place: KeyPlace): OtherReader | undefine
       ({ file }) => registry.hasMark(file, "script") && serves(file),
     );
   };
+  // A key that is asked of a Proxy shows only as a mention, and those of one word are not indexed.
+  if (read.file === place.file || (isProxy(read) && !isKeyWord(place.key))) return { reason };
   let named = 0;
-  if (read.file === place.file || !keys.keys.some((key) => isNamed(key) && ++named >= MANY_KEYS))
-    return { reason };
+  if (!keys.keys.some((key) => isNamed(key) && ++named >= MANY_KEYS)) return { reason };
   const beside = keys
     .inFile(place.file)
     .filter(({ key, role }) => role === place.role && key !== place.key && !knownKey(key));

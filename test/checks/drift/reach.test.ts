@@ -119,6 +119,14 @@ describe("a program that reads keys without naming them", () => {
       [],
     );
   });
+
+  test("may ask its Proxy for a key of one word", () => {
+    const many = Array.from({ length: 25 }, (_, index) => `SETTING_${index}`);
+    const large = { ".env.example": example("DEPOTS", ...many), "c.js": reads("DEPOT", ...many) };
+    const proxy = "export const all = new Proxy({}, { get: (_, name) => process.env[name] });";
+    expect(driftIn(large)).toHaveLength(1);
+    expect(driftIn({ ...large, "b.js": proxy })).toEqual([]);
+  });
 });
 
 test("a framework's key is alive in a unit that has the framework", () => {
