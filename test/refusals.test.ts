@@ -5,7 +5,7 @@ import { expect, test, vi } from "vitest";
 import { parseArguments } from "#cli/arguments";
 import check from "#cli/commands/check";
 import checkGuards from "#cli/commands/guards";
-import { CommandLine } from "#cli/invocation";
+import { Invocation } from "#cli/invocation";
 import { parseConfig } from "#config/parse";
 import { judge } from "#guards/judge";
 import { observe } from "#guards/observation";
@@ -17,8 +17,8 @@ import { createProject } from "./support/project.js";
 
 /** A command, in this process: a defect does not reach a child's built copy. */
 async function livegate(command, files: string) {
-  const parsed = parseArguments("", command, ["--root", createProject(files).root]);
-  const invocation = new CommandLine(command, parsed);
+  const parsed = parseArguments("", command.options, ["--root", createProject(files).root]);
+  const invocation = new Invocation(command.formats, parsed);
   let output = "";
   invocation.print = (text) => (output += text);
   return { status: await command.run(invocation), output };

@@ -16,7 +16,7 @@ test("it shows each finding with its line, then what was checked", async () => {
   expect(status).toBe(1);
   expect(stdout.split("\n")).toEqual([
     ".env.example:1:1 error no-drifted-env-key",
-    "  Nothing reads SHOP_ULR, but SHOP_URL is declared as URL_ENV at src/keys.ts:1. Write SHOP_URL, or list SHOP_ULR under keys.external if something else reads it.",
+    "  SHOP_ULR has no effect: no code that gets it reads it, but SHOP_URL is declared as URL_ENV at src/keys.ts:1. Write SHOP_URL, or list SHOP_ULR under keys.external if something else reads it.",
     "  1 | SHOP_ULR=…",
     "    | ^^^^^^^^",
     "",
@@ -146,6 +146,6 @@ describe("keys and explain", () => {
 
   test("explain gives the places and the evidence", async () => {
     const { stdout } = await livegate(createProject(ERROR).root, "explain", "SHOP_ULR");
-    expect(stdout).toMatch(/supplied +\.env\.example:1[^]*Drifted: .* SHOP_URL .* a slip \(typo\)/);
+    expect(stdout).toMatch(/supplied +\.env\.example:1[^]*Drifted at .* SHOP_URL is declared at src\/keys\.ts:1/);
   });
 });

@@ -302,15 +302,16 @@ test("what only the type checker objects to is read, and Flow is named", async (
 
 test("a script that waits for its parse is read as it is by then, or left out if it is gone", () => {
   const project = createProject(BASE);
-  const stale = { file: "use.ts", knownHash: undefined };
-  const waiting = { ...stale, outlined: readEntry(project.root, stale, true) };
+  const source = new DiskSource(project.root);
+  const stale = { file: "use.ts", stamp: "", knownHash: undefined };
+  const waiting = { ...stale, outlined: readEntry(source, stale, true) };
   expect(waiting.outlined.facts).toBeUndefined();
-  expect(readEntry(project.root, waiting).words).toEqual(["SHOP_URL"]);
+  expect(readEntry(source, waiting).words).toEqual(["SHOP_URL"]);
   project.write({ "use.ts": 'log("ALL_DONE");' });
-  expect(readEntry(project.root, waiting)).toMatchObject({
+  expect(readEntry(source, waiting)).toMatchObject({
     marks: ["script"],
     words: ["ALL_DONE"],
   });
   project.remove("use.ts");
-  expect(readEntry(project.root, waiting)).toBeUndefined();
+  expect(readEntry(source, waiting)).toBeUndefined();
 });

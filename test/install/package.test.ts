@@ -121,6 +121,7 @@ describe("the tarball", () => {
     const EXPECTED = [
       /^(package\.json|schema\.json|(README|CHANGELOG)\.md|LICENSE|dist\/(cjs\/package\.json|build\.sha1))$/,
       /^docs\/.*\.md$/,
+      /^dist\/bundle\/[\w-]+\.LICENSE$/,
       /^dist\/(packages|rules|server|cjs|bundle)\/.*\.(c?js|d\.c?ts)$/,
     ];
     expect(files.filter((file) => !EXPECTED.some((pattern) => pattern.test(file)))).toEqual([]);

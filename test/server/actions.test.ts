@@ -191,7 +191,7 @@ test("a finding is disabled for its line wherever a comment can do that, and now
     { "queue": "$SHOP_QUEUE_NAM" }
     END
     -- tool/package.json --
-    { "scripts": { "start": "SHOP_RETRY_LIMT=3 node ." } }
+    { "scripts": { "start": "SHOP_RETRY_LIMT=3 node ../src/keys.ts" } }
     -- .github/workflows/ci.yml --
     jobs:
       test:
