@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { brokenLinkFrom, certainlyLoadedBy, possiblyLoadedBy } from "#model/modules/graph";
+import { certainlyLoadedBy, hasBrokenLink, possiblyLoadedBy } from "#model/modules/graph";
 import { sourceOf } from "#model/modules/resolver";
 import { registryOf } from "../support/registry.js";
 
@@ -17,7 +17,7 @@ describe("what a file loads", () => {
     expect([...possiblyLoadedBy(registry, "main.ts")].sort().join(" ")).toBe(
       "a.ts behind.ts later.ts lazy.ts main.ts",
     );
-    expect(brokenLinkFrom(registry, "main.ts")).toBeUndefined();
+    expect(hasBrokenLink(registry, "main.ts")).toBe(false);
   });
 
   test.each([
@@ -36,14 +36,12 @@ describe("what a file loads", () => {
       "main.ts": `import "./a";`,
       "a.ts": `import "${specifier}";`,
     });
-    expect(brokenLinkFrom(registry, "main.ts")).toEqual(
-      isBroken ? { file: "a.ts", specifier } : undefined,
-    );
+    expect(hasBrokenLink(registry, "a.ts")).toBe(isBroken);
   });
 
   test("so does a script that does not parse", () => {
     const registry = registryOf({ "main.js": `import "./a.js";`, "a.js": "import {" });
-    expect(brokenLinkFrom(registry, "main.js")).toEqual({ file: "a.js" });
+    expect(hasBrokenLink(registry, "a.js")).toBe(true);
   });
 
   test("a launcher that loads the build's output loads its source", () => {

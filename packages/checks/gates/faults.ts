@@ -26,7 +26,11 @@ function findFaults(registry: Registry, file: string): GateFault[] {
 }
 
 function faultOf(registry: Registry, gate: EnvGate): GateFault | undefined {
-  const dormancy = dormancyOf(registry, gate);
+  const { report } = registry.config.gates;
+  const ciRuns = ciRunsOf(registry, gate.file);
+  // Only a job can contradict a gate, and following every script takes time.
+  const dormancy =
+    ciRuns.length > 0 || report !== "suspect" ? dormancyOf(registry, gate) : undefined;
   for (const shut of dormancy?.runs ?? []) {
     const mishaps = mishapsIn(registry, gate, shut);
     if (mishaps[0])
@@ -40,13 +44,11 @@ function faultOf(registry: Registry, gate: EnvGate): GateFault | undefined {
   }
   const keys = [...gate.keys.keys()].filter((key) => !isHostFact(key));
   const instance = firstOf(keys, (key) =>
-    separateInstance(registry, gate.file, key, ciRunsOf(registry, gate.file)),
+    separateInstance(registry, gate.file, key, ciRuns, report === "suspect"),
   );
-  const { report } = registry.config.gates;
   if (dormancy && report !== "suspect")
     return { kind: "dormant", gate, keys: dormancy.keys, dormancy, instance };
-  if (instance && (instance.isProven || report !== "suspect"))
-    return { kind: "wrongProcess", gate, keys: [instance.read.key], instance };
+  if (instance) return { kind: "wrongProcess", gate, keys: [instance.read.key], instance };
   const hollow = hollowRun(registry, gate, dormancy !== undefined);
   if (hollow) return { kind: "hollow", gate, keys: [...hollow.blame.keys()], run: hollow.run };
   return report === "all" && keys.length > 0 ? { kind: "any", gate, keys } : undefined;

@@ -8,7 +8,7 @@ import { namesKey } from "#tools/environment";
 import { packageOf } from "#tools/npm/packages";
 import { keysOf, takesFromEnvironment } from "../keys/keys.js";
 import { childrenStartedBy } from "../keys/scripts.js";
-import { importsOf } from "../modules/graph.js";
+import { importsOf, mayLoadOne } from "../modules/graph.js";
 import { loadsUnseen, runs } from "../processes/code.js";
 import { deployedProcesses } from "../processes/processes.js";
 import { rootOf, withDescendants } from "../processes/tree.js";
@@ -31,19 +31,19 @@ export interface Instance {
   read: KeyPlace;
   /** The service that runs that code, if one is committed. */
   service?: Process;
-  /** The test is seen to drive an instance, and a service or a CI job shows that the two are started apart. */
-  isProven: boolean;
 }
 
 /**
  * The instance that reads a key, if the test's own process has no use for the key and the instance
- * does not inherit it. `ciRuns` are the CI processes that run the test.
+ * does not inherit it. `ciRuns` are the CI processes that run the test. With `needsProof`, the test
+ * must be seen to drive an instance, and a service or a CI job must show that the two start apart.
  */
 export function separateInstance(
   registry: Registry,
   file: string,
   key: string,
   ciRuns: readonly Process[],
+  needsProof: boolean,
 ): Instance | undefined {
   const reads = keysOf(registry).placesOf(key).filter(takesFromEnvironment);
   const read = reads.find((place) => place.file !== file && isProduct(registry, place.file));
@@ -56,6 +56,9 @@ export function separateInstance(
   const drivesBrowser =
     testRunner(test.runner)?.drivesBrowser ??
     loadedSpecifiers(registry, file).some((name) => BROWSER.test(name));
+  const drives =
+    drivesBrowser || [...support].some((each) => registry.facts(each).script?.gates?.sendsRequests);
+  if (needsProof && !drives) return undefined;
   if (!drivesBrowser && mayUseItself(registry, file, users, key, reads)) return undefined;
   if (
     startsInstance(registry, file, support, ciRuns) ||
@@ -65,11 +68,9 @@ export function separateInstance(
   const service = deployedProcesses(registry).find(
     (process) => rootOf(process).kind === "service" && runs(registry, process, read.file),
   );
-  const drives =
-    drivesBrowser || [...support].some((each) => registry.facts(each).script?.gates?.sendsRequests);
   // With neither, a person starts both, and may well give them the same environment.
   const isApart = service !== undefined || ciRuns.length > 0;
-  return { read, service: service && rootOf(service), isProven: drives && isApart };
+  return needsProof && !isApart ? undefined : { read, service: service && rootOf(service) };
 }
 
 function isProduct(registry: Registry, file: string): boolean {
@@ -104,10 +105,7 @@ function mayUseItself(
     );
     return readers.has(file) || nameMatcher(families)(key) || isInTable === true || loadsSdk;
   };
-  return (
-    users.some((file) => loadsUnseen(registry, file)) ||
-    [...reachedFrom(users, (file) => importsOf(registry, file))].some(mayRead)
-  );
+  return users.some((file) => loadsUnseen(registry, file) || mayLoadOne(registry, file, mayRead));
 }
 
 /** The runner, a set-up file or the test starts a program, which inherits the test's environment. */

@@ -4,18 +4,12 @@ import { pathFrom } from "#support/paths";
 import type { Registry } from "../registry.js";
 import { namesOwnCode, sourceOf } from "./resolver.js";
 
-/** An import of the project's own code that leads to no file, or a script that does not parse. */
-export interface BrokenLink {
-  file: string;
-  specifier?: string;
-}
-
 interface Edges {
   /** Static imports, and a `require` outside any function. */
   certain: string[];
   /** Those, and what it loads later or never. */
   possible: string[];
-  broken?: BrokenLink;
+  isBroken?: true;
 }
 
 /** The project's files that a script itself imports, at once or later. */
@@ -37,9 +31,23 @@ export function possiblyLoadedBy(registry: Registry, file: string): ReadonlySet<
   return registry.memo(followPossible, file);
 }
 
-/** Why a file may load more of the project than `possiblyLoadedBy` lists, if it may. */
-export function brokenLinkFrom(registry: Registry, file: string): BrokenLink | undefined {
-  return registry.memo(findBroken, file);
+/** Whether any of those passes a test. It stops there, so the rest are not parsed. */
+export function mayLoadOne(
+  registry: Registry,
+  start: string,
+  isWanted: (file: string) => boolean,
+): boolean {
+  const files = new Set([start]);
+  for (const file of files) {
+    if (isWanted(file)) return true;
+    for (const imported of importsOf(registry, file)) files.add(imported);
+  }
+  return false;
+}
+
+/** It does not parse, or imports code of the project's own that leads to no file. */
+export function hasBrokenLink(registry: Registry, file: string): boolean {
+  return edgesOf(registry, file).isBroken ?? false;
 }
 
 function followCertain(registry: Registry, start: string): Set<string> {
@@ -48,14 +56,6 @@ function followCertain(registry: Registry, start: string): Set<string> {
 
 function followPossible(registry: Registry, start: string): Set<string> {
   return reachedFrom([start], (file) => importsOf(registry, file));
-}
-
-function findBroken(registry: Registry, start: string): BrokenLink | undefined {
-  for (const file of possiblyLoadedBy(registry, start)) {
-    const { broken } = edgesOf(registry, file);
-    if (broken) return broken;
-  }
-  return undefined;
 }
 
 /** A keystroke changes no other file's imports, unless it is in a file that is new. */
@@ -67,7 +67,7 @@ function edgesOf(registry: Registry, file: string): Edges {
 function readEdges(registry: Registry, file: string): Edges {
   const edges: Edges = { certain: [], possible: [] };
   const { script } = registry.facts(file);
-  if (!script && registry.hasMark(file, "script")) edges.broken = { file };
+  if (!script && registry.hasMark(file, "script")) edges.isBroken = true;
   for (const { specifier, typeOnly, deferred } of script?.imports ?? []) {
     if (typeOnly) continue;
     const module =
@@ -76,7 +76,7 @@ function readEdges(registry: Registry, file: string): Edges {
     if (module !== undefined) {
       edges.possible.push(module);
       if (!deferred) edges.certain.push(module);
-    } else if (namesOwnCode(registry, file, specifier)) edges.broken ??= { file, specifier };
+    } else if (namesOwnCode(registry, file, specifier)) edges.isBroken = true;
   }
   return edges;
 }

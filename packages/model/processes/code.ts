@@ -2,7 +2,12 @@
 import { isWithin } from "#support/paths";
 import { packageOf } from "#tools/npm/packages";
 import { childrenStartedBy, computedImportsOf } from "../keys/scripts.js";
-import { brokenLinkFrom, certainlyLoadedBy, possiblyLoadedBy } from "../modules/graph.js";
+import {
+  certainlyLoadedBy,
+  hasBrokenLink,
+  mayLoadOne,
+  possiblyLoadedBy,
+} from "../modules/graph.js";
 import type { Registry } from "../registry.js";
 import { unitOf, unitsUsedBy } from "../units.js";
 import type { Process } from "./types.js";
@@ -29,13 +34,13 @@ export function runs(
 
 /** Whether a script may load, or start, more of the project than its imports show. */
 export function loadsUnseen(registry: Registry, entry: string): boolean {
-  return (
-    brokenLinkFrom(registry, entry) !== undefined ||
-    [...possiblyLoadedBy(registry, entry)].some(
-      (file) =>
-        computedImportsOf(registry, file).length > 0 ||
-        (file !== entry && childrenStartedBy(registry, file).length > 0),
-    )
+  return mayLoadOne(
+    registry,
+    entry,
+    (file) =>
+      hasBrokenLink(registry, file) ||
+      computedImportsOf(registry, file).length > 0 ||
+      (file !== entry && childrenStartedBy(registry, file).length > 0),
   );
 }
 

@@ -29,7 +29,9 @@ export function readFacts(
 
 /** Whether livegate would have checked a file that it cannot read whole. */
 export function isOfKnownFormat(file: string, head = ""): boolean {
-  return languageOf(file, head) !== undefined || FORMATS.some((format) => format.resembles(file, head));
+  return (
+    languageOf(file, head) !== undefined || FORMATS.some((format) => format.resembles(file, head))
+  );
 }
 
 /** Its words count as mentions, so that a broken file makes no key look unused. */
