@@ -10,12 +10,14 @@ import { findUndeclaredKeys } from "./keys/undeclared.js";
 import { findUnreadKeys } from "./keys/unread.js";
 import { findParityGaps } from "./parity/gaps.js";
 import { findUnboundPlaceholders } from "./parity/placeholders.js";
+import { findUnsuppliedKeys } from "./supply/unsupplied.js";
 import type { Check } from "./types.js";
 
 /** The check behind each rule, for callers that must know where findings are before they lint. */
 export const CHECKS: Record<RuleName, Check> = {
   "no-drifted-env-key": findDriftedKeys,
   "no-retyped-env-key": findRetypedKeys,
+  "no-unsupplied-env-key": findUnsuppliedKeys,
   "no-host-env-gate": findHostGates,
   "guard-decorator-shape": findGuardFaults,
   "backend-parity": findParityGaps,

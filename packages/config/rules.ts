@@ -5,6 +5,7 @@ export const RECOMMENDED = {
   // An error comes first, since the first rule to run is the one that reports a bad configuration.
   "no-drifted-env-key": "error",
   "no-retyped-env-key": "warn",
+  "no-unsupplied-env-key": "error",
   "no-host-env-gate": "error",
   "guard-decorator-shape": "error",
   "backend-parity": "error",

@@ -59,7 +59,8 @@ export class Collector {
   ): number {
     const site = this.site("supply", key, excerpt, offset);
     if (group) site.group ??= this.group(group);
-    if (!passedOn) this.#given.add(key);
+    if (passedOn) site.isPassedOn = true;
+    else this.#given.add(key);
     if (value && !/[$\\%]|\{\{/.test(value.value)) {
       const start = value.locate(value.value, 0);
       if (this.source.value.startsWith(value.value, start))

@@ -92,6 +92,11 @@ function serviceOf(out: Collector, { key, value: service }: YamlEntry, taken: Ta
     ...(entrypoint && { entrypoint: commandIn(out, entrypoint) }),
     workdir: textAt(service, "working_dir"),
     mounts: itemsOf(get(service, "volumes")).flatMap(bindMountOf),
+    volumes: ["volumes", "secrets", "configs"].flatMap((name) =>
+      itemsOf(get(service, name)).flatMap(
+        (item) => textAt(item, "target") ?? /:(\/[^:]*)/.exec(textAt(item) ?? "")?.[1] ?? [],
+      ),
+    ),
     ports: itemsOf(get(service, "ports")).flatMap(publishedPortOf),
     blind: strange
       ? {

@@ -50,10 +50,13 @@ function stageOf(out: Collector, from: Ast.From, earlier: readonly Stage[]): Sta
   const { start, end } = from.getRange();
   const image = imageName(written);
   return {
-    ...structuredClone(base ?? { supplies: [], written: [], args: [], copies: [], workdir: "/" }),
+    ...structuredClone(
+      base ?? { supplies: [], ofArgs: [], written: [], args: [], copies: [], workdir: "/" },
+    ),
     ...out.lines.span(offsetOf(out, start), offsetOf(out, end)),
     name: from.getBuildStage()?.toLowerCase() ?? String(earlier.length),
     image: base && !image.includes("*") ? base.image : image,
+    base: base?.name,
     runs: [],
   };
 }
@@ -131,6 +134,7 @@ function readProperty(
       value && /^["']/.test(value.value) ? value.slice(1, value.value.length - 1) : value;
     const supply = out.supply(key, name, offset, { group: instruction, passedOn, value: bare });
     stage?.supplies.push(supply);
+    if ([`$${key}`, `\${${key}}`].includes(bare?.value ?? "")) stage?.ofArgs.push(supply);
     return;
   }
   stage?.args.push({ key, ...out.span(key, name, offset), ...(value && { hasDefault: true }) });

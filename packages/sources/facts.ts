@@ -44,8 +44,15 @@ export interface Field {
   isRemapped?: true;
 }
 
+/** When code throws or exits, if it does so without a key. */
+export interface Throws {
+  throws?: "onLoad" | "later";
+  /** The module-level functions that are sure to throw if they are called. */
+  thrownBy?: string[];
+}
+
 /** One place where a key is written. The span covers the name alone, without quotes. */
-export interface KeySite extends Span, Assignment {
+export interface KeySite extends Span, Assignment, Throws {
   key: string;
   role: KeyRole;
   /** The mechanism, as shown to users: `process.env`, `dotenv`, `compose`, `shell`... */
@@ -54,12 +61,12 @@ export interface KeySite extends Span, Assignment {
   group?: number;
   /** The file both gives and uses the key, as a script or workflow does with its own variables. */
   local?: true;
+  /** A supply that takes its value from the same key outside: `KEY: ${KEY}`. */
+  isPassedOn?: true;
   /** A read or a field that has a default, or that does without the key. */
   optional?: true;
   /** Where its default is written, without quotes, if that is a plain literal. */
   default?: Offsets | "computed";
-  /** The code throws or exits if it is unset: as its module loads, or in a function. */
-  throws?: "onLoad" | "later";
   field?: Field;
   /** A read of what a schema gave back, not of the environment. */
   parsed?: true;

@@ -10,6 +10,11 @@ export function listOf(names: Iterable<string>, conjunction = "and"): string {
   return all.length > 0 ? `${all.join(", ")} ${conjunction} ${last}` : last;
 }
 
+/** The same, but past five names it says how many more there are. */
+export function listOfSome(names: readonly string[]): string {
+  return listOf(names.length > 5 ? [...names.slice(0, 5), `${names.length - 5} more`] : names);
+}
+
 /** A sentence to add to a message, if there is a name to offer. */
 export function didYouMean(name: string | undefined): string {
   return name === undefined ? "" : ` Did you mean ${name}?`;

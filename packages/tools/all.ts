@@ -1,5 +1,7 @@
 import type { Runner } from "#languages/javascript/test-calls";
+import { firstOf } from "#support/collections";
 import { bun } from "./bun.js";
+import { bundlers } from "./bundlers.js";
 import { cypress } from "./cypress.js";
 import { docker } from "./docker.js";
 import { envLoaders } from "./env-loaders.js";
@@ -31,7 +33,7 @@ export const TOOLS: readonly Tool[] = [
   ...[vitest, jest, mocha, playwright, cypress, node, bun],
   ...[npm, pnpm, yarn, turbo, taskRunners],
   ...[shell, envLoaders, docker, githubActions, gitlabCi],
-  ...[authJs, createReactApp, next, nuxt, svelteKit, vite],
+  ...[authJs, createReactApp, next, nuxt, svelteKit, vite, bundlers],
   ...PLATFORMS,
 ];
 
@@ -41,6 +43,11 @@ const PROGRAMS = new Map(TOOLS.flatMap(({ programs = {} }) => Object.entries(pro
 
 export function launchesOf(call: ProgramCall): Launch[] {
   return PROGRAMS.get(call.program)?.(call) ?? [unknownLaunch(call)];
+}
+
+/** What a file that is not committed runs, if some tool's build is known to make it. */
+export function launchOfOutput(call: ProgramCall, file: string): Launch | undefined {
+  return firstOf(TOOLS, (tool) => tool.output?.(call, file));
 }
 
 export function testRunner(name: Runner | undefined): TestRunner | undefined {

@@ -17,7 +17,7 @@ export const bun: Tool = {
       const environment =
         call.cwd === undefined
           ? call.environment
-          : withDefaults(call.environment, envFilesOf(call, files), !isTest);
+          : withDefaults(call.environment, envFilesOf(call, files, named.length === 0), !isTest);
       return (isTest ? testRun(call, "bun", rest) : readPnpm(call)).map((launch) => ({
         ...launch,
         environment,

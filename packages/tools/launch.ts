@@ -17,6 +17,21 @@ export interface ProgramCall {
   environment: Environment;
   /** The project path that an argument means. Undefined if it is computed or leaves the project. */
   resolve: (written: string) => string | undefined;
+  mayHold?: MayHold;
+}
+
+/**
+ * Whether a file that is not committed may be there all the same. One that is looked for by habit,
+ * as frameworks look for `.env`, is less likely than one that is asked for.
+ */
+export type MayHold = (file: string, isHabit?: boolean) => boolean;
+
+/** What is known of a framework's or a bundler's work on the project in its folder. */
+export interface App {
+  /** The files that it is sure to run. */
+  entries: readonly string[];
+  /** It makes a bundle, with the values of the keys that start so. */
+  inlines?: string;
 }
 
 /** One thing that a command starts. It has the command's folder and environment, unless it says otherwise. */
@@ -34,7 +49,7 @@ export type Launch = { cwd?: string; environment?: Environment } & (
       words: readonly ShellWord[];
       mayTest?: Likelihood;
     }
-  | { kind: "unknown"; reason: string; mayTest?: Likelihood }
+  | { kind: "unknown"; reason: string; mayTest?: Likelihood; app?: App }
   | TestRun
 );
 
@@ -76,7 +91,10 @@ export function likelihoodOfTests(
   return OTHER_WORK.test(name) ? undefined : otherwise;
 }
 
-export function unknownLaunch({ program, args }: ProgramCall, otherwise?: Likelihood): Launch {
+export function unknownLaunch(
+  { program, args }: ProgramCall,
+  otherwise?: Likelihood,
+): Extract<Launch, { kind: "unknown" }> {
   const words = args
     .map(({ value }) => value)
     .filter((word) => speaksOfTests(word) || !word.startsWith("-"));
@@ -87,12 +105,19 @@ export function unknownLaunch({ program, args }: ProgramCall, otherwise?: Likeli
   };
 }
 
-/** What these env files give, the last one winning. One that is not committed is not there in CI. */
-export function envFilesOf(call: ProgramCall, paths: readonly string[]): Environment {
+/** What these env files give, the last one winning. */
+export function envFilesOf(
+  call: Pick<ProgramCall, "repository" | "place" | "resolve" | "mayHold">,
+  paths: readonly string[],
+  isHabit = false,
+): Environment {
   return paths.reduce((base, written) => {
     const file = call.resolve(written);
     if (file === undefined)
       return opened(base, "it loads an env file by a computed path", call.place);
-    return call.repository.has(file) ? withOverrides(base, envFile(call.repository, file)) : base;
+    if (call.repository.has(file)) return withOverrides(base, envFile(call.repository, file));
+    return call.mayHold?.(file, isHabit)
+      ? opened(base, `it loads ${file}, which is not committed`, call.place)
+      : base;
   }, CLOSED);
 }

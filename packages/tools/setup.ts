@@ -22,10 +22,18 @@ export function configScript(
   folder: string,
   name: string,
 ): ScriptTree | undefined {
-  const file = ["ts", "js", "mts", "mjs", "cjs"]
+  const file = scriptNamed(repository, folder, name);
+  return file === undefined ? undefined : repository.memo(configTree, file);
+}
+
+export function scriptNamed(
+  repository: Repository,
+  folder: string,
+  name: string,
+): string | undefined {
+  return ["ts", "js", "mts", "mjs", "cjs", "tsx", "jsx"]
     .map((extension) => fileIn(folder, `${name}.${extension}`))
     .find((each) => repository.has(each));
-  return file === undefined ? undefined : repository.memo(configTree, file);
 }
 
 export function configTree(repository: Repository, file: string): ScriptTree | undefined {

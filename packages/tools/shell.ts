@@ -11,7 +11,7 @@ const UTILITIES = `: [ [[ apk apt apt-get awk base64 basename break brew cat chm
 /** These read a project's files, and take no part in running them. */
 const CHECKERS = "biome changeset eslint husky knip oxlint prettier shellcheck stylelint tsc";
 /** These may run a project's code, but never its JavaScript tests. */
-const BUILDERS = `aws az codecov esbuild gcloud gh helm kubectl next prisma psql rollup systemctl terraform tsup vite webpack
+const BUILDERS = `aws az codecov esbuild gcloud gh helm kubectl prisma psql systemctl terraform
   cargo dotnet flutter go gradle mvn poetry pytest python python3 ruff swift uv`;
 
 export const shell: Tool = {

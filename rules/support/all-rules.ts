@@ -9,12 +9,14 @@ import noStaleException from "../no-stale-exception.js";
 import noUnboundPlaceholder from "../no-unbound-placeholder.js";
 import noUndeclaredEnvKey from "../no-undeclared-env-key.js";
 import noUnreadEnvKey from "../no-unread-env-key.js";
+import noUnsuppliedEnvKey from "../no-unsupplied-env-key.js";
 import requireGuard from "../require-guard.js";
 import type { Rule } from "./create-rule.js";
 
 export const RULES: Record<RuleName, Rule> = {
   "no-drifted-env-key": noDriftedEnvKey,
   "no-retyped-env-key": noRetypedEnvKey,
+  "no-unsupplied-env-key": noUnsuppliedEnvKey,
   "no-host-env-gate": noHostEnvGate,
   "guard-decorator-shape": guardDecoratorShape,
   "backend-parity": backendParity,

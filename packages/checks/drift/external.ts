@@ -3,6 +3,7 @@ import type { Registry } from "#model/registry";
 import { nameMatcher } from "#support/globs";
 import { isUndeclared } from "../keys/undeclared.js";
 import { isUnread } from "../keys/unread.js";
+import { shortfallsOf } from "../supply/unsupplied.js";
 import { driftsIn } from "./drifted.js";
 
 /**
@@ -18,7 +19,11 @@ function findEntriesInUse(registry: Registry): Set<string> {
     const matches = nameMatcher([name]);
     const isOrphan = (key: string): boolean =>
       matches(key) && (isUnread(registry, key) || isUndeclared(registry, key));
-    return keysOf(registry).keys.some(isOrphan) || registry.memo(driftedKeys).some(matches);
+    return (
+      keysOf(registry).keys.some(isOrphan) ||
+      registry.memo(driftedKeys).some(matches) ||
+      shortfallsOf(registry).some(({ read }) => matches(read.key))
+    );
   });
   return new Set(inUse.map(({ name }) => name));
 }

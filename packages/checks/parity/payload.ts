@@ -40,14 +40,12 @@ export function firstReads(
 }
 
 function readsIn(registry: Registry, file: string, supplied: ReadonlySet<string>): KeyPlace[] {
-  // `export KEY="${KEY:-default}"` is only a supply elsewhere, but a backend can change its value.
-  const { passedOn = [] } =
-    (registry.hasMark(file, "format") && registry.facts(file).deployment) || {};
   return keysOf(registry)
     .inFile(file)
     .filter((place) => {
       if (takesFromEnvironment(place)) return !place.local;
-      if (place.via === "shell") return passedOn.includes(place.start);
+      // `export KEY="${KEY:-default}"` is only a supply elsewhere, but a backend can change its value.
+      if (place.via === "shell") return place.isPassedOn;
       // `env.KEY ??= "x"` keeps the value that a backend gives.
       return place.isDefault && supplied.has(place.key) && !registry.hasMark(file, "test");
     });

@@ -64,6 +64,8 @@ export interface Receiver extends Env, Startup {
   image?: string;
   build?: Build;
   mounts?: Placed[];
+  /** Where anything at all is mounted. */
+  volumes?: string[];
   /** Those on the host. */
   ports?: number[];
   /** It runs before the service does. */
@@ -106,10 +108,14 @@ export interface Patch {
 export interface Stage extends Span, Startup {
   /** As `--from` and `--target` give it: its position, if it has no name. */
   name: string;
+  /** The stage that it is `FROM`. */
+  base?: string;
   /** The image at the start of its `FROM` chain. */
   image: string;
   /** Its `ENV`. */
   supplies: number[];
+  /** Of those, the ones that only copy the `ARG` of their name. */
+  ofArgs: number[];
   /** The keys that its commands write to an env file or a profile. */
   written: number[];
   args: (Span & { key: string; hasDefault?: true })[];
@@ -144,8 +150,6 @@ export interface DeploymentFacts {
   builds?: (Build & { image: string; sameAs?: string })[];
   /** A chart's name, and the names by which its values reach other makers' charts. */
   chart?: { name: string; dependencies: { key: string; chart: string }[] };
-  /** The `start` of shell supplies that take their value from the same key: `export K=${K:-x}`. */
-  passedOn?: number[];
   /** Keys that `turbo.json` documents by pattern, such as `API_*`. */
   wildcards?: string[];
 }

@@ -138,6 +138,7 @@ export class ManifestReader {
       entrypoint: this.command(get(node, "command")),
       command: this.command(get(node, "args")),
       workdir: textAt(node, "workingDir"),
+      volumes: itemsOf(get(node, "volumeMounts")).map((item) => textAt(item, "mountPath") ?? "/"),
       resets,
       ...(textAt(node, "$patch") === "delete" && { deleted: true }),
       blind: this.#blindIn(node),

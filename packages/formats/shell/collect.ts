@@ -108,7 +108,6 @@ class ScriptReader {
       const start = this.out.supply(key, excerpt, offset, { group, passedOn: inherited.has(key) });
       this.#result.supplies.push(start);
       into?.push(start);
-      if (inherited.has(key)) (this.out.deploymentFacts().passedOn ??= []).push(start);
     }
     for (const step of this.#afterwards) step();
     return this.#result;

@@ -78,8 +78,10 @@ function collectUse(keys: KeyCollector, environment: Node, via: string): void {
   } else if (parent?.type === "BinaryExpression" && parent.operator === "in") {
     if (parent.right === environment) keys.addExpression(parent.left, { role: "read", via });
   } else if (parent?.type === "CallExpression" && parent.arguments[0] === environment) {
+    keys.setsAnyKey ||= /^(?:assign|populate|defaults|merge)$/.test(calleeName(parent) ?? "");
     collectPropertyCall(keys, parent, via);
-  }
+  } else if (parent?.type === "AssignmentExpression")
+    keys.setsAnyKey ||= parent.left === environment;
 }
 
 function collectMember(keys: KeyCollector, member: Member, via: string): void {

@@ -3,6 +3,7 @@ import { isKeyShaped, isVariableName } from "#sources/key-names";
 import { type KeyCollector, nameSpan } from "./collector.js";
 import { elementsOf, ITERATORS, type KeyValue, keyValuesOf } from "./key-values.js";
 import { declaredPath, referenceOf } from "./references.js";
+import { sureOwnerOf, throwsAt } from "./startup.js";
 import {
   type Call,
   calleeName,
@@ -70,7 +71,9 @@ export function collectArguments(keys: KeyCollector): KeyArgument[] {
     } else if (callee.reference ?? ENV_FUNCTION.test(callee.text ?? callee.name)) {
       const isWrapper = value.kind === "parameter" && !isProxyTrap(tree, value.owner);
       const name = isWrapper && declaredPath(tree, value.owner)?.join(".");
-      if (name) keys.wrappers.push({ name, slot: value.slot, reaches: { callee, slot } });
+      const throws = isWrapper && !!call && sureOwnerOf(tree, call) === value.owner;
+      const reaches = { callee, slot };
+      if (name) keys.wrappers.push({ name, slot: value.slot, reaches, ...(throws && { throws }) });
       else recordComputed(node, callee, slot);
     }
   }
@@ -85,14 +88,18 @@ export function collectArguments(keys: KeyCollector): KeyArgument[] {
 }
 
 /** A `get` takes its default after the key. */
-function whenUnsetAt(keys: KeyCollector, call: Call): Pick<KeyArgument, "whenUnset"> {
-  const [, second] = calleeName(call) === "get" ? call.arguments : [];
+function whenUnsetAt(keys: KeyCollector, call: Call): Pick<KeyArgument, "whenUnset" | "onError"> {
+  const [, second] = /^get(?:OrThrow)?$/.test(calleeName(call) ?? "") ? call.arguments : [];
   const fallback = second?.type === "ObjectExpression" ? undefined : second;
   keys.addValue(fallback);
-  const facts = fallback
+  const facts: NonNullable<KeyArgument["whenUnset"]> = fallback
     ? { optional: true as const, default: defaultOf(fallback) }
     : whenUnset(keys.tree, call);
-  return (facts.optional ?? facts.throws) ? { whenUnset: facts } : {};
+  const onError = fallback ? {} : throwsAt(keys.tree, call);
+  return {
+    ...((facts.optional ?? facts.throws) && { whenUnset: facts }),
+    ...((onError.thrownBy ?? onError.throws === "onLoad") && { onError }),
+  };
 }
 
 function isChained({ callee }: Call): boolean {

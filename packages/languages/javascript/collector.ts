@@ -14,6 +14,7 @@ export class KeyCollector {
   readonly wrappers: Wrapper[] = [];
   readonly families = new Set<string>();
   readonly unseenReads: UnseenRead[] = [];
+  setsAnyKey = false;
   readonly #roles = new Map<number, KeyRole[]>();
   readonly #values = new Set<Node>();
 
@@ -38,8 +39,10 @@ export class KeyCollector {
       else if (value.kind === "reference") {
         this.uses.push({ reference: value.reference, ...tree.span(value.node), ...access });
       } else if (value.kind === "parameter" && name) {
-        this.wrappers.push({ name, slot: value.slot, reaches: role });
-      } else if (role === "set") continue;
+        const throws = access.thrownBy?.includes(name) === true;
+        this.wrappers.push({ name, slot: value.slot, reaches: role, ...(throws && { throws }) });
+        this.setsAnyKey ||= role === "set";
+      } else if (role === "set") this.setsAnyKey ||= !access.deletes;
       else if (value.kind === "family") this.families.add(value.pattern);
       else if (!isCopied(tree, node)) {
         this.addUnseenRead(node, owner && isProxyTrap(tree, owner) ? "proxy" : "computed");

@@ -6,7 +6,7 @@ import { type Call, calleeName, isConditional, propertyValue, unwrap } from "./s
 import type { Node, ScriptTree } from "./tree.js";
 import type { EnvFileLoad, FixedText } from "./types.js";
 
-type Load = Pick<EnvFileLoad, "paths" | "overrides" | "prefixes" | "returned">;
+type Load = Pick<EnvFileLoad, "paths" | "overrides" | "prefixes" | "returned" | "isHabit">;
 
 const DOTENV = /^(?:dotenv(?:-safe|-defaults|-extended)?|@dotenvx\/dotenvx)$/;
 const LOADERS = /^(?:config|configDotenv|load|loadEnvFile|loadEnv|loadEnvConfig|forRoot)$/;
@@ -62,7 +62,9 @@ function loadOfCall(tree: ScriptTree, call: Call): Load | undefined {
   if (name === "loadEnvFile") return { paths: named("path") };
   if (from === "@next/env") return { paths: cascade(fixedTextOf(tree, first)) };
   if (from === "@nestjs/config")
-    return isOn("ignoreEnvFile") ? undefined : { paths: named("envFilePath") };
+    return isOn("ignoreEnvFile")
+      ? undefined
+      : { paths: named("envFilePath"), ...(!option("envFilePath") && { isHabit: true }) };
   if (name === "loadEnv" && /^vite(?:st\/config)?$/.test(from)) {
     const prefixes = third ? fixedTextsOf(tree, third) : [["VITE_"]];
     const paths = cascade(fixedTextOf(tree, second), fixedTextOf(tree, first));

@@ -7,6 +7,7 @@ import {
   moduleExports,
   referenceOf,
 } from "./references.js";
+import { runsOnLoad } from "./startup.js";
 import {
   calleeName,
   closest,
@@ -21,6 +22,9 @@ import {
 } from "./syntax.js";
 import type { Node, NodeOf, ScriptTree } from "./tree.js";
 import type { FixedText, Import, Link, ModuleFacts } from "./types.js";
+
+const IN_TYPE =
+  /^Import|^TS(?:TypeReference|TypeQuery|QualifiedName|InterfaceHeritage|ClassImplements|PropertySignature)$/;
 
 /** What a module imports and exports, in ES or CommonJS form. */
 export function readModule(tree: ScriptTree): ModuleFacts {
@@ -60,16 +64,41 @@ function importsOf(tree: ScriptTree): Import[] {
     } else if ("source" in statement && statement.source) {
       const parts = "specifiers" in statement ? (statement.specifiers as Node[]) : [];
       const typeOnly = isTypeOnly(statement) || (parts.length > 0 && parts.every(isTypeOnly));
-      imports.push({ specifier: statement.source.value, ...(typeOnly && { typeOnly }) });
+      const isUnsure = !typeOnly && isErased(tree, statement);
+      const specifier = statement.source.value;
+      const isBare = statement.type === "ImportDeclaration" && parts.length === 0;
+      imports.push({
+        specifier,
+        ...(typeOnly && { typeOnly }),
+        ...(isBare && { isBare }),
+        ...(isUnsure && { isUnsure }),
+      });
     }
   }
   for (const node of [...tree.nodes("ImportExpression"), ...tree.nodes("CallExpression")]) {
     const specifier = loadedSpecifier(tree, node);
     if (specifier === undefined) continue;
     const deferred = node.type === "ImportExpression" || closest(node, isFunction) !== undefined;
-    imports.push({ specifier, ...(deferred && { deferred }) });
+    const isUnsure = !runsOnLoad(tree, node);
+    const isBare = node.parent?.type === "ExpressionStatement";
+    imports.push({
+      specifier,
+      ...(deferred && { deferred }),
+      ...(isBare && { isBare }),
+      ...(isUnsure && { isUnsure }),
+    });
   }
   return imports;
+}
+
+/** TypeScript drops an import whose names are used only in types, unless it is told not to. */
+function isErased(tree: ScriptTree, statement: Node): boolean {
+  if (statement.type !== "ImportDeclaration" || !/\.[cm]?tsx?$/.test(tree.file)) return false;
+  const isValue = ({ parent }: Node): boolean => !IN_TYPE.test(parent?.type ?? "");
+  const isUsed = ({ local: { name } }: { local: { name: string } }): boolean =>
+    tree.identifiers(name).some(isValue) ||
+    (tree.text.includes(`<${name}`) && tree.file.endsWith("x"));
+  return statement.specifiers.length > 0 && !statement.specifiers.some(isUsed);
 }
 
 export function computedImportsIn(tree: ScriptTree): FixedText[] {

@@ -13,6 +13,7 @@ import { collectLiterals } from "./literals.js";
 import { computedImportsIn, readModule } from "./modules.js";
 import { collectSettingsObjects, plainObjectsIn } from "./schemas/objects.js";
 import { collectNamedSchemas, collectParses } from "./schemas/parses.js";
+import { loadCallsIn } from "./startup.js";
 import type { Node, ScriptTree } from "./tree.js";
 import type { ScriptFacts } from "./types.js";
 import { collectWholeReads } from "./whole-reads.js";
@@ -52,10 +53,19 @@ export function readScript(tree: ScriptTree): KeyFacts & { script: ScriptFacts }
         envFiles: envFileLoadsIn(tree),
         children: childrenIn(tree),
         computedImports: computedImportsIn(tree),
+        loadCalls: loadCallsIn(tree),
       }),
+      ...(keys.setsAnyKey && { setsAnyKey: true }),
+      ...sideOf(tree),
       ...(gates && { gates }),
     },
   };
+}
+
+function sideOf({ program }: ScriptTree): Pick<ScriptFacts, "side"> {
+  const directives = program.body.map((each) => "directive" in each && each.directive);
+  const side = (["client", "server"] as const).find((name) => directives.includes(`use ${name}`));
+  return side ? { side } : {};
 }
 
 /** Most scripts have none of these, and the cache is smaller without them. */

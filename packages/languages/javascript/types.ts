@@ -1,4 +1,4 @@
-import type { KeySite, Span } from "#sources/facts";
+import type { KeySite, Span, Throws } from "#sources/facts";
 import type { Offsets } from "#support/offsets";
 import type { GateFacts } from "./gates/types.js";
 import type { NamedKey, Reference } from "./names.js";
@@ -12,6 +12,10 @@ export interface Import {
   typeOnly?: true;
   /** `import()`, or a `require` inside a function: not loaded with the module. */
   deferred?: true;
+  /** It takes no name from the module. */
+  isBare?: true;
+  /** The module can load without it: it is conditional, deferred, or used only for types. */
+  isUnsure?: true;
 }
 
 /** A name that stands for another. */
@@ -62,6 +66,8 @@ export interface Wrapper {
   name: string;
   slot: Slot;
   reaches: "read" | "set" | { callee: Callee; slot: Slot };
+  /** It throws without the key; or, through another function, it does if that one does. */
+  throws?: true;
 }
 
 export interface Callee {
@@ -79,7 +85,9 @@ export interface KeyArgument extends Span {
   /** A key, a name for one, or a family's pattern: `*` if nothing is known of it. */
   value: string | Reference;
   /** What the caller does if the call gives nothing. */
-  whenUnset?: Pick<Access, "optional" | "default" | "throws">;
+  whenUnset?: Pick<Access, "optional" | "default"> & Throws;
+  /** What an error in the call is sure to stop, if anything. */
+  onError?: Throws;
 }
 
 /** A key-shaped string or property name that is not, by itself, an env access. */
@@ -114,6 +122,8 @@ export interface EnvFileLoad<Text = FixedText> extends Span {
   /** The keys are given to the caller, and are not put into the environment. */
   returned?: true;
   conditional?: true;
+  /** A framework looks for it in every project, so nothing says that there is one. */
+  isHabit?: true;
 }
 
 /** A child process or a worker. */
@@ -147,5 +157,11 @@ export interface ScriptFacts extends ModuleFacts {
   children?: ChildStart[];
   /** The specifiers of `import()` and `require()` that are not plain strings. */
   computedImports?: FixedText[];
+  /** The imported functions that it calls as it loads. */
+  loadCalls?: Reference[];
+  /** It puts keys into the environment without naming them. */
+  setsAnyKey?: true;
+  /** `"use client"` or `"use server"`. */
+  side?: "client" | "server";
   gates?: GateFacts;
 }

@@ -2,10 +2,9 @@
 import { type KeyPlace } from "#sources/facts";
 import { reachedFrom } from "#support/collections";
 import { nameMatcher } from "#support/globs";
-import { baseName, folderOf } from "#support/paths";
+import { baseName } from "#support/paths";
 import { testRunner } from "#tools/all";
 import { namesKey } from "#tools/environment";
-import { packageOf } from "#tools/npm/packages";
 import { keysOf, takesFromEnvironment } from "../keys/keys.js";
 import { childrenStartedBy } from "../keys/scripts.js";
 import { importsOf, mayLoadOne } from "../modules/graph.js";
@@ -13,15 +12,13 @@ import { loadsUnseen, runs } from "../processes/code.js";
 import { deployedProcesses } from "../processes/processes.js";
 import { rootOf, withDescendants } from "../processes/tree.js";
 import type { Process } from "../processes/types.js";
+import { isProduct } from "../product-code.js";
 import type { Registry } from "../registry.js";
 import { textOf } from "../texts.js";
 import { gatesIn } from "./gates.js";
 import { loadedSpecifiers, testFileOf } from "./test-files.js";
 import { settingsName, setupOf } from "./test-setup.js";
 
-const SOURCE = /\.(?:[cm]?[jt]sx?|vue|svelte|astro|py|go|rb|rs|java|kt|cs|php|exs?)$/;
-const NOT_PRODUCT =
-  /(?:^|\/)(?:scripts?|examples?|docs?|bench(?:marks?)?|tooling|\.[^/]+)\/|\.d\.ts$/;
 const BROWSER =
   /^(?:playwright(?:-core)?|puppeteer(?:-core)?|selenium-webdriver|webdriverio|@wdio\/globals)$/;
 const STARTS_ELSEWHERE = /^(?:docker|podman|kubectl|ssh)\b/;
@@ -71,15 +68,6 @@ export function separateInstance(
   // With neither, a person starts both, and may well give them the same environment.
   const isApart = service !== undefined || ciRuns.length > 0;
   return needsProof && !isApart ? undefined : { read, service: service && rootOf(service) };
-}
-
-function isProduct(registry: Registry, file: string): boolean {
-  if (!SOURCE.test(file) || NOT_PRODUCT.test(file) || registry.hasMark(file, "test")) return false;
-  // A tool's configuration is at the top of its package, unlike `src/database.config.ts`.
-  return (
-    !/\.conf(?:ig)?\.\w+$/.test(file) ||
-    (packageOf(registry, file)?.folder ?? "") !== folderOf(file)
-  );
 }
 
 /** Whether anything that the test loads may read the key, its gates aside. */

@@ -36,6 +36,7 @@ export type UnseenPlace = Place & Pick<UnseenRead, "how">;
 export interface Collected {
   unseenReads: UnseenPlace[];
   fieldUses: FieldUses;
+  schemas: Schemas;
   places: KeyPlace[];
   constants: Constant[];
   families: Family[];
@@ -49,7 +50,7 @@ export function collectKeys(registry: Registry): Collected {
 
 class Collection {
   readonly collected: Collected;
-  readonly #found: Omit<Collected, "fieldUses"> = {
+  readonly #found: Omit<Collected, "fieldUses" | "schemas"> = {
     places: [],
     constants: [],
     families: [],
@@ -83,7 +84,7 @@ class Collection {
     const isNew = ({ file, start }: KeyPlace): boolean =>
       !places.some((place) => place.start === start && place.file === file);
     places.push(...schemas.fields.map(({ place }) => place), ...fieldUses.strays().filter(isNew));
-    this.collected = { ...this.#found, fieldUses };
+    this.collected = { ...this.#found, fieldUses, schemas };
   }
 
   #addScript(file: string, script: ScriptFacts, wrappers: Wrappers): void {
@@ -94,9 +95,10 @@ class Collection {
       const isOurs = from !== undefined && this.#registry.resolve(file, from) !== undefined;
       if (!isOurs) this.#found.unseenReads.push({ ...read, file });
     }
-    for (const { callee, slot, value, whenUnset, ...span } of script.keyArguments) {
-      const role = wrappers.roleOf(file, callee, slot);
-      if (!role) continue;
+    for (const { callee, slot, value, whenUnset, onError, ...span } of script.keyArguments) {
+      const effect = wrappers.effectOf(file, callee, slot);
+      if (!effect) continue;
+      const { role } = effect;
       const isInjected =
         callee.reference?.from === CONFIG_SERVICE.from &&
         typeof value === "string" &&
@@ -104,6 +106,7 @@ class Collection {
       const access = {
         ...span,
         ...(role === "read" && whenUnset),
+        ...(effect.throws && onError),
         ...(isInjected && { parsed: true as const }),
         role,
         via: `${callee.text ?? callee.name}()`,

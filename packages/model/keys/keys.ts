@@ -4,6 +4,7 @@ import { compareText, groupBy, remember } from "#support/collections";
 import type { Registry } from "../registry.js";
 import { collectKeys, type Constant, type Family, type UnseenPlace } from "./collect.js";
 import type { FieldUses } from "./field-uses.js";
+import type { CheckedField } from "./schemas.js";
 
 export type { Constant, Family, UnseenPlace };
 
@@ -12,6 +13,7 @@ export class Keys {
   readonly constants: readonly Constant[];
   readonly families: readonly Family[];
   readonly unseenReads: readonly UnseenPlace[];
+  readonly checkedFields: readonly CheckedField[];
   readonly #registry: Registry;
   readonly #byKey: Map<string, KeyPlace[]>;
   readonly #byFile: Map<string, KeyPlace[]>;
@@ -21,7 +23,8 @@ export class Keys {
   readonly #sorted = new WeakMap<KeyPlace[], KeyPlace[]>();
 
   constructor(registry: Registry) {
-    const { places, constants, families, unseenReads, fieldUses } = collectKeys(registry);
+    const { places, constants, families, unseenReads, fieldUses, schemas } = collectKeys(registry);
+    this.checkedFields = schemas.checked;
     this.#registry = registry;
     this.constants = constants.sort(comparePlaces);
     this.families = families;

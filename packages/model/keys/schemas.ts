@@ -1,5 +1,5 @@
 // The fields of the schemas that the environment is parsed with, joined across files.
-import type { Parse, Schema, SchemaField } from "#languages/javascript/schemas/types";
+import type { Failure, Parse, Schema, SchemaField } from "#languages/javascript/schemas/types";
 import type { Reference } from "#languages/javascript/types";
 import type { KeyPlace } from "#sources/facts";
 import { remember } from "#support/collections";
@@ -25,7 +25,15 @@ export interface ParsedObject {
   isOpen: boolean;
 }
 
+/** A field without whose key a parse, in `file`, stops the program. */
+export interface CheckedField {
+  place: KeyPlace;
+  file: string;
+  failure: Failure;
+}
+
 export class Schemas {
+  readonly checked: CheckedField[] = [];
   readonly fields: DeclaredField[] = [];
   /** What Nest's `ConfigService` hands out. */
   readonly injected: ParsedObject = { fields: [], isOpen: true };
@@ -53,6 +61,10 @@ export class Schemas {
     for (const { place } of fields) {
       if (place.field && parse.remapped?.includes(place.key))
         place.field = { ...place.field, isRemapped: true };
+      const { failure } = parse;
+      const isNeeded = place.field?.needed && !place.field.isRemapped;
+      if (failure && isNeeded && !failure.filled.includes(place.key))
+        this.checked.push({ place, file, failure });
     }
     if (parse.isInjected) this.injected.fields.push(...fields);
   }

@@ -7,9 +7,15 @@ import { lastName, UserSearch } from "./search.js";
 
 type Role = "read" | "set";
 
-interface Parameter {
-  slot: Slot;
+/** What a call does with a key. */
+interface Effect {
   role: Role;
+  /** It throws if the key is unset. */
+  throws?: boolean;
+}
+
+interface Parameter extends Effect {
+  slot: Slot;
 }
 
 export const CONFIG_SERVICE = {
@@ -46,16 +52,17 @@ export class Wrappers {
   }
 
   /** What a call does with the key in this slot, if its function is a wrapper. */
-  roleOf(file: string, callee: Callee, slot: Slot): Role | undefined {
+  effectOf(file: string, callee: Callee, slot: Slot): Effect | undefined {
     const written = callee.text ?? callee.name;
     for (const [name, role] of this.#configured) {
       const isNamed = name === callee.name || `.${written}`.endsWith(`.${name}`);
-      if (isNamed && slot.index === 0) return role;
+      if (isNamed && slot.index === 0) return { role };
     }
     // No other call is worth resolving.
     if (!this.#search.names.has(callee.name)) return undefined;
     const { reference } = callee;
-    if (reference?.from === CONFIG_SERVICE.from) return slot.index === 0 ? "read" : undefined;
+    if (reference?.from === CONFIG_SERVICE.from)
+      return slot.index === 0 ? { role: "read", throws: callee.name === "getOrThrow" } : undefined;
     const declared =
       reference &&
       findSymbol(this.#registry, file, reference, (symbol) =>
@@ -65,15 +72,20 @@ export class Wrappers {
       declared ?? (callee.text || !reference ? this.#byMethod.get(callee.name) : undefined);
     const roles = (parameters ?? []).filter((parameter) => fits(slot, parameter.slot));
     // One that sets a key often reads it first, only to put it back.
-    return roles.find(({ role }) => role === "set")?.role ?? roles[0]?.role;
+    return (
+      roles.find(({ role }) => role === "set") ?? roles.find(({ throws }) => throws) ?? roles[0]
+    );
   }
 
-  #learn(file: string, { name, slot, reaches }: Wrapper): boolean {
-    const role =
-      typeof reaches === "string" ? reaches : this.roleOf(file, reaches.callee, reaches.slot);
-    if (!role) return false;
+  #learn(file: string, { name, slot, reaches, throws }: Wrapper): boolean {
+    const inner =
+      typeof reaches === "string"
+        ? { role: reaches, throws }
+        : this.effectOf(file, reaches.callee, reaches.slot);
+    if (!inner) return false;
+    const { role } = inner;
     const last = lastName(name);
-    append(this.#byDeclaration, `${file}#${name}`, { slot, role });
+    append(this.#byDeclaration, `${file}#${name}`, { slot, role, throws: throws && inner.throws });
     if (name.includes(".") && /env/i.test(last)) append(this.#byMethod, last, { slot, role });
     this.#search.addDeclaration(name, file);
     return true;

@@ -6,6 +6,8 @@ import { namesOwnCode, sourceOf } from "./resolver.js";
 
 interface Edges {
   /** Static imports, and a `require` outside any function. */
+  static: string[];
+  /** What is loaded whenever it is. */
   certain: string[];
   /** Those, and what it loads later or never. */
   possible: string[];
@@ -18,7 +20,7 @@ export function importsOf(registry: Registry, file: string): readonly string[] {
 }
 
 export function staticImportsOf(registry: Registry, file: string): readonly string[] {
-  return edgesOf(registry, file).certain;
+  return edgesOf(registry, file).static;
 }
 
 /** A file, and all that is loaded whenever it is. */
@@ -51,7 +53,7 @@ export function hasBrokenLink(registry: Registry, file: string): boolean {
 }
 
 function followCertain(registry: Registry, start: string): Set<string> {
-  return reachedFrom([start], (file) => staticImportsOf(registry, file));
+  return reachedFrom([start], (file) => edgesOf(registry, file).certain);
 }
 
 function followPossible(registry: Registry, start: string): Set<string> {
@@ -65,17 +67,18 @@ function edgesOf(registry: Registry, file: string): Edges {
 }
 
 function readEdges(registry: Registry, file: string): Edges {
-  const edges: Edges = { certain: [], possible: [] };
+  const edges: Edges = { static: [], certain: [], possible: [] };
   const { script } = registry.facts(file);
   if (!script && registry.hasMark(file, "script")) edges.isBroken = true;
-  for (const { specifier, typeOnly, deferred } of script?.imports ?? []) {
+  for (const { specifier, typeOnly, deferred, isUnsure } of script?.imports ?? []) {
     if (typeOnly) continue;
     const module =
       registry.resolve(file, specifier) ??
       (specifier.startsWith(".") ? sourceOf(registry, pathFrom(file, specifier)) : undefined);
     if (module !== undefined) {
       edges.possible.push(module);
-      if (!deferred) edges.certain.push(module);
+      if (!deferred) edges.static.push(module);
+      if (!isUnsure) edges.certain.push(module);
     } else if (namesOwnCode(registry, file, specifier)) edges.isBroken = true;
   }
   return edges;

@@ -8,6 +8,7 @@ import {
   mayLoadOne,
   possiblyLoadedBy,
 } from "../modules/graph.js";
+import { isProduct } from "../product-code.js";
 import type { Registry } from "../registry.js";
 import { unitOf, unitsUsedBy } from "../units.js";
 import type { Process } from "./types.js";
@@ -30,6 +31,29 @@ export function runs(
     possiblyLoadedBy(registry, code.file).has(file) ||
     (isInUnit && registry.memo(loadsUnseen, code.file));
   return mayLoad ? "possible" : undefined;
+}
+
+/** The scripts that a process is sure to start with. */
+export function entriesOf(registry: Registry, { code }: Process): readonly string[] {
+  const files = code?.kind === "file" ? [code.file] : code?.kind === "unknown" && code.app?.entries;
+  return (files || []).filter((file) => registry.hasMark(file, "script"));
+}
+
+/** Between certain and possible: its entries may import the file or, where those do not show all, its own unit has it. */
+export function isCodeOf(registry: Registry, process: Process, file: string): boolean {
+  const { code } = process;
+  if (!code || code.kind === "foreign") return false;
+  const home = unitOf(registry, code.kind === "file" ? code.file : `${code.folder}/-`);
+  const isNear = unitsUsedBy(registry, home).has(unitOf(registry, file));
+  if (code.kind === "tests")
+    return isWithin(code.folder, file) || (isNear && isProduct(registry, file));
+  if (code.kind === "unknown" && isNear && isProduct(registry, file)) return true;
+  return (
+    isInReach(registry, home, file) &&
+    entriesOf(registry, process).some((entry) =>
+      mayLoadOne(registry, entry, (each) => each === file),
+    )
+  );
 }
 
 /** Whether a script may load, or start, more of the project than its imports show. */

@@ -3,7 +3,7 @@ import type { ShellWord } from "#formats/shell/commands";
 import { programOf } from "#formats/shell/launch";
 import type { Place } from "#sources/facts";
 import { baseName, folderOf } from "#support/paths";
-import { launchesOf } from "#tools/all";
+import { launchesOf, launchOfOutput } from "#tools/all";
 import {
   CLOSED,
   type Environment,
@@ -14,7 +14,7 @@ import {
   withOverrides,
 } from "#tools/environment";
 import { type Launch, type Likelihood, likelihoodOfTests, speaksOfTests } from "#tools/launch";
-import type { Package } from "#tools/npm/packages";
+import { type Package, packageOf } from "#tools/npm/packages";
 import { packageAround, scriptsOf } from "#tools/npm/workspaces";
 import { childrenStartedBy } from "../keys/scripts.js";
 import { sourceOf } from "../modules/resolver.js";
@@ -39,7 +39,7 @@ export function followCommand(
 ): void {
   const [first, ...args] = words;
   if (!first) return;
-  const { registry, cwd, environment } = shell;
+  const { registry, cwd, environment, mayHold } = shell;
   const program = programOf(first).replace(/@[^@]*$|\.(?:[cm]?js|cmd)$/, "");
   const resolve = (written: string): string | undefined => resolvePath(shell, written);
   const isOwnFile =
@@ -48,7 +48,16 @@ export function followCommand(
     (!first.value.startsWith("/") || resolve(first.value) !== undefined);
   const launches: Launch[] = isOwnFile
     ? [{ kind: "file", path: first.value, args }]
-    : launchesOf({ repository: registry, program, args, place, cwd, environment, resolve });
+    : launchesOf({
+        repository: registry,
+        program,
+        args,
+        place,
+        cwd,
+        environment,
+        resolve,
+        mayHold,
+      });
 
   for (const launch of launches) {
     const inner = {
@@ -88,7 +97,8 @@ export function followCommand(
       case "unknown":
         for (const file of args.map(({ value }) => resolve(value) ?? ""))
           if (registry.has(file)) noteExports(shell, file, place);
-        startUnknown(named(), program, place, launch.reason, launch.mayTest);
+        if (launch.app) startApp(inner, program, place, launch);
+        else startUnknown(named(), program, place, launch.reason, launch.mayTest);
     }
   }
 }
@@ -122,13 +132,22 @@ export function startUnknown(
   startProgram({ ...shell, environment: given }, name, place, code);
 }
 
-function startProgram(
-  { process, environment }: Shell,
+function startApp(
+  shell: Shell,
   name: string,
   place: Place,
-  code: Code,
+  { reason, app }: LaunchOf<"unknown">,
 ): void {
-  startChild(process, { kind: "program", name, place, code, environment });
+  startProgram(shell, name, place, { kind: "unknown", folder: shell.cwd ?? "", reason, app });
+}
+
+function startProgram(shell: Shell, name: string, place: Place, code: Code): void {
+  startChild(shell.process, { kind: "program", name, place, code, ...stateOf(shell) });
+}
+
+function stateOf(shell: Shell): Pick<Process, "environment" | "isConditional" | "location"> {
+  const { environment, isConditional, cwd, mounts, mayHold } = shell;
+  return { environment, isConditional, location: { cwd, mounts, mayHold } };
 }
 
 export function scriptName({ name, folder }: Package, script: string, kind = "script"): string {
@@ -163,11 +182,7 @@ function followFile(shell: Shell, { path, args }: LaunchOf<"file">, place: Place
   const written = resolvePath(shell, path);
   const file = written === undefined ? undefined : sourceOf(registry, written);
   if (file === undefined) {
-    const mayTest = likelihoodOfTests(
-      path.slice(path.lastIndexOf("/") + 1),
-      /\.[cm]?js$/.test(path) ? "possibly" : "likely",
-    );
-    startUnknown(shell, path, place, `${path} is not among the project's files`, mayTest);
+    followOutput(shell, path, written, place);
     return;
   }
   const code: Code = { kind: "file", file };
@@ -194,6 +209,40 @@ function followFile(shell: Shell, { path, args }: LaunchOf<"file">, place: Place
   if (inner) followChildren(inner, file, args);
 }
 
+/** A file that is not committed was most likely built from the package that holds it. */
+function followOutput(shell: Shell, path: string, file: string | undefined, place: Place): void {
+  const { registry, environment, mayHold } = shell;
+  const mayTest = likelihoodOfTests(
+    baseName(path),
+    /\.[cm]?js$/.test(path) ? "possibly" : "likely",
+  );
+  const cwd =
+    (file !== undefined && mayTest !== "likely" && packageOf(registry, file)?.folder) || shell.cwd;
+  const resolve = (written: string): string | undefined => resolvePath({ ...shell, cwd }, written);
+  const call = {
+    repository: registry,
+    program: path,
+    args: [],
+    place,
+    cwd,
+    environment,
+    resolve,
+    mayHold,
+  };
+  const launch = launchOfOutput(call, file ?? "");
+  if (launch?.kind === "unknown")
+    startApp(
+      { ...shell, cwd, environment: launch.environment ?? environment },
+      path,
+      place,
+      launch,
+    );
+  else {
+    const inner = { ...shell, cwd: shell.process.kind === "service" ? cwd : shell.cwd };
+    startUnknown(inner, path, place, `${path} is not among the project's files`, mayTest);
+  }
+}
+
 /** What a program of the project's starts in its turn. */
 function followChildren(shell: Shell, file: string, args: readonly ShellWord[]): void {
   const { registry, process } = shell;
@@ -217,6 +266,7 @@ function followChildren(shell: Shell, file: string, args: readonly ShellWord[]):
     const inner = {
       ...location,
       cwd,
+      isConditional: true,
       environment: childEnvironment(registry, shell.environment, child),
     };
     const script: Script = {
@@ -256,7 +306,8 @@ function followContainer(
       ? [{ state: "removed", by: "the container", place: known.process.place, given }]
       : own(key);
   };
-  const inner = { ...shell, cwd: known?.cwd, mounts: known?.mounts ?? [], environment };
+  const { cwd, mounts = [], mayHold } = known ?? {};
+  const inner = { ...shell, cwd, mounts, mayHold, environment };
   const code = image === undefined ? undefined : codeOfImage(shell.registry, image);
   if (words.length > 0) followCommand(inner, script, words, place);
   else if (code?.kind === "foreign") startProgram(inner, code.name, place, code);
@@ -273,7 +324,7 @@ function enter(
   if (lineage.length <= MAX_DEPTH)
     return {
       ...shell,
-      process: startChild(shell.process, { ...parts, environment: shell.environment }),
+      process: startChild(shell.process, { ...parts, ...stateOf(shell) }),
     };
   giveUp({ ...shell }, parts.place, "its scripts call one another too deeply to follow");
   return undefined;

@@ -73,8 +73,16 @@ export function stageEnvironment(
         ? []
         : { key, supply: { state: "unknown", reason, place: declared, isNamed: true } };
     });
-  const own = stage.supplies.filter((start) => start < (offset ?? Infinity));
-  const places = own.flatMap((start) => suppliesIn(registry, file).get(start) ?? []);
+  // To a command of the build, a copy of an argument that is not passed is as good as unset.
+  const isEmpty = ({ key, start }: KeyPlace): boolean =>
+    Number.isFinite(offset) &&
+    stage.ofArgs.includes(start) &&
+    stage.args.some((each) => each.key === key) &&
+    !args.some((each) => each.key === key);
+  const places = stage.supplies
+    .filter((start) => start < (offset ?? Infinity))
+    .flatMap((start) => suppliesIn(registry, file).get(start) ?? [])
+    .filter((each) => !isEmpty(each));
   return withPlaces(registry, withSettings(base, args), places, true);
 }
 

@@ -27,7 +27,7 @@ export const BY_HAND: Environment = (key) =>
   isHostFact(key) ? [{ state: "unknown", reason: "the machine may set it" }] : UNSET;
 
 export function processesOf(registry: Registry): readonly Process[] {
-  return lasting(registry).memo(allProcesses);
+  return registryOfProcesses(registry).memo(allProcesses);
 }
 
 /** The processes that get a key from this very line. */
@@ -53,25 +53,25 @@ export function processesGiven(registry: Registry, { key, file, start, via }: Ke
 
 /** Services and image builds, and what they start. */
 export function deployedProcesses(registry: Registry): readonly Process[] {
-  return lasting(registry).memo(buildDeployed);
+  return registryOfProcesses(registry).memo(buildDeployed);
 }
 
 /** CI jobs, and what they start. */
 export function ciProcesses(registry: Registry): readonly Process[] {
-  return lasting(registry).memo(buildCi);
+  return registryOfProcesses(registry).memo(buildCi);
 }
 
 /** A package's scripts as a person starts them, and what they start. */
 export function scriptProcesses(registry: Registry, owner: Package): readonly Process[] {
-  return lasting(registry).memo(buildScripts, owner);
+  return registryOfProcesses(registry).memo(buildScripts, owner);
 }
 
 /** Typing in a script seldom changes a process, so those of the saved files serve. */
-function lasting(registry: Registry): Registry {
-  return registry.memo(findLasting);
+export function registryOfProcesses(registry: Registry): Registry {
+  return registry.memo(findRegistry);
 }
 
-function findLasting(registry: Registry): Registry {
+function findRegistry(registry: Registry): Registry {
   const isEdited = registry.filesMarked("format").some((file) => registry.isUnsaved(file));
   return isEdited ? registry : registry.saved;
 }

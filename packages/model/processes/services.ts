@@ -2,6 +2,7 @@
 import path from "node:path";
 import type { StartCommand } from "#formats/deployment/types";
 import type { Place } from "#sources/facts";
+import { remember } from "#support/collections";
 import { baseName, fileIn, folderOf, isWithin } from "#support/paths";
 import type { Environment } from "#tools/environment";
 import type { Registry } from "../registry.js";
@@ -22,6 +23,7 @@ import {
   imageOfDockerfile,
   isInProject,
   mountsOf,
+  stagesBehind,
 } from "../services/stages.js";
 import { unitOf } from "../units.js";
 import { isShellFile } from "./entries.js";
@@ -30,6 +32,7 @@ import { codeOfImage, commandLineOf, imageOf, startupOf } from "./images.js";
 import { runScript } from "./shell.js";
 import { withDescendants } from "./tree.js";
 import type { Code, Location, Process } from "./types.js";
+import { mayBeInContainer, mayBeInImage } from "./uncommitted.js";
 
 /** A service's process, where its commands run, and what it is made from. */
 export interface Deployed extends Location {
@@ -43,11 +46,7 @@ const PATH_FOLDER = /^(?:\/usr(?:\/local)?)?\/s?bin$/;
 /** Services, and the stages that build their images. What they start is among their children. */
 export function serviceProcesses(registry: Registry): Process[] {
   const services = deployedServices(registry);
-  const images = new Map(
-    services.flatMap(({ image }) =>
-      image ? [[JSON.stringify([image.file, image.context, image.args]), image]] : [],
-    ),
-  );
+  const stages = new Set(services.flatMap(({ image }) => (image ? stagesOf(registry, image) : [])));
   const known = services.map(({ container }) => container);
   const loose = looseContainers(registry, known)
     .filter(({ place }) => !registry.facts(place.file).ci)
@@ -58,11 +57,7 @@ export function serviceProcesses(registry: Registry): Process[] {
           ? codeOfImage(registry, container.image)
           : { kind: "foreign", name: chart },
     }));
-  return [
-    ...services.map(({ process }) => process),
-    ...[...images.values()].flatMap((image) => stageProcesses(registry, image)),
-    ...loose,
-  ];
+  return [...services.map(({ process }) => process), ...stages, ...loose];
 }
 
 /** Each service as each file or overlay defines it, and each Dockerfile that none of them builds. */
@@ -90,9 +85,26 @@ export function composeProject(registry: Registry, from: string[] | string): Con
   );
 }
 
-/** Every stage of an image's Dockerfile, with the commands that it runs. */
+/** The stages that a build of this image runs. */
+export function stagesBuiltFor(registry: Registry, image: Image | undefined): Process[] {
+  if (!image?.stage) return [];
+  const behind = stagesBehind(image, image.stage);
+  return stagesOf(registry, image).filter((_, index) => behind.has(image.stages[index]));
+}
+
+/** Every stage of an image's Dockerfile, in its order, with the commands that it runs. */
+function stagesOf(registry: Registry, image: Image): readonly Process[] {
+  const build = JSON.stringify([image.file, image.context, image.args]);
+  return remember(registry.memo(noStages), build, () => stageProcesses(registry, image));
+}
+
+function noStages(): Map<string, Process[]> {
+  return new Map();
+}
+
 function stageProcesses(registry: Registry, image: Image): Process[] {
   const { file } = image;
+  const mayHold = mayBeInImage(registry, image);
   return image.stages.map((stage) => {
     const { start, end, line, name } = stage;
     const environment = stageEnvironment(registry, image, stage, Infinity);
@@ -111,7 +123,7 @@ function stageProcesses(registry: Registry, image: Image): Process[] {
         registry,
         process,
         [{ ...run.command, file }],
-        locationIn(registry, mounts, run.workdir),
+        { ...locationIn(registry, mounts, run.workdir), mayHold },
         image.context,
       );
     }
@@ -150,14 +162,19 @@ function deployed(
     containerEnvironment(registry, container, image, peers),
   );
   const commands = startupOf(container, image);
-  const location = locationOf(registry, container, image, commands);
+  const workdir = path.posix.resolve(image?.stage?.workdir ?? "/", container.workdir ?? ".");
+  const location = {
+    ...locationOf(registry, container, image, commands, workdir),
+    mayHold: mayBeInContainer(registry, container, image, workdir),
+  };
   const otherwise = codeWithoutCommand(registry, container, image, location);
   if (otherwise.kind === "unknown" && location.mounts.length > 0)
     follow(registry, process, commands, location, otherwise.folder);
   // An entry script that ends in a program which we do not know has not shown what the service runs.
   const showsCode = ({ code }: Process): boolean =>
     code !== undefined && !(code.kind === "file" && isShellFile(registry, code.file));
-  if (!withDescendants([process]).some(showsCode)) process.code = otherwise;
+  if (!withDescendants([process]).some(showsCode))
+    Object.assign(process, { code: otherwise, location });
   return { process, container, image, ...location };
 }
 
@@ -181,8 +198,8 @@ function locationOf(
   container: Container,
   image: Image | undefined,
   commands: readonly In<StartCommand>[],
+  workdir: string,
 ): Location {
-  const workdir = path.posix.resolve(image?.stage?.workdir ?? "/", container.workdir ?? ".");
   if (container.definition.format.startsWith("systemd")) {
     const paths = commandLineOf(registry, commands).text.match(/(?<=^|[\s'"=])\/[\w./@-]+/g) ?? [];
     return locationIn(
@@ -263,5 +280,6 @@ function follow(
   runScript(registry, process, { text: prefix + text, placeAt }, location);
   if (isInProject(registry, location.cwd)) return;
   for (const { code } of withDescendants(process.children.slice(before)))
-    if (code?.kind === "unknown") code.folder = folder;
+    if (code?.kind === "unknown" && !isInProject(registry, code.folder || undefined))
+      code.folder = folder;
 }

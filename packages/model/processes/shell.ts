@@ -40,8 +40,9 @@ export function shellOf(
   location: Location,
   job = newJob(process),
 ): Shell {
-  const { cwd, mounts } = location;
-  return { registry, job, process, cwd, mounts, environment: process.environment, args: [], run };
+  const { cwd, mounts, mayHold } = location;
+  const { environment } = process;
+  return { registry, job, process, cwd, mounts, mayHold, environment, args: [], run };
 }
 
 /** Adds to a process the children that a script starts. */
@@ -88,7 +89,7 @@ function run(this: Shell, script: Script, extra: readonly ShellWord[] = []): voi
         : words;
       const environment = withSettings(this.environment, settings);
       followCommand(
-        { ...this, environment },
+        { ...this, environment, isConditional: this.isConditional === true || command.conditional },
         script,
         command === commands.at(-1) ? [...own, ...extra] : own,
         place,

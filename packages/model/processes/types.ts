@@ -1,7 +1,7 @@
 import type { ShellWord } from "#formats/shell/commands";
 import type { Place } from "#sources/facts";
 import type { Environment } from "#tools/environment";
-import type { Likelihood, TestRun } from "#tools/launch";
+import type { App, Likelihood, MayHold, TestRun } from "#tools/launch";
 import type { Registry } from "../registry.js";
 
 /** Anything that a committed file starts. */
@@ -23,6 +23,10 @@ export interface Process {
   exports?: Environment;
   /** Its failure is known not to fail its owner. */
   ignored?: true;
+  /** A script starts it only in some cases. */
+  isConditional?: boolean;
+  /** Where its code finds its files. */
+  location?: Location;
 }
 
 export type Code =
@@ -30,7 +34,7 @@ export type Code =
   | { kind: "file"; file: string }
   | TestRun
   /** It possibly runs anything in this folder's unit, and in the units that that uses. */
-  | { kind: "unknown"; folder: string; reason: string; mayTest?: Likelihood }
+  | { kind: "unknown"; folder: string; reason: string; mayTest?: Likelihood; app?: App }
   /** An image or an action from elsewhere, which runs nothing of this repository. */
   | { kind: "foreign"; name: string };
 
@@ -53,6 +57,8 @@ export interface Location {
   cwd: string | undefined;
   /** The later wins. */
   mounts: readonly Mount[];
+  /** Absent where there is only a checkout, as in CI. */
+  mayHold?: MayHold;
 }
 
 /** What the shells of one job share. */
@@ -74,6 +80,7 @@ export interface Shell extends Location {
   /** It owns what the shell starts. */
   process: Process;
   environment: Environment;
+  isConditional?: boolean;
   /** What `"$@"` stands for. */
   args: readonly ShellWord[];
   /** Changes this shell as the script would. `extra` is added to its last command. */

@@ -12,7 +12,7 @@ import type { Scope } from "./scope.js";
 export interface Container
   extends
     Pick<Receiver, "name" | "init" | "image" | "workdir">,
-    Required<Pick<Receiver, "mounts" | "ports">> {
+    Required<Pick<Receiver, "mounts" | "volumes" | "ports">> {
   /** Where its service is first defined. */
   definition: Definition;
   place: Place;
@@ -37,7 +37,7 @@ export function containerOf(
 ): Container {
   const { file, start, end, line } = definition;
   const place = { file, start, end, line, ...receiver?.at };
-  const lists = { supplies: [], references: [], unset: [], mounts: [], ports: [] };
+  const lists = { supplies: [], references: [], unset: [], mounts: [], volumes: [], ports: [] };
   const empty = { definition, place, name: receiver?.name, init: receiver?.init, ...lists };
   return receiver ? changed(registry, empty, definition, receiver) : empty;
 }
@@ -62,7 +62,7 @@ export function changed(
   receiver: Receiver,
   home = file,
 ): Container {
-  const { resets, splice, build, mounts = [], ports = [] } = receiver;
+  const { resets, splice, build, mounts = [], volumes = [], ports = [] } = receiver;
   const inFile = <T extends object>(fact: T | undefined): In<T> | undefined =>
     fact && { ...fact, file };
   const own = receiver.supplies.map((start) => suppliesIn(registry, file).get(start));
@@ -108,6 +108,7 @@ export function changed(
         }))
         .filter(({ source }) => !source.startsWith("..")),
     ],
+    volumes: [...before.volumes, ...volumes],
     ports: [...before.ports, ...ports],
     blind: before.blind ?? inFile(receiver.blind),
   };
@@ -135,6 +136,18 @@ export function givenTo(registry: Registry, container: Container): GivenKeys {
     places: lists.flat().filter(({ key }) => !unset.includes(key)),
     blind: container.blind ?? referred.find(({ blind }) => blind)?.blind,
   };
+}
+
+/** Whether a chart has a list such as `extraEnv`, which is empty until whoever installs it fills it. */
+export function leavesKeysToOperator(registry: Registry, container: Container): boolean {
+  return container.references.some((reference) => {
+    const { file, home } = reference;
+    const env = { supplies: [], references: [reference] };
+    return (
+      reference.kind === "values" &&
+      expand(registry, file, env, container.scope, home).places.length === 0
+    );
+  });
 }
 
 /** It is written as a change to something that is not in the repository. */

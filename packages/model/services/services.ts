@@ -128,7 +128,7 @@ function containersNamed(
 }
 
 /** What the stage that is run sets or has written to a file, and what the command sets. */
-function suppliesOfImage(
+export function suppliesOfImage(
   registry: Registry,
   image: Image | undefined,
   container?: Container,

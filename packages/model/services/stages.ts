@@ -1,7 +1,7 @@
 // What a build makes of a Dockerfile: the stage that it ends at, and where our files are in it.
 import path from "node:path";
 import type { Placed, Stage } from "#formats/deployment/types";
-import { distinct } from "#support/collections";
+import { distinct, reachedFrom } from "#support/collections";
 import { baseName, fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
 import { resolvePath } from "../processes/script.js";
 import type { Registry } from "../registry.js";
@@ -56,6 +56,15 @@ export function imageBuiltBy(registry: Registry, build: NonNullable<Container["b
 /** A Dockerfile as a plain `docker build` would take it. */
 export function imageOfDockerfile(registry: Registry, file: string): Image {
   return imageBuiltBy(registry, { file, dockerfile: baseName(file), args: [] });
+}
+
+/** A stage, and those that it starts from or copies from. A build runs no others. */
+export function stagesBehind({ stages }: Image, stage: Stage): Set<Stage | undefined> {
+  return reachedFrom<Stage | undefined>([stage], (each) =>
+    [each?.base, ...(each?.copies ?? []).map(({ from }) => from)].flatMap((name) =>
+      name === undefined ? [] : (stageNamed(stages, name) ?? []),
+    ),
+  );
 }
 
 function stageNamed(stages: readonly Stage[], wanted: string): Stage | undefined {

@@ -7,7 +7,9 @@ export const jest: Tool = {
   programs: {
     jest: (call) => testRun(call, "jest"),
     ...sameFor("react-scripts craco", (call) =>
-      call.args[0]?.value === "test" ? testRun(call, "jest", call.args.slice(1)).map((run) => ({ ...run, isBare: true })) : undefined,
+      call.args[0]?.value === "test"
+        ? testRun(call, "jest", call.args.slice(1)).map((run) => ({ ...run, isBare: true }))
+        : undefined,
     ),
   },
   tests: {

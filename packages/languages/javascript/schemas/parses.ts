@@ -20,6 +20,7 @@ import {
   withWrappers,
 } from "../syntax.js";
 import type { Node, ScriptTree } from "../tree.js";
+import { failureOf } from "./failure.js";
 import { VALIDATORS } from "./fields.js";
 import { isKeyField, schemaOf, settingKey, VALIDATES } from "./shapes.js";
 import type { NamedSchema, Parse } from "./types.js";
@@ -39,6 +40,8 @@ interface Input {
   isForEnv: boolean;
   /** Objects of the form `{ FIELD: process.env.KEY }`. */
   maps?: Node[];
+  /** What is checked, where that is handed in. */
+  data?: Node[];
 }
 
 export function collectParses(keys: KeyCollector): Map<Call, Parse> {
@@ -47,7 +50,7 @@ export function collectParses(keys: KeyCollector): Map<Call, Parse> {
   for (const call of tree.nodes("CallExpression")) {
     const input = inputOf(keys, call);
     if (!input) continue;
-    const { isForEnv, maps = [] } = input;
+    const { isForEnv, maps = [], data = maps } = input;
     const schema = schemaOf(
       keys,
       input.roots.filter((root) => root !== undefined),
@@ -59,11 +62,13 @@ export function collectParses(keys: KeyCollector): Map<Call, Parse> {
     if (schema.fields.length === 0 && !mayHaveFields) continue;
     const entries = maps.flatMap((map) => entriesOf(tree, map));
     const remapped = entries.flatMap((entry) => feed(keys, entry) ?? []);
+    const failure = isForEnv && failureOf(keys, call, data);
     parses.set(call, {
       ...schema,
       ...(isForEnv && { isForEnv }),
       ...(calleeName(call) === "forRoot" && { isInjected: true }),
       ...(remapped.length > 0 && { remapped }),
+      ...(failure && { failure }),
     });
   }
   return parses;
@@ -103,7 +108,8 @@ function inputOf(keys: KeyCollector, call: Call): Input | undefined {
   // A schema's method is given only the data and options.
   const isMethod = isSure && call.arguments.length === 1;
   const others = isMethod ? [] : call.arguments.filter((node) => !data.includes(node));
-  return { roots: [call.callee, ...(isForEnv ? others : others.slice(0, 1))], isForEnv, maps };
+  const roots = [call.callee, ...(isForEnv ? others : others.slice(0, 1))];
+  return { roots, isForEnv, maps, data: name === "cleanEnv" ? call.arguments.slice(0, 1) : data };
 }
 
 function isRuntimeMap(keys: KeyCollector, node: Node): boolean {

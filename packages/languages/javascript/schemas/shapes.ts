@@ -69,6 +69,19 @@ function validationsIn(tree: ScriptTree, owner: FunctionNode): Call[] {
   );
 }
 
+/** class-validator's option. */
+function skipsMissing(tree: ScriptTree, owner: Node): boolean {
+  return [
+    ...tree.identifiers("skipMissingProperties"),
+    ...tree.identifiers("skipUndefinedProperties"),
+  ].some(
+    ({ parent }) =>
+      parent?.type === "Property" &&
+      contains(owner, parent) &&
+      tree.textOf(parent.value) !== "false",
+  );
+}
+
 class Shape {
   readonly schema: Schema = { fields: [], includes: [] };
   readonly #keys: KeyCollector;
@@ -105,6 +118,7 @@ class Shape {
         return [];
       default:
         this.schema.isOpen = true;
+        if (skipsMissing(this.#tree, node)) this.schema.isLoose = true;
         return isFunction(node) ? validationsIn(this.#tree, node) : [];
     }
   }

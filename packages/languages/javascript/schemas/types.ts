@@ -1,4 +1,4 @@
-import type { KeySite, Span } from "#sources/facts";
+import type { KeySite, Span, Throws } from "#sources/facts";
 import type { NamedKey, Reference } from "../names.js";
 
 export interface SchemaField extends Span, Pick<KeySite, "optional" | "default" | "field"> {
@@ -33,6 +33,15 @@ export interface Parse extends Schema {
   isInjected?: true;
   /** The fields that a runtime map fills from something other than the key of their name. */
   remapped?: string[];
+  /** Absent unless a missing key is seen to stop the program. */
+  failure?: Failure;
+}
+
+export interface Failure extends Throws {
+  /** Keys that turn the check off. */
+  unless: string[];
+  /** The fields that have a value from elsewhere. */
+  filled: string[];
 }
 
 export interface Lookup extends NamedKey {
