@@ -71,11 +71,14 @@ function readInstruction(out: Collector, instruction: Ast.Instruction, stage?: S
       readProperty(out, instruction, property, stage);
   } else if (COMMANDS.has(keyword)) {
     // `--mount=type=secret,env=KEY` gives one command a key.
-    for (const [, key = ""] of rest.value.matchAll(/--mount=\S*\benv=(\w+)/g)) out.markLocal(key);
+    const secrets = (rest.value.match(/--mount=\S*\benv\b\S*/g) ?? []).flatMap(
+      (mount) => (/\benv=(\w+)/.exec(mount) ?? /\bid=(\w+)/.exec(mount))?.[1] ?? [],
+    );
+    for (const key of secrets) out.markLocal(key);
     const command = commandAt(out, "dockerfile", [start, end], instructionScript(rest));
     if (!stage) return;
     if (keyword === "RUN") {
-      stage.runs.push({ command, workdir: stage.workdir, start });
+      stage.runs.push({ command, workdir: stage.workdir, start, secrets });
       const isPrinted = (at: number): boolean => PRINTS.test(out.source.value.slice(start, at));
       stage.written.push(...command.supplies.filter(isPrinted));
     }
@@ -99,7 +102,9 @@ function readPaths(instruction: Ast.Instruction, stage: Stage): void {
   const target = pathWithin(stage.workdir, written);
   if (instruction.getKeyword() === "WORKDIR") stage.workdir = target;
   if (!/^(?:COPY|ADD)$/.test(instruction.getKeyword())) return;
-  const from = instruction instanceof ast().Copy ? instruction.getFromFlag()?.getValue() : null;
+  // `getFromFlag` finds it only where it is the one flag.
+  const flags = instruction instanceof ast().Copy ? instruction.getFlags() : [];
+  const from = flags.find((flag) => flag.getName() === "from")?.getValue();
   const intoFolder = words.length > 1 || /[./]$/.test(written) || target === stage.workdir;
   for (const source of words) {
     stage.copies.push({

@@ -46,8 +46,8 @@ export function launchesOf(call: ProgramCall): Launch[] {
 }
 
 /** What a file that is not committed runs, if some tool's build is known to make it. */
-export function launchOfOutput(call: ProgramCall, file: string): Launch | undefined {
-  return firstOf(TOOLS, (tool) => tool.output?.(call, file));
+export function launchOfOutput(call: ProgramCall, origins: readonly string[]): Launch | undefined {
+  return firstOf(TOOLS, (tool) => tool.output?.(call, origins));
 }
 
 export function testRunner(name: Runner | undefined): TestRunner | undefined {

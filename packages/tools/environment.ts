@@ -36,6 +36,8 @@ export interface Unknown {
   place?: Place;
   /** It is said of this key, not of every one. */
   isNamed?: true;
+  /** It would be built into an image, and come from no operator. */
+  isOfImage?: true;
 }
 
 /** Every state that a key may be in. It is closed for a key if none of them is unknown. */

@@ -8,8 +8,8 @@ export interface Tool {
   name: string;
   /** What each of its commands starts. */
   programs?: Record<string, Program>;
-  /** What a file that its build leaves behind runs. The call's folder is the package that was built. */
-  output?(call: ProgramCall, file: string): Launch | undefined;
+  /** What a program that its build makes runs. `origins` are the paths that it may have been copied from. */
+  output?(call: ProgramCall, origins: readonly string[]): Launch | undefined;
   tests?: TestRunner;
   ci?: CiService;
   /** Names between white space, where `*` stands for any text. */

@@ -1,49 +1,54 @@
 // Is the operator told to set a key that Compose does not hand to the service that reads it?
 import { exampleEntriesFor, interpolatedBy } from "#model/keys/examples";
-import { isField, isUse, keysOf, takesFromEnvironment } from "#model/keys/keys";
+import { isField, isUse, keysOf } from "#model/keys/keys";
 import { isCodeOf, runs } from "#model/processes/code";
 import { mayFindItself } from "#model/processes/own-environment";
+import { unitsServedBy } from "#model/processes/served-units";
 import { type Deployed, deployedServices } from "#model/processes/services";
 import { withDescendants } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
+import { isProduct } from "#model/product-code";
 import type { Registry } from "#model/registry";
 import { scopeOf } from "#model/services/scope";
+import { unitOf } from "#model/units";
 import type { KeyPlace } from "#sources/facts";
 import { firstOf } from "#support/collections";
-import { isGiven } from "#tools/environment";
+import { lazy } from "#support/lazy";
 import { publicPrefixOf } from "#tools/keys";
-import { lacks, type Shortfall } from "./shortfall.js";
+import { readsInScripts, type Shortfall } from "./shortfall.js";
 
 export function documentedFor(registry: Registry, service: Deployed): Shortfall[] {
   const { process, container } = service;
   if (container.definition.format !== "compose" || process.code?.kind === "foreign") return [];
-  const files = [
-    ...new Set([
-      ...scopeOf(registry, [process.place.file]),
-      ...container.supplies.flatMap((each) => each?.file ?? []),
-    ]),
-  ];
+  const suppliers = container.supplies.flatMap((each) => each?.file ?? []);
+  const files = [...new Set([...scopeOf(registry, [process.place.file]), ...suppliers])];
   // Where Compose makes something else of a key, setting it has its effect.
-  const used = new Set(
-    files
-      .flatMap((file) => interpolatedBy(registry, file))
-      .flatMap(({ key, role }) => (role === "read" ? key : [])),
-  );
-  const others = deployedServices(registry).filter(
-    (each) => each !== service && files.includes(each.process.place.file),
-  );
-  return exampleEntriesFor(registry, files).flatMap((offer): Shortfall | [] => {
+  const used = files
+    .flatMap((file) => interpolatedBy(registry, file))
+    .filter(({ role }) => role === "read");
+  const others = deployedServices(registry)
+    .map((each) => each.process)
+    .filter((other) => other !== process && files.includes(other.place.file));
+  const offers = exampleEntriesFor(registry, files);
+  // A helper, such as a migration, shares its unit with the service that the settings are for.
+  const standsForUnit = lazy(() => {
+    const read = offers.filter(({ key }) => readsInScripts(registry, key).length > 0);
+    const handed = (other: Process): number => read.filter(({ key }) => mayGet(other, key)).length;
+    return others.every(
+      (other) => handed(other) < 1.5 * handed(process) || other.code?.kind === "foreign",
+    );
+  });
+  return offers.flatMap((offer): Shortfall | [] => {
     const { key } = offer;
     // A bundler's key belongs to the build.
-    if (used.has(key) || publicPrefixOf(key) || !lacks(process, key)) return [];
-    const getting = others.filter((each) =>
-      each.process.environment(key).some(({ state }) => state !== "unset"),
-    );
+    if (mayGet(process, key) || used.some((each) => each.key === key) || publicPrefixOf(key))
+      return [];
     const read = missedRead(
       registry,
-      process,
+      service,
       key,
-      getting.map((each) => each.process),
+      others.filter((other) => mayGet(other, key)),
+      standsForUnit,
     );
     return read ? { kind: "documented", process, read, offer } : [];
   });
@@ -52,33 +57,35 @@ export function documentedFor(registry: Registry, service: Deployed): Shortfall[
 /** With other services that get the key, only a read that is this one's alone shows that it needs it too. */
 function missedRead(
   registry: Registry,
-  service: Process,
+  service: Deployed,
   key: string,
   getting: readonly Process[],
+  standsForUnit: () => boolean,
 ): KeyPlace | undefined {
-  const reads = keysOf(registry)
-    .placesOf(key)
-    .filter((place) => takesFromEnvironment(place) && registry.hasMark(place.file, "script"));
+  const reads = readsInScripts(registry, key);
   const theirs = withDescendants(getting);
-  return firstOf(withDescendants([service]), (process) => {
-    if (process.environment(key).some(isGiven)) return undefined;
+  return firstOf(withDescendants([service.process]), (process) => {
+    if (process.code?.kind === "unknown" && !process.code.app && !standsForUnit()) return undefined;
+    const isOwn = (file: string): boolean =>
+      isCodeOf(registry, process, file) ||
+      (process.code?.kind === "unknown" &&
+        isProduct(registry, file) &&
+        unitsServedBy(registry, service).has(unitOf(registry, file)));
     const isMissed = ({ file }: KeyPlace): boolean =>
-      isCodeOf(registry, process, file) && !theirs.some((other) => runs(registry, other, file));
-    const read = reads.find(isMissed);
-    if (!read || mayFindItself(registry, process, key) || isOpen(process, key)) return undefined;
+      isOwn(file) && !theirs.some((other) => runs(registry, other, file));
+    const read = mayGet(process, key) ? undefined : reads.find(isMissed);
+    if (!read || mayFindItself(registry, process, key)) return undefined;
     // A field that nothing uses is no more than a listing.
-    const isUsed =
-      !reads.some(isField) ||
-      keysOf(registry)
-        .everyPlaceOf(key)
-        .some((use) => isUse(use) && isMissed(use));
-    return isUsed ? read : undefined;
+    const uses = reads.some(isField) ? keysOf(registry).everyPlaceOf(key).filter(isUse) : reads;
+    return uses.some(isMissed) ? read : undefined;
   });
 }
 
-/** That some file may start an unknown program with the key says nothing of this service. */
-function isOpen({ environment, code }: Process, key: string): boolean {
-  return environment(key).some(
-    (supply) => supply.state === "unknown" && !(supply.isNamed && code?.kind === "unknown"),
+/** What an image sets, or a Makefile may, is not the operator's setting. */
+function mayGet({ environment, code }: Process, key: string): boolean {
+  return environment(key).some((supply) =>
+    supply.state === "unknown"
+      ? !supply.isOfImage && !(supply.isNamed && code?.kind === "unknown")
+      : supply.state === "set",
   );
 }

@@ -1,4 +1,6 @@
+import { keysOf, takesFromEnvironment } from "#model/keys/keys";
 import type { Process } from "#model/processes/types";
+import type { Registry } from "#model/registry";
 import type { KeyPlace, Place } from "#sources/facts";
 
 /** One key that does not reach the code that reads it. */
@@ -15,4 +17,10 @@ export interface Shortfall {
 
 export function lacks({ environment }: Process, key: string): boolean {
   return environment(key).every(({ state }) => state === "unset");
+}
+
+export function readsInScripts(registry: Registry, key: string): KeyPlace[] {
+  return keysOf(registry)
+    .placesOf(key)
+    .filter((place) => takesFromEnvironment(place) && registry.hasMark(place.file, "script"));
 }

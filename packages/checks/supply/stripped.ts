@@ -1,15 +1,14 @@
 // Does Turborepo keep a key that CI sets from a task whose code reads it?
-import { keysOf, takesFromEnvironment } from "#model/keys/keys";
+import { keysOf } from "#model/keys/keys";
 import { certainlyLoadedBy } from "#model/modules/graph";
 import { entriesOf, isCodeOf, runs } from "#model/processes/code";
 import { withDescendants } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
 import type { KeyPlace } from "#sources/facts";
-import { firstOf } from "#support/collections";
-import { isGiven, type Removed } from "#tools/environment";
+import type { Supply } from "#tools/environment";
 import { knownKey } from "#tools/keys";
-import type { Shortfall } from "./shortfall.js";
+import { readsInScripts, type Shortfall } from "./shortfall.js";
 
 /** `jobs` are those of one file. */
 export function strippedIn(
@@ -17,60 +16,54 @@ export function strippedIn(
   file: string,
   jobs: readonly Process[],
 ): Shortfall[] {
-  const lines = keysOf(registry)
-    .inFile(file)
-    .filter(({ role, key }) => role === "supply" && readsOf(registry, key).length > 0);
-  return lines.flatMap((line) => {
-    const isFromLine = ({ place }: { place: { file: string; start: number } }): boolean =>
-      place.file === file && place.start === line.start;
-    const gets = ({ environment }: Process): boolean =>
-      environment(line.key).filter(isGiven).some(isFromLine);
-    const started = withDescendants(jobs, gets);
-    return started.flatMap((task): Shortfall | [] => {
-      const removed =
-        task.kind === "task" &&
-        task.environment(line.key).find((supply): supply is Removed => supply.state === "removed");
-      if (!removed || !isFromLine(removed.given)) return [];
-      const read = missedRead(registry, task, line, started.filter(gets));
-      const name = `the task ${task.name.split(" ")[1] ?? ""}`;
-      return read
-        ? { kind: "stripped", process: { name, place: removed.place }, read, offer: line }
-        : [];
-    });
-  });
-}
-
-function readsOf(registry: Registry, key: string): KeyPlace[] {
   return keysOf(registry)
-    .placesOf(key)
-    .filter((place) => takesFromEnvironment(place) && registry.hasMark(place.file, "script"));
+    .inFile(file)
+    .filter(({ role, key }) => role === "supply" && readsInScripts(registry, key).length > 0)
+    .flatMap((line) => strippedFrom(registry, line, jobs));
 }
 
-/** A read that is not certain counts only if the line has no other purpose. */
-function missedRead(
-  registry: Registry,
-  task: Process,
-  line: KeyPlace,
-  getting: readonly Process[],
-): KeyPlace | undefined {
+function strippedFrom(registry: Registry, line: KeyPlace, jobs: readonly Process[]): Shortfall[] {
   const { key } = line;
-  const reads = readsOf(registry, key);
-  const hasOtherUse = (): boolean =>
+  const isFromLine = (supply: Supply): boolean =>
+    supply.state === "set" && supply.place.file === line.file && supply.place.start === line.start;
+  const gets = ({ environment }: Process): boolean => environment(key).some(isFromLine);
+  const started = withDescendants(jobs, gets);
+  const reads = readsInScripts(registry, key);
+  const missed = started
+    .filter(({ kind, isConditional }) => kind === "task" && !isConditional)
+    .flatMap((task) => {
+      const [removed] = task.environment(key);
+      if (removed?.state !== "removed" || !isFromLine(removed.given)) return [];
+      const named = { name: `the task ${task.name.split(" ")[1] ?? ""}`, place: removed.place };
+      return withDescendants([task])
+        .filter((process) => !setsItself(process, key))
+        .flatMap((process) =>
+          reads
+            .filter(({ file }) => isCodeOf(registry, process, file))
+            .map((read) => ({ process, read })),
+        )
+        .map(({ process, read }) => ({
+          shortfall: { kind: "stripped", process: named, read, offer: line } as const,
+          isCertain: entriesOf(registry, process).some((entry) =>
+            certainlyLoadedBy(registry, entry).has(read.file),
+          ),
+          isFollowed: process.code?.kind !== "unknown" || process.code.app !== undefined,
+        }));
+    });
+  const certain = missed.filter(({ isCertain }) => isCertain);
+  if (certain.length > 0 || missed.length === 0) return certain.map(({ shortfall }) => shortfall);
+  // With no other purpose, the line is there for one of these tasks. The one that was asked for is last.
+  const hasOtherUse =
     line.local === true ||
     knownKey(key) !== undefined ||
-    getting.some((other) => reads.some(({ file }) => runs(registry, other, file)));
-  return firstOf(withDescendants([task]), (process) => {
-    if (
-      process
-        .environment(key)
-        .some((supply) => isGiven(supply) && supply.place.file.endsWith("package.json"))
-    )
-      return undefined;
-    const isCertain = (place: KeyPlace): boolean =>
-      entriesOf(registry, process).some((entry) =>
-        certainlyLoadedBy(registry, entry).has(place.file),
-      );
-    const own = reads.filter(({ file }) => isCodeOf(registry, process, file));
-    return own.find(isCertain) ?? (own.length > 0 && !hasOtherUse() ? own[0] : undefined);
-  });
+    started.filter(gets).some((other) => reads.some(({ file }) => runs(registry, other, file)));
+  const likeliest = missed.findLast(({ isFollowed }) => isFollowed) ?? missed.at(-1);
+  return likeliest && !hasOtherUse ? [likeliest.shortfall] : [];
+}
+
+/** A package's script gives the key a value of its own, which CI's would not replace. */
+function setsItself({ environment }: Process, key: string): boolean {
+  return environment(key).some(
+    (supply) => supply.state === "set" && supply.place.file.endsWith("package.json"),
+  );
 }

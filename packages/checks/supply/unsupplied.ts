@@ -1,7 +1,7 @@
 import { ciProcesses, registryOfProcesses } from "#model/processes/processes";
 import { deployedServices, stagesBuiltFor } from "#model/processes/services";
+import { mayWriteEnvFile } from "#model/processes/uncommitted";
 import type { Registry } from "#model/registry";
-import { leavesKeysToOperator } from "#model/services/containers";
 import { at } from "#sources/facts";
 import { groupBy } from "#support/collections";
 import { listOfSome } from "#support/wording";
@@ -38,12 +38,11 @@ function findShortfalls(registry: Registry): Shortfall[] {
   const services = deployedServices(registry);
   const jobs = ciProcesses(registry).filter(({ kind }) => kind === "job");
   const steps = jobs.flatMap((job) => {
+    if (registry.memo(mayWriteEnvFile, job.place.file)) return [];
     const own = job.children.filter(({ kind }) => kind === "step");
     return own.length > 0 ? own : job;
   });
-  const started = services
-    .filter(({ container }) => !leavesKeysToOperator(registry, container))
-    .map(({ process }) => process);
+  const started = services.map(({ process }) => process);
   const stages = new Set(services.flatMap(({ image }) => stagesBuiltFor(registry, image)));
   return [
     ...[...started, ...stages, ...steps].flatMap((process) => requiredBy(registry, process)),

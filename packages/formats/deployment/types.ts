@@ -62,6 +62,8 @@ export interface Receiver extends Env, Startup {
   at?: Span;
   /** Its image, or the action that it runs, with `*` for the parts that are computed. */
   image?: string;
+  /** The path in a chart's values that names its image. */
+  imageAt?: string;
   build?: Build;
   mounts?: Placed[];
   /** Where anything at all is mounted. */
@@ -121,7 +123,8 @@ export interface Stage extends Span, Startup {
   args: (Span & { key: string; hasDefault?: true })[];
   /** A source is in the build context, unless it is `from` a stage or an image. */
   copies: (Placed & { from?: string; intoFolder?: true })[];
-  runs: { command: StartCommand; workdir: string; start: number }[];
+  /** `secrets` are the keys that are mounted for the one command. */
+  runs: { command: StartCommand; workdir: string; start: number; secrets: string[] }[];
   workdir: string;
 }
 
@@ -148,6 +151,8 @@ export interface DeploymentFacts {
   patches?: Patch[];
   /** Images that this file builds, or replaces by the image that they are the `sameAs`. */
   builds?: (Build & { image: string; sameAs?: string })[];
+  /** The images that Helm values name, by their path. */
+  images?: Record<string, string>;
   /** A chart's name, and the names by which its values reach other makers' charts. */
   chart?: { name: string; dependencies: { key: string; chart: string }[] };
   /** Keys that `turbo.json` documents by pattern, such as `API_*`. */

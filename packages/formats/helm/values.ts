@@ -3,6 +3,7 @@ import { defineFormat } from "../collector.js";
 import { imageName } from "../deployment/image.js";
 import type { Bundle } from "../deployment/types.js";
 import { ManifestReader } from "../kubernetes/manifest.js";
+import { unlessUnreadable } from "../unreadable.js";
 import { entriesOf, get, itemsOf, textAt, type YamlNode } from "../yaml/nodes.js";
 import { parseYamlOrTemplate } from "../yaml/templated.js";
 
@@ -19,8 +20,12 @@ export const helmValues = defineFormat({
   claims: (file, text) => NAME.test(file) && !/^(?:apiVersion|kind):/m.test(text),
   collect(out) {
     const bundles: Bundle[] = [];
-    out.deployment = { format: "helm-values", bundles };
+    const images: Record<string, string> = {};
+    out.deployment = { format: "helm-values", bundles, images };
     if (!MAY_HOLD_KEYS.test(out.source.value)) {
+      const parse = (): YamlNode[] => parseYamlOrTemplate(out.source.value);
+      for (const root of (out.source.value.includes("image:") && unlessUnreadable(parse)) || [])
+        collectImages(root, "", images);
       for (const word of keyWordsOutsideValues(out.source.value.replace(SETTING, "")))
         out.mention(word);
       return;
@@ -63,6 +68,7 @@ export const helmValues = defineFormat({
     };
     for (const root of parseYamlOrTemplate(out.source.value)) {
       visit(root, [], undefined);
+      collectImages(root, "", images);
       reader.mentionTheRest(root);
     }
   },
@@ -97,6 +103,13 @@ export function isEnvList(node: YamlNode): boolean {
       );
     })
   );
+}
+
+function collectImages(node: YamlNode, prefix: string, images: Record<string, string>): void {
+  const [name, registry] = [imageOf(node), textAt(node, "image", "registry")];
+  if (name) images[`${prefix}image`] = registry ? imageName(`${registry}/${name}`) : name;
+  for (const { key, value } of entriesOf(node))
+    collectImages(value, `${prefix}${key.value}.`, images);
 }
 
 function imageOf(node: YamlNode): string | undefined {

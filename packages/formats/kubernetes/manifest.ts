@@ -30,6 +30,7 @@ import { templateLineIn } from "../yaml/templated.js";
 const ACTIONS = /\{\{[^]*?\}\}/g;
 
 /** `printf "%s-worker"`, `include "app.worker.fullname"`, `.Values.worker.name` */
+const IMAGE_IN_VALUES = /\.Values\.((?:\w+\.)*image)(?:\.repository|\.name|\s*[|}-])/;
 const NAME_HINT = /"%s-([\w-]+)"|(?:"[\w-]+|\.Values)\.([\w-]+)\.(?:full)?[nN]ame\b/;
 
 /** What a Helm template adds to plain manifests. */
@@ -135,6 +136,7 @@ export class ManifestReader {
         ...(this.templating?.referencesIn(node) ?? []),
       ],
       ...imageFields(textAt(node, "image")),
+      imageAt: IMAGE_IN_VALUES.exec(textAt(node, "image") ?? "")?.[1],
       entrypoint: this.command(get(node, "command")),
       command: this.command(get(node, "args")),
       workdir: textAt(node, "workingDir"),

@@ -136,12 +136,12 @@ function throwsIn(tree: ScriptTree, owner: Node): Throws {
       startersOf(tree, each).flatMap((starter) => sureOwnerOf(tree, starter) ?? []),
     ),
   ];
-  if (owners.includes(tree.program)) return { throws: "onLoad" };
   const names = owners.flatMap((each) => {
     const path = isFunction(each) ? declaredPath(tree, each) : undefined;
     return path && isModuleLevel(path) ? path.join(".") : [];
   });
-  return { throws: "later", ...(names.length > 0 && { thrownBy: names }) };
+  const throws = owners.includes(tree.program) ? "onLoad" : "later";
+  return { throws, ...(names.length > 0 && { thrownBy: names }) };
 }
 
 /** The nodes whose running runs a function or a field's value. */

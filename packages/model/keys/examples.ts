@@ -1,12 +1,15 @@
 // The example env files that tell an operator what to set.
 import { dotenv } from "#formats/dotenv/format";
 import type { KeyPlace } from "#sources/facts";
-import { baseName, folderOf, sharedFolders } from "#support/paths";
+import { baseName, folderOf } from "#support/paths";
 import type { Registry } from "../registry.js";
+import { deploymentsOf } from "../services/deployments.js";
 import { keysOf } from "./keys.js";
 
+const EXAMPLE = /example|sample|template|\bdist\b/i;
+
 export function isExampleEnvFile(file: string): boolean {
-  return /example|sample|template|\.dist/i.test(baseName(file)) && dotenv.claims(file, "");
+  return EXAMPLE.test(baseName(file)) && dotenv.claims(file, "");
 }
 
 /** The keys that a Compose file takes from outside itself. */
@@ -16,30 +19,38 @@ export function interpolatedBy(registry: Registry, file: string): KeyPlace[] {
     .filter(({ role, isPassedOn }) => role === "read" || isPassedOn);
 }
 
-/** The entries of the nearest example whose keys these Compose files mostly interpolate. */
+/** The entries of the example whose keys these Compose files interpolate most of, if that is most. */
 export function exampleEntriesFor(registry: Registry, files: readonly string[]): KeyPlace[] {
   const [home = ""] = files;
   const taken = new Set(
     files.flatMap((file) => interpolatedBy(registry, file)).map(({ key }) => key),
   );
-  const isMostlyTaken = (entries: readonly KeyPlace[]): boolean => {
-    const keys = [...new Set(entries.map(({ key }) => key))];
-    return keys.filter((key) => taken.has(key)).length * 2 > keys.length;
-  };
-  const all = registry.saved.memo(exampleFiles);
+  const all = registry.saved
+    .memo(exampleFiles)
+    .filter((file) => !isNamedForAnother(registry, file, home));
   const beside = all.filter((file) => folderOf(file) === folderOf(home));
-  return (
-    (beside.length > 0 ? beside : all)
-      .toSorted((a, b) => sharedFolders(b, home) - sharedFolders(a, home))
-      .map((file) =>
-        keysOf(registry)
-          .inFile(file)
-          .filter(({ role }) => role !== "read"),
-      )
-      .find(
-        (entries) =>
-          isMostlyTaken(entries) || isMostlyTaken(entries.filter(({ role }) => role === "supply")),
-      ) ?? []
+  const [best] = (beside.length > 0 ? beside : all)
+    .map((file) => {
+      const entries = keysOf(registry)
+        .inFile(file)
+        .filter(({ role }) => role !== "read");
+      const keys = [...new Set(entries.map(({ key }) => key))];
+      return { entries, share: keys.filter((key) => taken.has(key)).length / keys.length };
+    })
+    .filter(({ share }) => share > 0.5)
+    .sort((a, b) => b.share - a.share);
+  return best?.entries ?? [];
+}
+
+/** `.env.dev.example` goes with `compose.dev.yaml`, if there is one. */
+function isNamedForAnother(registry: Registry, example: string, compose: string): boolean {
+  const wordsIn = (name: string): string[] => name.toLowerCase().split(/[^a-z\d]+/);
+  const variant = wordsIn(baseName(example)).find(
+    (word) => word && word !== "env" && !EXAMPLE.test(word),
+  );
+  if (variant === undefined || wordsIn(compose).includes(variant)) return false;
+  return [...deploymentsOf(registry).byFile].some(
+    ([file, { format }]) => format === "compose" && wordsIn(file).includes(variant),
   );
 }
 

@@ -13,7 +13,13 @@ import {
   withMentions,
   withOverrides,
 } from "#tools/environment";
-import { type Launch, type Likelihood, likelihoodOfTests, speaksOfTests } from "#tools/launch";
+import {
+  type Launch,
+  type Likelihood,
+  likelihoodOfTests,
+  type ProgramCall,
+  speaksOfTests,
+} from "#tools/launch";
 import { type Package, packageOf } from "#tools/npm/packages";
 import { packageAround, scriptsOf } from "#tools/npm/workspaces";
 import { childrenStartedBy } from "../keys/scripts.js";
@@ -21,7 +27,7 @@ import { sourceOf } from "../modules/resolver.js";
 import { childEnvironment, importsRunner, isShellFile, isStandaloneTest } from "./entries.js";
 import { codeOfImage } from "./images.js";
 import { fileScript, innerScript, packageScript, resolvePath, SCRIPT_FOLDER } from "./script.js";
-import { defer, lineageOf, startChild } from "./tree.js";
+import { defer, lineageOf, rootOf, startChild } from "./tree.js";
 import type { Code, Process, Script, Shell } from "./types.js";
 import { withUnfollowedLaunchers } from "./unfollowed.js";
 import { noteExports } from "./writes.js";
@@ -39,7 +45,7 @@ export function followCommand(
 ): void {
   const [first, ...args] = words;
   if (!first) return;
-  const { registry, cwd, environment, mayHold } = shell;
+  const { registry, cwd, environment } = shell;
   const program = programOf(first).replace(/@[^@]*$|\.(?:[cm]?js|cmd)$/, "");
   const resolve = (written: string): string | undefined => resolvePath(shell, written);
   const isOwnFile =
@@ -48,22 +54,15 @@ export function followCommand(
     (!first.value.startsWith("/") || resolve(first.value) !== undefined);
   const launches: Launch[] = isOwnFile
     ? [{ kind: "file", path: first.value, args }]
-    : launchesOf({
-        repository: registry,
-        program,
-        args,
-        place,
-        cwd,
-        environment,
-        resolve,
-        mayHold,
-      });
+    : launchesOf(callIn(shell, program, args, place));
 
   for (const launch of launches) {
     const inner = {
       ...shell,
       cwd: "cwd" in launch ? launch.cwd : cwd,
       environment: launch.environment ?? environment,
+      // A computed word may pick any of the scripts.
+      ...(launch.kind === "script" && args.some(({ fixed }) => !fixed) && { isConditional: true }),
     };
     // An option that is not understood may set what it names.
     const named = (): Shell => ({
@@ -211,36 +210,32 @@ function followFile(shell: Shell, { path, args }: LaunchOf<"file">, place: Place
 
 /** A file that is not committed was most likely built from the package that holds it. */
 function followOutput(shell: Shell, path: string, file: string | undefined, place: Place): void {
-  const { registry, environment, mayHold } = shell;
+  const { registry, environment, mounts } = shell;
+  const origins = [file ?? "", ...mounts.map(({ source }) => source)];
+  const launch = launchOfOutput(callIn(shell, path, [], place), origins);
+  if (launch?.kind === "unknown") {
+    const inner = { ...shell, cwd: launch.cwd, environment: launch.environment ?? environment };
+    startApp(inner, path, place, launch);
+    return;
+  }
   const mayTest = likelihoodOfTests(
     baseName(path),
     /\.[cm]?js$/.test(path) ? "possibly" : "likely",
   );
-  const cwd =
-    (file !== undefined && mayTest !== "likely" && packageOf(registry, file)?.folder) || shell.cwd;
-  const resolve = (written: string): string | undefined => resolvePath({ ...shell, cwd }, written);
-  const call = {
-    repository: registry,
-    program: path,
-    args: [],
-    place,
-    cwd,
-    environment,
-    resolve,
-    mayHold,
-  };
-  const launch = launchOfOutput(call, file ?? "");
-  if (launch?.kind === "unknown")
-    startApp(
-      { ...shell, cwd, environment: launch.environment ?? environment },
-      path,
-      place,
-      launch,
-    );
-  else {
-    const inner = { ...shell, cwd: shell.process.kind === "service" ? cwd : shell.cwd };
-    startUnknown(inner, path, place, `${path} is not among the project's files`, mayTest);
-  }
+  const isDeployed = file !== undefined && rootOf(shell.process).kind === "service";
+  const cwd = (isDeployed && packageOf(registry, file)?.folder) || shell.cwd;
+  startUnknown({ ...shell, cwd }, path, place, `${path} is not among the project's files`, mayTest);
+}
+
+function callIn(
+  shell: Shell,
+  program: string,
+  args: readonly ShellWord[],
+  place: Place,
+): ProgramCall {
+  const { registry: repository, cwd, environment, mayHold } = shell;
+  const resolve = (written: string): string | undefined => resolvePath(shell, written);
+  return { repository, program, args, place, cwd, environment, resolve, mayHold };
 }
 
 /** What a program of the project's starts in its turn. */

@@ -33,7 +33,7 @@ export function containerEnvironment(
   const { places, blind } = givenTo(registry, container);
   let base = provided(place);
   if (image?.stage) base = stageEnvironment(registry, image, image.stage);
-  else if (image ?? container.image) base = opened(base, "its image may set keys", place);
+  else if (image ?? container.image) base = ofImage("its image may set keys", place);
   else if (definition.format === "kubernetes") base = opened(base, "its image is not known", place);
   for (const peer of peers) {
     const other = givenTo(registry, peer);
@@ -61,7 +61,7 @@ export function stageEnvironment(
   const place = { file, start: stage.start, end: stage.end, line: stage.line };
   const isKnown =
     stage.image === "scratch" || codeOfImage(registry, stage.image).kind === "foreign";
-  const base = isKnown ? provided(place) : opened(CLOSED, "its base image may set keys", place);
+  const base = isKnown ? provided(place) : ofImage("its base image may set keys", place);
   const args = stage.args
     .filter(({ start }) => start < (offset ?? 0))
     .flatMap(({ key, hasDefault, ...span }): Setting | [] => {
@@ -84,6 +84,11 @@ export function stageEnvironment(
     .flatMap((start) => suppliesIn(registry, file).get(start) ?? [])
     .filter((each) => !isEmpty(each));
   return withPlaces(registry, withSettings(base, args), places, true);
+}
+
+function ofImage(reason: string, place: Place): Environment {
+  const unknown = { state: "unknown", reason, place, isOfImage: true } as const;
+  return (key) => [unknown, ...provided(place)(key).filter(({ state }) => state !== "unset")];
 }
 
 function provided(place: Place): Environment {

@@ -4,7 +4,7 @@ import type { StartCommand } from "#formats/deployment/types";
 import type { Place } from "#sources/facts";
 import { remember } from "#support/collections";
 import { baseName, fileIn, folderOf, isWithin } from "#support/paths";
-import type { Environment } from "#tools/environment";
+import { type Environment, opened } from "#tools/environment";
 import type { Registry } from "../registry.js";
 import {
   composeContainers,
@@ -118,7 +118,12 @@ function stageProcesses(registry: Registry, image: Image): Process[] {
     };
     const mounts = stage.runs.length > 0 ? mountsOf(registry, image, stage) : [];
     for (const run of stage.runs) {
-      process.environment = stageEnvironment(registry, image, stage, run.start);
+      process.environment = opened(
+        stageEnvironment(registry, image, stage, run.start),
+        "the build may be given it as a secret",
+        place,
+        (key) => run.secrets.includes(key),
+      );
       follow(
         registry,
         process,

@@ -11,9 +11,14 @@ import { textOf } from "../texts.js";
 /** As a file's name, not as in `process.env`. */
 const NAMES_ENV_FILE = /(?<![\w)\]])\.env\b/;
 
+/** Whether a Dockerfile or a workflow speaks of an env file, which one of its commands may then make. */
+export function mayWriteEnvFile(registry: Registry, file: string): boolean {
+  return NAMES_ENV_FILE.test(withoutComments(textOf(registry, file)));
+}
+
 export function mayBeInImage(registry: Registry, image: Image): MayHold {
   return (file, isHabit) => {
-    if (NAMES_ENV_FILE.test(withoutComments(textOf(registry, image.file)))) return true;
+    if (mayWriteEnvFile(registry, image.file)) return true;
     // Only Compose is known to build from someone's working folder. CI builds from a checkout.
     if (!image.args || !isWithin(image.context, file)) return false;
     const isCopied = image.stages.some((stage) =>
@@ -27,18 +32,18 @@ export function mayBeInImage(registry: Registry, image: Image): MayHold {
 
 export function mayBeInContainer(
   registry: Registry,
-  { volumes, mounts }: Container,
+  { volumes, mounts, definition }: Container,
   image: Image | undefined,
   workdir: string,
 ): MayHold {
   const mayBeMounted = (target: string): boolean =>
     `${workdir}/`.startsWith(`${target.replace(/\/$/, "")}/`) || /env|[{$]/i.test(baseName(target));
   return (file, isHabit) =>
-    !image?.stage ||
+    definition.format.startsWith("systemd") ||
     volumes.some(mayBeMounted) ||
     mounts.some(({ source }) => isWithin(source, file)) ||
     (!isHabit && volumes.some((target) => baseName(target) === baseName(folderOf(file)))) ||
-    mayBeInImage(registry, image)(file, isHabit);
+    (image !== undefined && mayBeInImage(registry, image)(file, isHabit));
 }
 
 function isIgnored(

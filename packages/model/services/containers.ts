@@ -1,8 +1,9 @@
 // One container may be written in several places, each of which changes what came before it.
 import type { Blind, Build, EnvReference, Receiver, StartCommand } from "#formats/deployment/types";
 import type { KeyPlace, Place } from "#sources/facts";
-import { pathFrom } from "#support/paths";
+import { fileIn, pathFrom } from "#support/paths";
 import type { Registry } from "../registry.js";
+import { chartsOf } from "./charts.js";
 import type { Definition, In } from "./deployments.js";
 import { suppliesIn } from "./env-files.js";
 import { expand, type GivenKeys } from "./references.js";
@@ -83,7 +84,7 @@ export function changed(
     references: spliced(keptReferences, referred, "references") ?? [...keptReferences, ...referred],
     // Only systemd removes a key wherever it comes from.
     unset: [...before.unset, ...((format.startsWith("systemd") && resets?.keys) || [])],
-    image: receiver.image ?? before.image,
+    image: imageInValues(registry, file, receiver.imageAt) ?? receiver.image ?? before.image,
     build: build
       ? {
           file: build.context === undefined ? (before.build?.file ?? home) : home,
@@ -114,6 +115,18 @@ export function changed(
   };
 }
 
+/** The image that a chart's defaults give a template. */
+function imageInValues(
+  registry: Registry,
+  template: string,
+  path: string | undefined,
+): string | undefined {
+  const chart = path === undefined ? undefined : chartsOf(registry).of(template);
+  return (
+    chart && registry.facts(fileIn(chart.folder, "values.yaml")).deployment?.images?.[path ?? ""]
+  );
+}
+
 /** The keys that a container's own files give it. Later ones win. */
 export function givenTo(registry: Registry, container: Container): GivenKeys {
   const { references, scope, definition, unset } = container;
@@ -136,18 +149,6 @@ export function givenTo(registry: Registry, container: Container): GivenKeys {
     places: lists.flat().filter(({ key }) => !unset.includes(key)),
     blind: container.blind ?? referred.find(({ blind }) => blind)?.blind,
   };
-}
-
-/** Whether a chart has a list such as `extraEnv`, which is empty until whoever installs it fills it. */
-export function leavesKeysToOperator(registry: Registry, container: Container): boolean {
-  return container.references.some((reference) => {
-    const { file, home } = reference;
-    const env = { supplies: [], references: [reference] };
-    return (
-      reference.kind === "values" &&
-      expand(registry, file, env, container.scope, home).places.length === 0
-    );
-  });
 }
 
 /** It is written as a change to something that is not in the repository. */

@@ -1,8 +1,10 @@
+import { baseName, fileIn } from "#support/paths";
 import { appLaunch, inFolder, PRODUCTION_ENV_FILES } from "../bundlers.js";
 import { readOptions } from "../options.js";
 import type { Tool } from "../types.js";
 
 const PREFIX = "NEXT_PUBLIC_";
+const STANDALONE = /^(.*?)\/?\.next\/standalone\b/;
 const VALUED = ["-p", "--port", "-H", "--hostname", "--keepAliveTimeout"];
 /** No page is built or served without these. */
 const SHARED = ["app/layout", "pages/_app"].flatMap((name) => [name, `src/${name}`]);
@@ -31,8 +33,12 @@ export const next: Tool = {
     },
   },
   // The standalone server has its configuration written into it.
-  output: (call, file) =>
-    file.includes(".next/standalone/")
-      ? appLaunch(call, { scripts: [...SHARED, ...SERVED], envFiles: PRODUCTION_ENV_FILES })
-      : undefined,
+  output(call, origins) {
+    const folders = origins.flatMap((path) => STANDALONE.exec(path)?.[1] ?? []);
+    const folder = folders.find((each) => each && call.program.includes(each)) ?? folders[0];
+    if (folder === undefined || baseName(call.program) !== "server.js") return undefined;
+    const resolve = (written: string): string => fileIn(folder, written);
+    const parts = { scripts: [...SHARED, ...SERVED], envFiles: PRODUCTION_ENV_FILES };
+    return appLaunch({ ...call, cwd: folder, resolve }, parts);
+  },
 };
