@@ -2,6 +2,7 @@ import path from "node:path";
 import { isConfigFile } from "#config/defaults";
 import { Project } from "#model/registry/project";
 import { realPath } from "#sources/find-root";
+import { blobsOfCommit, parentsOfNextCommit } from "#sources/history";
 import { InputError, messageOf } from "#support/errors";
 import { baseName } from "#support/paths";
 import {
@@ -52,6 +53,7 @@ export class Workspace {
   #isClosed = false;
   #timer: NodeJS.Timeout | undefined;
   #restMs = SETTLE_MS;
+  #commits = "";
 
   /** `base` is the root as the editor spells it. */
   constructor(
@@ -166,12 +168,28 @@ export class Workspace {
       if (isFirst || this.#isLongScan) progress.report(done, total);
     });
     if (this.#isClosed) return;
+    this.#compareWithHead();
     this.#accepted = acceptedFindings(this.root);
     this.#view = undefined;
     if (isFirst) this.#project.save();
     const rest = isFirst ? 0 : (performance.now() - started) * REST_PER_SCAN;
     this.#restMs = Math.min(Math.max(rest, SETTLE_MS), MAX_REST_MS);
     if (this.#watcher.follow(registry.files)) this.#rescanSoon();
+  }
+
+  /** What is not yet committed is the change that may leave a key behind. */
+  #compareWithHead(): void {
+    try {
+      const commits = parentsOfNextCommit(this.root);
+      if (commits.join() === this.#commits) return;
+      const bases = commits.map((commit) => this.#project.at(blobsOfCommit(this.root, commit)));
+      for (const base of bases) base.refresh();
+      this.#project.compareWith(bases);
+      this.#commits = commits.join();
+    } catch (error) {
+      // A folder outside git has no history.
+      if (!(error instanceof InputError)) throw error;
+    }
   }
 }
 

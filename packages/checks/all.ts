@@ -5,6 +5,7 @@ import { findStaleExceptions } from "./exceptions/stale.js";
 import { findHostGates } from "./gates/host-gates.js";
 import { findUnguardedRefusals } from "./guards/required.js";
 import { findGuardFaults } from "./guards/shape.js";
+import { findLeftoverKeys } from "./keys/leftover.js";
 import { findRetypedKeys } from "./keys/retyped.js";
 import { findUndeclaredKeys } from "./keys/undeclared.js";
 import { findUnreadKeys } from "./keys/unread.js";
@@ -18,6 +19,7 @@ export const CHECKS: Record<RuleName, Check> = {
   "no-drifted-env-key": findDriftedKeys,
   "no-retyped-env-key": findRetypedKeys,
   "no-unsupplied-env-key": findUnsuppliedKeys,
+  "no-leftover-env-key": findLeftoverKeys,
   "no-host-env-gate": findHostGates,
   "guard-decorator-shape": findGuardFaults,
   "backend-parity": findParityGaps,

@@ -83,12 +83,12 @@ export class Invocation {
   }
 
   /** Scans the project, showing progress. */
-  async registry(): Promise<Registry> {
+  async registry({ needsConfig = true } = {}): Promise<Registry> {
     const registry = await this.project.warm((done, total) => {
       this.#progress.show(`Reading files: ${done} of ${total}`);
     });
     this.#progress.clear();
-    if (this.project.configError) throw this.project.configError;
+    if (needsConfig && this.project.configError) throw this.project.configError;
     return registry;
   }
 

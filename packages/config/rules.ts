@@ -6,6 +6,7 @@ export const RECOMMENDED = {
   "no-drifted-env-key": "error",
   "no-retyped-env-key": "warn",
   "no-unsupplied-env-key": "error",
+  "no-leftover-env-key": "error",
   "no-host-env-gate": "error",
   "guard-decorator-shape": "error",
   "backend-parity": "error",
@@ -28,6 +29,9 @@ export const PROJECT_WIDE_RULES: readonly RuleName[] = [
   "no-ambiguous-exception",
   "no-stale-exception",
 ];
+
+/** It finds nothing unless there is an earlier version to compare with. */
+export const CHANGE_RULE: RuleName = "no-leftover-env-key";
 
 export type Severities = Partial<Record<RuleName, Severity>>;
 

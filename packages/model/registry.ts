@@ -13,7 +13,11 @@ export interface Registry extends Repository {
   readonly saved: Registry;
   /** Files and folders whose text could not be had. */
   readonly unreadable: readonly Unchecked[];
+  /** The project as it was before the change that is being judged, if one is. A merge has two. */
+  readonly bases: readonly Registry[];
   isUnsaved(file: string): boolean;
+  /** Equal for equal texts. */
+  hashOf(file: string): string | undefined;
   hasMark(file: string, mark: Mark): boolean;
   filesMarked(mark: Mark): readonly string[];
   /** The files whose text holds this upper-case word of two or more parts, such as `API_URL`. */

@@ -1,4 +1,4 @@
-// Questions about text that no parser reads: what the configuration asks to be searched for.
+// Questions about text that no parser reads: prose, and what the configuration asks to be searched for.
 import { memberAt } from "#config/tree";
 import type { Place } from "#sources/facts";
 import { escapeRegExp } from "#support/globs";
@@ -6,8 +6,9 @@ import { parseTree } from "#support/jsonc";
 import { lazy } from "#support/lazy";
 import { Lines } from "#support/lines";
 import type { Offsets } from "#support/offsets";
+import { namesKey } from "#tools/environment";
 import type { Registry } from "./registry.js";
-import { textOf } from "./texts.js";
+import { linesOf, textOf } from "./texts.js";
 
 /** A careless pattern can run on into a value, so only the start of a match is shown. */
 const SHOWN = /^(?:[^\r\n=]|(?<=%)=){0,60}/;
@@ -37,6 +38,25 @@ export function quotedKeysIn(
 ): (Place & { key: string })[] {
   return search(registry, file, `(?<=["'])\\w+(?=["'])`).flatMap(({ match, ...place }) =>
     keys.has(match) ? { ...place, key: match } : [],
+  );
+}
+
+/** Where a page names a key on a line that it had in `base` too, and that does not name `newKey`. */
+export function oldMentionsIn(
+  registry: Registry,
+  base: Registry,
+  file: string,
+  key: string,
+  newKey?: string,
+): Place[] {
+  const lines = linesOf(registry, file);
+  const before = textOf(base, file);
+  return search(registry, file, `(?<!\\w)${escapeRegExp(key)}(?!\\w)`).flatMap(
+    ({ start, end, line }) => {
+      const text = lines.textOf(line).trim();
+      const isOld = before.includes(text) && (newKey === undefined || !namesKey(text, newKey));
+      return isOld ? { file, start, end, line } : [];
+    },
   );
 }
 

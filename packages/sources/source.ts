@@ -1,5 +1,8 @@
 import type { Unchecked } from "./facts.js";
 
+export const MAX_FILE_MEGABYTES = 10;
+export const MAX_FILE_BYTES = MAX_FILE_MEGABYTES * 2 ** 20;
+
 export interface Listing {
   /** Sorted. */
   files: string[];

@@ -1,6 +1,6 @@
 import type { ParseError } from "jsonc-parser";
-import { DiskSource } from "#sources/disk-source";
 import { replaceText } from "#sources/edit-file";
+import type { Source } from "#sources/source";
 import { compareText, isRecord, remember } from "#support/collections";
 import { causeOf, InputError } from "#support/errors";
 import { jsonc } from "#support/jsonc";
@@ -26,8 +26,9 @@ export class SuppressionsFile {
   constructor(
     private readonly root: string,
     readonly name: string,
+    source: Source,
   ) {
-    for (const [file, rules] of this.#entriesOf(this.#read(), "It")) {
+    for (const [file, rules] of this.#entriesOf(this.#read(source), "It")) {
       const entries = this.#entriesOf(rules, `The entry for ${file}`).map(([rule, entry]) => {
         if (hasCount(entry)) return [rule, entry] as const;
         throw new InputError(`${name}: ${rule} in ${file} needs a whole number as its "count".`);
@@ -72,11 +73,11 @@ export class SuppressionsFile {
     return true;
   }
 
-  #read(): unknown {
+  #read(source: Source): unknown {
     const refusal = (cause: string): InputError =>
       new InputError(`${this.name} ${cause}. Mend it, or delete it and suppress again.`);
     try {
-      const bytes = new DiskSource(this.root).read(this.name);
+      const bytes = source.read(this.name);
       if (!bytes) return {};
       this.#text = decode(bytes);
     } catch (error) {

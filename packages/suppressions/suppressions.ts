@@ -2,6 +2,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isConfigFile } from "#config/defaults";
+import { DiskSource } from "#sources/disk-source";
+import type { Source } from "#sources/source";
 import { groupBy } from "#support/collections";
 import { baseName } from "#support/paths";
 import { readTextFile } from "#support/text";
@@ -40,11 +42,14 @@ export interface Applied<P> {
 }
 
 /** A missing file is empty. One that cannot be read is an `InputError`. */
-export function readSuppressions(root: string): Suppressions {
+export function readSuppressions(
+  root: string,
+  source: Source = new DiskSource(root),
+): Suppressions {
   return {
     root,
-    eslint: new SuppressionsFile(root, ESLINT_SUPPRESSIONS),
-    own: new SuppressionsFile(root, OWN_SUPPRESSIONS),
+    eslint: new SuppressionsFile(root, ESLINT_SUPPRESSIONS, source),
+    own: new SuppressionsFile(root, OWN_SUPPRESSIONS, source),
   };
 }
 

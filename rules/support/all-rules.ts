@@ -4,6 +4,7 @@ import guardDecoratorShape from "../guard-decorator-shape.js";
 import noAmbiguousException from "../no-ambiguous-exception.js";
 import noDriftedEnvKey from "../no-drifted-env-key.js";
 import noHostEnvGate from "../no-host-env-gate.js";
+import noLeftoverEnvKey from "../no-leftover-env-key.js";
 import noRetypedEnvKey from "../no-retyped-env-key.js";
 import noStaleException from "../no-stale-exception.js";
 import noUnboundPlaceholder from "../no-unbound-placeholder.js";
@@ -17,6 +18,7 @@ export const RULES: Record<RuleName, Rule> = {
   "no-drifted-env-key": noDriftedEnvKey,
   "no-retyped-env-key": noRetypedEnvKey,
   "no-unsupplied-env-key": noUnsuppliedEnvKey,
+  "no-leftover-env-key": noLeftoverEnvKey,
   "no-host-env-gate": noHostEnvGate,
   "guard-decorator-shape": guardDecoratorShape,
   "backend-parity": backendParity,

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import {
+  CHANGE_RULE,
   isOn,
   PROJECT_WIDE_RULES,
   type RuleName,
@@ -10,6 +11,7 @@ import {
 import type { Problem } from "#lint/report";
 import type { Registry } from "#model/registry";
 import type { Unchecked } from "#sources/facts";
+import type { Source } from "#sources/source";
 import { groupBy } from "#support/collections";
 import { InputError } from "#support/errors";
 import {
@@ -29,6 +31,7 @@ export const SUPPRESSION_OPTIONS: Record<string, Option> = {
 
 export interface Run {
   registry: Registry;
+  source: Source;
   /** Of the rules that ran. */
   severities: Severities;
   /** All of the project's, whatever the paths. */
@@ -49,7 +52,7 @@ export function settleSuppressions(
   if (writes && prunes)
     throw new InputError("--suppress-all and --prune-suppressions cannot be used together.");
   const { registry, problems, isReported } = run;
-  const suppressions = readSuppressions(registry.root);
+  const suppressions = readSuppressions(registry.root, run.source);
   const isDeleted = (file: string): boolean => !fs.existsSync(path.join(registry.root, file));
   const scope = scopeOf(run, isDeleted, invocation.strings("rule").length > 0);
   const usual = severitiesOf(registry.config);
@@ -91,7 +94,7 @@ function scopeOf(
 ): SuppressionScope {
   return (file, rule) => {
     const ran = isOn(severities, rule);
-    if (!isComplete) return false;
+    if (!isComplete || rule === CHANGE_RULE) return false;
     if (!registry.has(file)) return isDeleted(file) && (ran || !isNarrowed);
     return ran && (isWanted(file) || PROJECT_WIDE_RULES.includes(rule as RuleName));
   };

@@ -1,15 +1,13 @@
-import { PROJECT_WIDE_RULES, type RuleName, type Severities } from "#config/rules";
-import type { LintedProject } from "#lint/lint-project";
-import type { Problem } from "#lint/report";
-import { keysOf } from "#model/keys/keys";
-import type { Registry } from "#model/registry";
 import { byFile } from "#model/unchecked";
 import type { Unchecked } from "#sources/facts";
 import { counted } from "#support/wording";
+import { CHANGE_OPTIONS, changeOf, resultsOfChange } from "../check/change.js";
+import { resultsOf } from "../check/results.js";
 import { chosenSeverities, RULE_OPTIONS } from "../check/rules.js";
 import { settleSuppressions, SUPPRESSION_OPTIONS } from "../check/suppress.js";
 import { type Command, exitStatus } from "../command.js";
 import { isCheckable, pathsNotRead } from "../not-read.js";
+import { problemsAsMarkdown } from "../output/markdown.js";
 import { describeProblems } from "../output/problems.js";
 import { printReport } from "../output/report.js";
 
@@ -20,12 +18,15 @@ interface Summary {
   warnings: number;
   suppressed: number;
   fixedFiles: number;
+  /** With `--base` or `--staged`: the findings that were there before, and are left out. */
+  earlier?: number;
 }
 
 export default {
   usage: "[paths]",
-  formats: ["text", "json", "sarif", "github"],
+  formats: ["text", "json", "markdown", "sarif", "github"],
   options: {
+    ...CHANGE_OPTIONS,
     ...RULE_OPTIONS,
     fix: { type: "boolean", help: "Make the safe fixes" },
     "max-warnings": { type: "string", value: "N", help: "Fail on more warnings than this" },
@@ -34,14 +35,25 @@ export default {
 
   async run(invocation) {
     const maxWarnings = invocation.integer("max-warnings", -1) ?? -1;
-    const isWanted = invocation.pathFilter();
-    let registry = await invocation.registry();
+    const isInPaths = invocation.pathFilter();
+    // The staged configuration is the one that counts.
+    await invocation.registry({ needsConfig: !invocation.flag("staged") });
+    const change = changeOf(invocation);
+    const { project } = change ?? invocation;
+    const isWanted = change?.ignoresPaths ? () => true : isInPaths;
+    let { registry } = project;
     const severities = chosenSeverities(invocation, registry.config);
     const fixer = invocation.flag("fix") ? await import("../check/fix.js") : undefined;
     const fixed = fixer?.fixProject(invocation.project, severities, isWanted);
     if (fixed) registry = await invocation.registry();
-    const result = await invocation.project.recall("answer", severities, (current) =>
-      lintAll(current, severities),
+    const result = change
+      ? await resultsOfChange(change, severities)
+      : {
+          old: [],
+          ...(await project.recall("answer", severities, (now) => resultsOf(now, severities))),
+        };
+    const old = new Set(
+      change?.showsOld ? [] : result.old.map((index) => result.found[index]?.problem),
     );
     const places = new Map(
       result.found.map(({ problem, files }) => [fixed?.explain(problem) ?? problem, files]),
@@ -51,7 +63,8 @@ export default {
       registry,
       severities,
       problems: [...places.keys()],
-      isReported: (problem) => places.get(problem)?.some(isWanted) ?? true,
+      isReported: (problem) => !old.has(problem) && (places.get(problem)?.some(isWanted) ?? true),
+      source: project.source,
       isWanted,
       isComplete: [result.unread, result.uncompared, passedOver].flat().length === 0,
     });
@@ -76,10 +89,11 @@ export default {
       warnings: findings.length - errors,
       suppressed: settled.suppressed,
       fixedFiles: fixed?.files ?? 0,
+      ...(change && { earlier: old.size }),
     };
     const hasTooManyWarnings = maxWarnings >= 0 && summary.warnings > maxWarnings;
 
-    const { colours, project } = invocation;
+    const { colours } = invocation;
     const describe = (): string[] => describeProblems(registry, findings, unchecked, colours);
     // Masking a code frame means parsing its file, which would be a third of a warm run.
     const blocks =
@@ -87,41 +101,25 @@ export default {
         ? await project.recall("text", [findings, unchecked, colours.isColorSupported], describe)
         : undefined;
 
+    const ending = [
+      ...(hasTooManyWarnings ? [`Too many warnings: --max-warnings is ${maxWarnings}.`] : []),
+      summaryLine(summary, unchecked.length),
+    ];
     printReport(invocation, {
       findings,
       unchecked,
       json: () => ({ findings, unchecked, summary }),
       text: () =>
-        [
-          ...(blocks ?? describe()),
-          ...(hasTooManyWarnings ? [`Too many warnings: --max-warnings is ${maxWarnings}.`] : []),
-          summaryLine(summary, unchecked.length),
-        ].join("\n"),
+        invocation.format === "markdown"
+          ? ["## livegate", ...problemsAsMarkdown(findings, unchecked), ...ending].join("\n\n")
+          : [...(blocks ?? describe()), ...ending].join("\n"),
     });
     return exitStatus(unchecked, errors > 0 || hasTooManyWarnings);
   },
 } satisfies Command;
 
-interface Result extends Pick<LintedProject, "unread" | "uncompared"> {
-  /** `files` are those in which an edit can cause it; with none, it is always reported. */
-  found: { problem: Problem; files?: string[] }[];
-  keys: number;
-}
-
-async function lintAll(registry: Registry, severities: Severities): Promise<Result> {
-  const { lintProject } = await import("#lint/lint-project");
-  const { linted, ...rest } = lintProject(registry, { severities });
-  const found = linted.map(({ problem, finding: { messageId, related = [], otherFiles = [] } }) => {
-    const files = new Set([...[problem, ...related].map(({ file }) => file), ...otherFiles]);
-    const isProjectWide =
-      PROJECT_WIDE_RULES.includes(problem.rule as RuleName) && messageId !== "comment";
-    return { problem, files: isProjectWide ? undefined : [...files] };
-  });
-  return { ...rest, found, keys: keysOf(registry).keys.length };
-}
-
 function summaryLine(
-  { files, keys, errors, warnings, suppressed, fixedFiles }: Summary,
+  { files, keys, errors, warnings, suppressed, fixedFiles, earlier = 0 }: Summary,
   unchecked: number,
 ): string {
   const parts = [
@@ -129,6 +127,7 @@ function summaryLine(
       ? "no findings"
       : `${counted(errors, "error")}, ${counted(warnings, "warning")}`,
     ...(suppressed > 0 ? [`${suppressed} suppressed`] : []),
+    ...(earlier > 0 ? [`${earlier} from before this change left out`] : []),
     ...(fixedFiles > 0 ? [`${counted(fixedFiles, "file")} fixed`] : []),
     ...(unchecked > 0 ? [`${unchecked} unchecked`] : []),
   ];

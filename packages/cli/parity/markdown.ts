@@ -1,6 +1,7 @@
 import type { Problem } from "#lint/report";
 import type { Unchecked } from "#sources/facts";
 import { asMarkdownCode, forMarkdown } from "#support/plain-text";
+import { problemsAsMarkdown } from "../output/markdown.js";
 import { type Matrix, summaryOf, type Table, tablesOf } from "./matrix.js";
 
 /** The whole report, for a job summary. What needs attention comes first. */
@@ -11,14 +12,7 @@ export function reportAsMarkdown(
 ): string {
   return [
     "## Backend parity",
-    ...list(
-      "Not checked",
-      unchecked.map(({ file, reason }) => item(file, reason)),
-    ),
-    ...list(
-      "Findings",
-      problems.map(({ file, line, message }) => item(`${file}:${line}`, message)),
-    ),
+    ...problemsAsMarkdown(problems, unchecked),
     ...(problems.length + unchecked.length === 0 ? ["No findings."] : []),
     ...matrices.flatMap((matrix) => [
       `### Group ${forMarkdown(matrix.name)}`,
@@ -26,14 +20,6 @@ export function reportAsMarkdown(
       ...tablesOf(matrix).map(tableAsMarkdown),
     ]),
   ].join("\n\n");
-}
-
-function list(title: string, items: readonly string[]): string[] {
-  return items.length > 0 ? [`### ${title}`, items.join("\n")] : [];
-}
-
-function item(place: string, text: string): string {
-  return `- ${asMarkdownCode(place)}: ${forMarkdown(text)}`;
 }
 
 function tableAsMarkdown({ head, rows }: Table): string {

@@ -1,9 +1,10 @@
 // The example env files that tell an operator what to set.
 import { dotenv } from "#formats/dotenv/format";
 import type { KeyPlace } from "#sources/facts";
-import { baseName, folderOf } from "#support/paths";
+import { baseName, folderOf, isWithin } from "#support/paths";
 import type { Registry } from "../registry.js";
 import { deploymentsOf } from "../services/deployments.js";
+import { unitOf } from "../units.js";
 import { keysOf } from "./keys.js";
 
 const EXAMPLE = /example|sample|template|\bdist\b/i;
@@ -27,7 +28,9 @@ export function exampleEntriesFor(registry: Registry, files: readonly string[]):
   );
   const all = registry.saved
     .memo(exampleFiles)
-    .filter((file) => !isNamedForAnother(registry, file, home));
+    .filter(
+      (file) => isWithin(unitOf(registry, file), home) && !isNamedForAnother(registry, file, home),
+    );
   const beside = all.filter((file) => folderOf(file) === folderOf(home));
   const [best] = (beside.length > 0 ? beside : all)
     .map((file) => {

@@ -146,7 +146,7 @@ function mayRunTests({ code }: Process): boolean {
 }
 
 /** The folder of the sample project that a file is part of. */
-function sampleOf(registry: Registry, file: string): string | undefined {
+export function sampleOf(registry: Registry, file: string): string | undefined {
   const folder = SAMPLE.exec(file)?.[0];
   if (folder === undefined) return undefined;
   const unit = unitOf(registry, file);

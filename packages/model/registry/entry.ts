@@ -1,6 +1,6 @@
-import { hash } from "node:crypto";
 import { isConfigFile } from "#config/defaults";
 import type { Parsed } from "#languages/javascript/parse";
+import { blobIdOf } from "#sources/history";
 import { digestOf } from "#sources/key-names";
 import type { FileFacts } from "#tools/repository";
 import { type Outline, outlineOf } from "./outline.js";
@@ -18,8 +18,9 @@ export interface Entry extends Outline {
   failure?: string;
 }
 
+/** It is git's, so that a commit's files are known for cached ones without being read. */
 export function hashOf(text: string): string {
-  return hash("sha1", text, "base64");
+  return blobIdOf(text);
 }
 
 export function emptyEntry(stamp: string): Entry {

@@ -4,6 +4,8 @@ import type { Config } from "#config/types";
 import type { Parsed } from "#languages/javascript/parse";
 import { loadAnswer, loadCache, saveAnswer, saveCache } from "#sources/cache";
 import { DiskSource } from "#sources/disk-source";
+import { GitSource } from "#sources/git-source";
+import type { Blobs } from "#sources/history";
 import { loadConfig } from "#sources/load-config";
 import { selectionOf } from "#sources/selection";
 import type { Listing, Source } from "#sources/source";
@@ -30,6 +32,9 @@ export class Project {
   #config = DEFAULT_CONFIG;
   #overlay: { unsaved: ReadonlyMap<string, Unsaved>; registry: Snapshot } | undefined;
   #needsSaving = false;
+  #bases: readonly Project[] = [];
+  /** The project on disk, if this is a version of it. That one keeps the cache. */
+  #origin: Project | undefined;
 
   /** `root` is absolute, with links resolved. */
   constructor(
@@ -49,7 +54,7 @@ export class Project {
           Object.assign(entry, { stamp: "", hash: CHANGED });
         return text;
       },
-      onFacts: () => (this.#needsSaving = true),
+      onFacts: () => ((this.#origin ?? this).#needsSaving = true),
     };
   }
 
@@ -72,6 +77,25 @@ export class Project {
     this.#known();
     const survey = this.#survey(await listing);
     return this.#apply(survey, await readInParallel(this.source, survey.stale, onProgress));
+  }
+
+  /** The project as git has it. A file that is the same on disk shares its facts. */
+  at(blobs: Blobs): Project {
+    const entries = this.#known();
+    const source = new GitSource(this.root, this.source, blobs, (file, id) => {
+      const entry = entries.get(file);
+      return entry?.hash === id ? entry.stamp : undefined;
+    });
+    const version = new Project(this.root, { cache: this.#usesCache, source });
+    version.#origin = this;
+    version.#entries = entries;
+    return version;
+  }
+
+  /** From now on, its registries know what they are a change to. */
+  compareWith(bases: readonly Project[]): void {
+    this.#bases = bases;
+    this.#snapshot = this.#snapshot?.withBases(bases);
   }
 
   /**
@@ -114,8 +138,7 @@ export class Project {
   ): Promise<T> {
     const { registry } = this;
     if (!this.#usesCache || registry.unreadable.length > 0) return answer(registry);
-    const entries = this.#known();
-    const hashes = (): unknown[] => registry.files.map((file) => entries.get(file)?.hash);
+    const hashes = (): unknown[] => registry.files.map((file) => registry.hashOf(file));
     const asked = hashOf(JSON.stringify([question, registry.files, hashes()]));
     const known = loadAnswer(this.root, topic, asked);
     if (known !== undefined) return known as T;
@@ -126,7 +149,8 @@ export class Project {
 
   /** Writes the cache, if there is anything new to keep. */
   save(): void {
-    if (this.#usesCache && this.#needsSaving && this.#entries) saveCache(this.root, this.#entries);
+    const isWanted = this.#usesCache && this.#needsSaving && !this.#origin;
+    if (isWanted && this.#entries) saveCache(this.root, this.#entries);
     this.#needsSaving = false;
   }
 
@@ -166,7 +190,7 @@ export class Project {
       const entry = isNew ? reading : (before ?? emptyEntry(""));
       const stamp = typeof reading === "object" ? reading.stamp : (reading ?? entry.stamp);
       this.#needsSaving ||= stamp !== entry.stamp;
-      entry.stamp = stamp;
+      if (!this.#origin) entry.stamp = stamp;
       changed ||= entry !== before;
       entries.set(file, entry);
     }
@@ -174,7 +198,12 @@ export class Project {
     this.#needsSaving ||= changed;
     if (changed || this.#snapshot?.config !== config) {
       this.#entries = entries;
-      this.#snapshot = new Snapshot(this.#reader, { config, entries, unreadable });
+      this.#snapshot = new Snapshot(this.#reader, {
+        config,
+        entries,
+        unreadable,
+        bases: this.#bases,
+      });
     }
     return this.#snapshot;
   }

@@ -31,6 +31,8 @@ interface Layers {
   unreadable: readonly Unchecked[];
   unsaved?: ReadonlyMap<string, Unsaved>;
   saved?: Snapshot;
+  /** Asking for a registry scans its files. */
+  bases: readonly { registry: Registry }[];
 }
 
 type Listed = "marks" | "words" | "digests" | "holders";
@@ -61,6 +63,14 @@ export class Snapshot implements Registry {
     return new Snapshot(this.#reader, { ...this.#layers, config, unsaved, saved: this.saved });
   }
 
+  withBases(bases: Layers["bases"]): Snapshot {
+    return new Snapshot(this.#reader, { ...this.#layers, bases });
+  }
+
+  get bases(): readonly Registry[] {
+    return this.#layers.bases.map(({ registry }) => registry);
+  }
+
   get unreadable(): readonly Unchecked[] {
     const failures = this.files.flatMap((file) => {
       const reason = this.#entry(file)?.failure;
@@ -75,6 +85,10 @@ export class Snapshot implements Registry {
 
   isUnsaved(file: string): boolean {
     return this.#layers.unsaved?.has(file) ?? false;
+  }
+
+  hashOf(file: string): string | undefined {
+    return this.#entry(file)?.hash;
   }
 
   hasMark(file: string, mark: Mark): boolean {
