@@ -1,10 +1,9 @@
 - id: livegate
   name: livegate
-  description: Finds drifted env keys, host gates, faulty guard declarations and backend gaps.
-  entry: livegate check --max-warnings 0
+  description: Finds the checks that cannot fail which a commit brings.
+  entry: livegate check --staged --max-warnings 0
   language: node
-  types: [text]
   # One process shares one look at the repository.
   require_serial: true
-  # A commit that only deletes files passes no paths, and can still open a gap.
+  # A commit that only deletes files passes no paths, and can still leave a key behind.
   always_run: true

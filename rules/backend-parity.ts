@@ -9,9 +9,9 @@ export default createRule({
     docs: { description: "Require every deployment backend to have the same keys and services" },
     schema: [],
     messages: {
-      key: "The code reads {{name}}, which it gets in {{having}} but not in {{lacking}}, so it will behave differently there. Set it there too, or list it with a reason in byDesign or knownGaps under {{tables}}.",
+      key: "{{code}} reads {{name}}, which it gets in {{having}} but not in {{lacking}}, so it will behave differently there. Set it there too, or list it with a reason in byDesign or knownGaps under {{tables}}.",
       service:
-        "The service {{name}} runs in {{having}} but not in {{lacking}}, so its work is not done there. Add it there too, or list it with a reason in byDesign or knownGaps under {{tables}}.",
+        "The service {{name}} runs in {{having}} but not in {{lacking}}, so its work is not done there. Add it there too, give its other name in the group's aliases, or list it with a reason in byDesign or knownGaps under {{tables}}.",
       forbidden:
         '"{{text}}" would be deployed with {{backends}}, whose mustNotContain setting forbids it. Remove it, or move it to a file of the deployment that it is meant for.',
       unchecked:

@@ -113,6 +113,7 @@ function configOf(file: string, root: Node, lines: Lines): Config {
       payload: setting([], ...group, "payload"),
       match: setting(["*"], ...group, "match"),
       shared: setting([], ...group, "shared"),
+      aliases: setting([], ...group, "aliases"),
       backends: membersOf(nodeAt(...group, "backends")).map((backend) => ({
         name: backend.name,
         files: [],

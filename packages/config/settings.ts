@@ -56,6 +56,10 @@ export function describeSettings(v: typeof Valibot): Schema {
       "Two or more ways of deploying that code, by name.",
       v.pipe(v.record(v.string(), backend), v.minEntries(2, "needs two backends or more")),
     ),
+    aliases: optional(
+      "Lists of the names that one service has in different backends.",
+      v.array(v.pipe(v.array(text), v.minLength(2, "needs two names or more"))),
+    ),
     keys: optional(
       "Declared differences between the backends' keys.",
       v.strictObject({

@@ -29,6 +29,8 @@ export interface ParityGroup {
   match: readonly string[];
   shared: readonly string[];
   backends: readonly Backend[];
+  /** Each holds the names that one service has in different backends. */
+  aliases: readonly (readonly string[])[];
   keys: Differences & { internal: readonly Exception[] };
   services: Differences | false;
   placeholders?: string;

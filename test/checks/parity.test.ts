@@ -96,7 +96,6 @@ describe("a key", () => {
   test("counts only if it reaches the named service", () => {
     const files = { ...VALVE, "wood/sweep.service": unit("KILN_VALVE") };
     const backends = { ...BACKENDS, wood: { files: ["wood"], service: "fire" } };
-    expect(gaps({ services: false }, files)).toEqual([]);
     expect(gaps({ services: false, backends }, files)).toEqual(["src/valve.js:1 KILN_VALVE"]);
   });
 

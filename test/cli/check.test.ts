@@ -146,6 +146,8 @@ describe("keys and explain", () => {
 
   test("explain gives the places and the evidence", async () => {
     const { stdout } = await livegate(createProject(ERROR).root, "explain", "SHOP_ULR");
-    expect(stdout).toMatch(/supplied +\.env\.example:1[^]*Drifted at .* SHOP_URL is declared at src\/keys\.ts:1/);
+    expect(stdout).toMatch(
+      /supplied +\.env\.example:1[^]*Drifted at .* SHOP_URL is declared at src\/keys\.ts:1/,
+    );
   });
 });

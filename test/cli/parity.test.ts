@@ -146,7 +146,35 @@ test("checking one backend's file surfaces the gap that it causes elsewhere", as
   expect(findings.map(({ file }) => file)).toEqual(["src/kiln.js", "wood/sweep.service"]);
 });
 
-test("with no group there is nothing to compare, which is no pass", async () => {
-  const { status, stderr } = await livegate(createProject({ "a.js": "" }).root, "parity");
-  expect([status, stderr]).toEqual([2, expect.stringContaining("no parity group")]);
+describe("with no group", () => {
+  const SHOP = {
+    "src/main.js": "use(process.env.SHOP_URL, process.env.SHOP_NAME, process.env.SHOP_PIN);",
+    Dockerfile: "FROM node:22\nCOPY . .\nCMD node src/main.js\n",
+    "compose.yaml":
+      "services:\n  web:\n    build: .\n    environment: [SHOP_URL, SHOP_NAME, SHOP_PIN]\n",
+  };
+  const UNIT = {
+    "units/shop.service":
+      "[Service]\nExecStart=/usr/bin/node /opt/shop/src/main.js\nEnvironment=SHOP_URL=a SHOP_NAME=b\n",
+  };
+
+  test("it shows the backends that run the same code, and fails no build", async () => {
+    const { root } = createProject({ ...SHOP, ...UNIT });
+    const { status, stdout } = await livegate(root, "parity");
+    expect(status).toBe(0);
+    expect(stdout).toMatch(/Key +compose +systemd[^]*SHOP_PIN +yes +no[^]*livegate init/);
+    expect((await livegate(root, "check")).status).toBe(0);
+    expect((await livegate(root, "parity", "--declare", "X-1")).status).toBe(2);
+  });
+
+  test("it says why it finds none, and so does init", async () => {
+    const { root } = createProject(SHOP);
+    for (const command of [["parity"], ["init", "--dry-run"]]) {
+      const { status, stdout } = await livegate(root, ...command);
+      expect([status, stdout]).toEqual([
+        0,
+        expect.stringMatching(/only one deployment.*compose\.yaml/),
+      ]);
+    }
+  });
 });

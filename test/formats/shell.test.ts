@@ -61,7 +61,7 @@ test("passing a key on is only a supply; giving and using one makes it local", (
       echo §«r:DEFAULTED»
     `,
   );
-  const passedOn = sites.filter(({ start }) => deployment.passedOn.includes(start));
+  const passedOn = sites.filter(({ isPassedOn }) => isPassedOn);
   expect(passedOn.map(({ key }) => key)).toEqual(["PASSED", "TO_CHILD", "TWO_STEPS", "DEFAULTED"]);
 });
 
@@ -80,7 +80,6 @@ test("docker run gives its keys to an image", () => {
   expect(deployment).toEqual({
     format: "other",
     builds: [{ image: "shop:dev", context: "." }],
-    passedOn: [starts[2]],
     receivers: [
       {
         image: "postgres",

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { BIN, run } from "../support/cli.js";
+import { git } from "../support/git.js";
 import { CHECKOUT, createProject } from "../support/project.js";
 
 const MANUAL = fs.readFileSync(path.join(CHECKOUT, "docs/adoption.md"), "utf8");
@@ -79,6 +80,15 @@ test("pre-commit blocks a new warning and a backend's gap", { timeout: 900_000 }
 
   project.remove("wood/kiln.env");
   expect(await project.commit()).toMatchObject({ passed: false });
+
+  // A finding that got in is no fault of the next commit, but a run on all files shows it.
+  git(project.root, "commit", "--no-verify", "--message", "Force");
+  project.write({ "README.md": "# The kiln\n" });
+  expect(await project.commit()).toMatchObject({ passed: true });
+  expect(await project.exec("pre-commit", "run", "--all-files")).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("backend-parity"),
+  });
 });
 
 test("lint-staged blocks a new warning and a backend's gap", async () => {

@@ -6,7 +6,7 @@ import { registryOf } from "../support/registry.js";
 describe("what a file loads", () => {
   test("a static import is certain, a deferred one possible, and one of types neither", () => {
     const registry = registryOf({
-      "main.ts": `import "./a"; import type { T } from "./types"; void import("./later");`,
+      "main.ts": `import "./a"; import type { T } from "./types"; if (a) void import("./later");`,
       "a.ts": `import "./main"; export function load() { return require("./lazy"); }`,
       "later.ts": `import "./behind";`,
       "behind.ts": "",

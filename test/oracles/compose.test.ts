@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { passOnInCompose } from "#fixes/supply/compose";
+import { applyEdits } from "#support/edits";
 import { setUp, sorted } from "./compare.js";
 
 const PROJECT = `
@@ -107,4 +109,16 @@ test.each([
   ).services;
   expect(sorted(Object.keys(api.environment)).join(" ")).toBe(keys);
   expect(ours(files)).toEqual({ api: keys.split(" ") });
+});
+
+test("a key that a suggestion passes on arrives from .env, and stays unset without it", () => {
+  const before = "services:\n  a:\n    image: shop\n  b:\n    image: shop\n    environment:\n      - TZ=UTC\n";
+  const after = ["b:", "a:"].reduce(
+    (text, name) => applyEdits(text, passOnInCompose(text, text.indexOf(name), ["SET", "UNSET"])),
+    before,
+  );
+  const { run } = setUp(`-- compose.yaml --\n${after}-- .env --\nSET=1\n`);
+  const { services } = JSON.parse(run("docker-compose", "config", "--format", "json"));
+  for (const { environment } of Object.values(services))
+    expect([environment.SET, environment.UNSET ?? null]).toEqual(["1", null]);
 });

@@ -32,6 +32,7 @@ testRule("backend-parity", rule, {
         {
           messageId: "key",
           data: {
+            code: "The code",
             name: "KILN_VALVE",
             having: "gas (gas/kiln.env:1)",
             lacking: "wood",

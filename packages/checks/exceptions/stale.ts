@@ -80,6 +80,7 @@ function whyStale(
   if (rows.some(({ differs }) => differs)) return undefined;
   if (kind === "services") return rows.length > 0 ? "serviceInAll" : "serviceInNone";
   if (rows.length === 0) return comparison.unmatched.some(matches) ? "notMatched" : "notRead";
+  if (rows.some(({ cells }) => cells.some(({ isUnread }) => isUnread))) return "notRead";
   const isSupplied = ({ cells }: Row): boolean => cells.some(({ place }) => place);
   if (rows.every(isSupplied)) return "suppliedByAll";
   // That no backend supplies it is just what "internal" says of a key.

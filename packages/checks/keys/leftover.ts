@@ -8,6 +8,7 @@ import { oldMentionsIn } from "#model/searches";
 import { unitOf } from "#model/units";
 import { at, type KeyPlace, type Place } from "#sources/facts";
 import { groupBy } from "#support/collections";
+import { isWithin } from "#support/paths";
 import { frameworkReading, knownKey } from "#tools/keys";
 import { externalEntryFor } from "../exceptions/tables.js";
 import { type Check, type Finding, ROLE_VERBS } from "../types.js";
@@ -15,6 +16,8 @@ import { type Check, type Finding, ROLE_VERBS } from "../types.js";
 /** Pages that tell of the past, where an old name belongs. */
 const HISTORY =
   /(?<![a-z])(?:change-?(?:logs?|sets?)|changes|history|news|releases?|migrat(?:e|ing|ions?)|upgrad(?:e|es|ing)|breaking|deprecat\w+|blogs?|posts|versioned|archived?|adrs?|rfcs?)(?![a-z])|\d{4}-\d\d-\d\d/i;
+
+const SAMPLE_PROJECT = /^(?:.*\/)?(?:examples?|samples?)\/[^/]+(?=\/)/;
 
 type Leftover = Finding<"removed" | "replaced"> & { file: string };
 
@@ -44,8 +47,8 @@ function leftoversOf(registry: Registry, { read, successor }: DroppedKey): Lefto
     .flatMap((file) => oldMentionsIn(registry, base, file, key, successor?.key))
     .map((place: Place) => ({ place, verb: "documented" }));
   const isElsewhere = (file: string): boolean => {
-    const sample = sampleOf(registry, file);
-    return sample !== undefined && sample !== sampleOf(base, read.file);
+    const sample = sampleOf(registry, file) ?? SAMPLE_PROJECT.exec(file)?.[0];
+    return sample !== undefined && !isWithin(sample, read.file);
   };
   const byLine = groupBy([...named, ...described], ({ place }) => at(place));
   return [...byLine.values()].flatMap(([first]) => {

@@ -2,10 +2,12 @@ import type { Backend } from "#config/types";
 import { keysOf } from "#model/keys/keys";
 import type { Registry } from "#model/registry";
 import { type Service, servicesIn, suppliesOf, suppliesOfImages } from "#model/services/services";
+import type { KeyPlace } from "#sources/facts";
 import { nearestName } from "#support/nearest";
 import { listOf } from "#support/wording";
 import type { Site } from "./rows.js";
 import { unreadable } from "./unreadable.js";
+import { type Workload, workloadsOf } from "./workloads.js";
 
 /** What one backend gives the payload. */
 export interface Provision {
@@ -13,8 +15,12 @@ export interface Provision {
   keys: Map<string, Site>;
   /** What its images give, from any Dockerfile. Undefined if none is known to be built here. */
   ofImages: Map<string, Site> | undefined;
-  services: Map<string, Site>;
-  /** Why the two maps may be incomplete. Each continues "Backend NAME". */
+  workloads: (Workload & Pick<Provision, "keys" | "ofImages">)[];
+  /** The one service that the configuration picks. */
+  picked: string | undefined;
+  /** What goes to no service in particular, and so counts for each. */
+  common: Map<string, Site>;
+  /** Why this may be incomplete. Each continues "Backend NAME". */
   faults: string[];
 }
 
@@ -36,12 +42,30 @@ export function provisionOf(
       .flatMap((file) => keysOf(registry).inFile(file))
       .filter(({ role }) => role === "set"),
   ];
-  const ofImages = suppliesOfImages(registry, files, backend.service);
+  const imagesOf = (service?: string): Provision["ofImages"] => {
+    const places = suppliesOfImages(registry, files, service);
+    return places && byKey(places);
+  };
+  const all = workloadsOf(registry, backend.name, files, services).map((workload) => ({
+    workload,
+    given: suppliesOf(registry, files, workload.service.name),
+  }));
+  const ofServices = new Set(
+    all.flatMap(({ workload, given }) => [...given, ...workload.ofSidecars]).map(idOf),
+  );
   return {
     name: backend.name,
-    ofImages: ofImages && firstOfEach(ofImages, ({ key }) => key),
-    keys: firstOfEach(supplies, ({ key }) => key),
-    services: firstOfEach(services, ({ name }) => name),
+    ofImages: imagesOf(backend.service),
+    keys: byKey(supplies),
+    workloads: all.map(({ workload, given }) => ({
+      ...workload,
+      keys: byKey(
+        given.filter((place) => !workload.ofSidecars.some((each) => idOf(each) === idOf(place))),
+      ),
+      ofImages: imagesOf(workload.service.name),
+    })),
+    picked: backend.service,
+    common: byKey(supplies.filter((place) => !ofServices.has(idOf(place)))),
     faults:
       own.length === 0
         ? [`matches no file: ${backend.files.join(", ")}.`]
@@ -67,6 +91,10 @@ function missingService({ service }: Backend, services: readonly Service[]): str
   ];
 }
 
-function firstOfEach<T>(items: readonly T[], nameOf: (item: T) => string): Map<string, T> {
-  return new Map(items.toReversed().map((item) => [nameOf(item), item]));
+function byKey(places: readonly KeyPlace[]): Map<string, Site> {
+  return new Map(places.toReversed().map((place) => [place.key, place]));
+}
+
+function idOf({ file, start, key }: KeyPlace): string {
+  return `${key} ${start} ${file}`;
 }

@@ -4,10 +4,12 @@ import { compareText } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import { differenceEntries, type DifferenceKind, entryFinder } from "../exceptions/tables.js";
 import { type Provision, provisionOf } from "./backend.js";
-import { type GroupFiles, groupFilesOf } from "./files.js";
-import { firstReads, payloadFiles } from "./payload.js";
-import { namesOfRow, type Row, rowOf, type Site } from "./rows.js";
+import { type Counterparts, KeyCells } from "./cells.js";
+import { type GroupFiles, groupFilesOf, pickFiles } from "./files.js";
+import { readsByKey, payloadFiles } from "./payload.js";
+import { differ, namesOfRow, type Row, type Site } from "./rows.js";
 import { unreadable } from "./unreadable.js";
+import { counterparts } from "./workloads.js";
 
 /** Why a group could not be compared in full. */
 export interface GroupProblem {
@@ -30,6 +32,10 @@ export function comparisonsOf(registry: Registry): readonly Comparison[] {
   return registry.memo(compareAll);
 }
 
+export function compareGroups(registry: Registry, groups: readonly ParityGroup[]): Comparison[] {
+  return pickFiles(registry, groups).map((files) => compare(registry, files));
+}
+
 function compareAll(registry: Registry): Comparison[] {
   return groupFilesOf(registry).map((files) => compare(registry, files));
 }
@@ -41,7 +47,7 @@ function compare(registry: Registry, files: GroupFiles): Comparison {
   );
   const payload = payloadFiles(registry, files);
   const supplied = new Set(provisions.flatMap(({ keys }) => [...keys.keys()]));
-  const reads = [...firstReads(registry, payload, supplied)];
+  const reads = [...readsByKey(registry, payload, supplied)];
   const matches = nameMatcher(group.match);
   const compared = reads.filter(([name]) => matches(name));
 
@@ -50,13 +56,14 @@ function compare(registry: Registry, files: GroupFiles): Comparison {
     provisions[index]?.faults.push(...unknownFormat(registry, own, read));
   });
 
-  const services = group.services
-    ? provisions.toReversed().flatMap((one) => [...one.services])
-    : [];
+  const services = counterparts(
+    provisions.flatMap(({ workloads }) => workloads),
+    group.aliases,
+  );
   const comparison: Comparison = {
     group,
-    keys: rowsOf(group, "keys", new Map(compared), provisions),
-    services: rowsOf(group, "services", new Map(services), provisions),
+    keys: rowsOf(group, "keys", keyRows(registry, compared, provisions, services)),
+    services: rowsOf(group, "services", group.services ? serviceRows(provisions, services) : []),
     unmatched: reads.filter(([name]) => !matches(name)).map(([name]) => name),
     problems: [],
   };
@@ -71,28 +78,46 @@ function compare(registry: Registry, files: GroupFiles): Comparison {
   return comparison;
 }
 
-function rowsOf(
-  group: ParityGroup,
-  kind: DifferenceKind,
-  sites: ReadonlyMap<string, Site>,
+type Compared = Pick<Row, "name" | "site" | "cells" | "service">;
+
+function keyRows(
+  registry: Registry,
+  reads: readonly [string, Site[]][],
   provisions: readonly Provision[],
-): Row[] {
-  const entryFor = entryFinder(differenceEntries(group, kind));
-  return [...sites]
-    .sort(([a], [b]) => compareText(a, b))
-    .map(([name, site]) => {
-      // A backend whose image is unknown may well run the same one as the others.
-      const imagesCount =
-        kind === "keys" &&
-        (provisions.every(({ ofImages }) => ofImages) ||
-          provisions.some(({ keys }) => keys.has(name)));
-      const cells = provisions.map((provision) => {
-        const place =
-          provision[kind].get(name) ?? (imagesCount ? provision.ofImages?.get(name) : undefined);
-        return { backend: provision.name, place, lacks: !place && provision.faults.length === 0 };
-      });
-      return rowOf(name, site, cells, entryFor(namesOfRow({ name, site })));
+  services: readonly Counterparts[],
+): Compared[] {
+  const filesOf = (sites: readonly Site[]): string[] => [...new Set(sites.map(({ file }) => file))];
+  const cells = new KeyCells(
+    registry,
+    provisions,
+    services,
+    filesOf(reads.flatMap(([, sites]) => sites)),
+  );
+  return reads.flatMap(([name, sites]) =>
+    sites[0] ? { name, site: sites[0], ...cells.of(name, filesOf(sites)) } : [],
+  );
+}
+
+function serviceRows(
+  provisions: readonly Provision[],
+  services: readonly Counterparts[],
+): Compared[] {
+  return services.flatMap((members) => {
+    const [first] = members;
+    const cells = provisions.map(({ name: backend, faults }) => {
+      const place = members.find((member) => member.backend === backend)?.service;
+      return { backend, place, lacks: !place && faults.length === 0 };
     });
+    const aliases = members.flatMap(({ service }) => [service.name, ...service.aliases]);
+    return first ? { name: first.service.name, site: { ...first.service, aliases }, cells } : [];
+  });
+}
+
+function rowsOf(group: ParityGroup, kind: DifferenceKind, rows: readonly Compared[]): Row[] {
+  const entryFor = entryFinder(differenceEntries(group, kind));
+  return rows
+    .map((row) => ({ ...row, differs: differ(row.cells), entry: entryFor(namesOfRow(row)) }))
+    .sort((a, b) => compareText(a.name, b.name));
 }
 
 /** A backend written wholly in, say, Terraform would seem to supply nothing. */

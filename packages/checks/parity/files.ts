@@ -12,19 +12,23 @@ export interface GroupFiles {
 
 /** The files that each group's patterns pick. */
 export function groupFilesOf(registry: Registry): readonly GroupFiles[] {
-  return registry.memo(pickFiles);
+  return registry.memo(pickDeclared);
 }
 
-function pickFiles(registry: Registry): GroupFiles[] {
+function pickDeclared(registry: Registry): GroupFiles[] {
+  return pickFiles(registry, registry.config.parity);
+}
+
+export function pickFiles(registry: Registry, groups: readonly ParityGroup[]): GroupFiles[] {
   const { config } = registry;
-  if (config.parity.length === 0) return [];
+  if (groups.length === 0) return [];
   // The configuration spells out the very texts that are searched for.
   const candidates = [
     ...new Set([...registry.files, ...registry.unreadable.map(({ file }) => file)]),
   ].filter((file) => file !== config.file);
   const matching = (patterns: readonly string[]): string[] =>
     candidates.filter(pathMatcher(patterns));
-  return config.parity.map((group) => ({
+  return groups.map((group) => ({
     group,
     payload: matching(group.payload),
     shared: matching(group.shared),

@@ -42,7 +42,11 @@ function gapsByFile(registry: Registry): Map<string, ParityGap[]> {
   return gaps;
 }
 
-function gapOf(group: ParityGroup, kind: DifferenceKind, { name, site, cells }: Row): ParityGap {
+function gapOf(
+  group: ParityGroup,
+  kind: DifferenceKind,
+  { name, site, cells, service }: Row,
+): ParityGap {
   const having = cells.flatMap(({ backend, place }) => (place ? [{ backend, place }] : []));
   const tables = ["parity", group.name, kind];
   return {
@@ -51,13 +55,14 @@ function gapOf(group: ParityGroup, kind: DifferenceKind, { name, site, cells }: 
     messageId: kind === "keys" ? "key" : "service",
     data: {
       name,
+      code: service === undefined ? "The code" : `The code of the service ${service}`,
       having: listOf(having.map(({ backend, place }) => `${backend} (${at(place)})`)),
       lacking: listOf(cells.filter(({ lacks }) => lacks).map(({ backend }) => backend)),
       tables: settingName(tables),
     },
     key: kind === "keys" ? name : undefined,
     related: having
-      .filter(({ place }) => place !== site)
+      .filter(({ place }) => place.file !== site.file || place.start !== site.start)
       .map(({ backend, place: { file, start, end, line } }) => ({
         file,
         start,

@@ -2,6 +2,7 @@ import { keysOf, takesFromEnvironment } from "#model/keys/keys";
 import type { Registry } from "#model/registry";
 import { quotedKeysIn } from "#model/searches";
 import type { KeyPlace } from "#sources/facts";
+import { groupBy } from "#support/collections";
 import type { GroupFiles } from "./files.js";
 import type { Site } from "./rows.js";
 
@@ -21,22 +22,18 @@ export function payloadFiles(registry: Registry, { payload, backends }: GroupFil
   return payload.filter((file) => !isOneBackends(file)).sort((a, b) => rank(a) - rank(b));
 }
 
-/** The first read of each key in `files`. `supplied` are the keys that some backend supplies. */
-export function firstReads(
+/** The reads of each key in `files`. `supplied` are the keys that some backend supplies. */
+export function readsByKey(
   registry: Registry,
   files: readonly string[],
   supplied: ReadonlySet<string>,
-): Map<string, Site> {
-  const reads = new Map<string, Site>();
-  for (const file of files) {
-    const places = OTHER_CODE.test(file)
+): Map<string, Site[]> {
+  const reads = files.flatMap((file) =>
+    OTHER_CODE.test(file)
       ? quotedKeysIn(registry, file, supplied)
-      : readsIn(registry, file, supplied);
-    for (const place of places) {
-      if (!reads.has(place.key)) reads.set(place.key, place);
-    }
-  }
-  return reads;
+      : readsIn(registry, file, supplied),
+  );
+  return groupBy(reads, ({ key }) => key);
 }
 
 function readsIn(registry: Registry, file: string, supplied: ReadonlySet<string>): KeyPlace[] {

@@ -1,3 +1,4 @@
+import type { ParityGroup } from "#config/types";
 import { keysOf, takesFromEnvironment } from "#model/keys/keys";
 import { nearestFile } from "#model/nearest-file";
 import { type Deployed, deployedServices } from "#model/processes/services";
@@ -7,6 +8,7 @@ import { givenTo } from "#model/services/containers";
 import { namesOf } from "#model/services/names";
 import { groupBy, remember } from "#support/collections";
 import { baseName, fileIn, folderOf } from "#support/paths";
+import { listOfSome } from "#support/wording";
 
 /** A parity group, as it is written in the configuration. */
 export interface ProposedGroup {
@@ -42,13 +44,7 @@ const FEWEST_SHARED_KEYS = 2;
 
 /** Groups for the packages to which two deployments or more supply keys. */
 export function proposeParityGroups(registry: Registry): Map<string, ProposedGroup> {
-  const deployed = deployedServices(registry).filter(
-    ({ container: { init, definition } }) =>
-      !init &&
-      !definition.patch &&
-      definition.format !== "dockerfile" &&
-      !NOT_DEPLOYED.test(definition.file),
-  );
+  const deployed = comparableServices(registry);
   const codes = deployed.length < 2 ? [] : codeOf(registry);
   const deployments = deploymentsOf(registry, deployed, codes);
   const groups = new Map<string, ProposedGroup>();
@@ -77,6 +73,50 @@ export function proposeParityGroups(registry: Registry): Map<string, ProposedGro
     groups.set(groups.has(short) ? code.folder : short, group);
   }
   return groups;
+}
+
+/** The same, as a configuration that declared them would give them. */
+export function proposedAsDeclared(registry: Registry): ParityGroup[] {
+  const none = { byDesign: [], knownGaps: [] };
+  return [...proposeParityGroups(registry)].map(([name, { payload, backends, services }]) => ({
+    name,
+    payload,
+    match: ["*"],
+    shared: [],
+    aliases: [],
+    backends: Object.entries(backends).map(([backend, own]) => ({
+      name: backend,
+      mustNotContain: [],
+      ...own,
+    })),
+    keys: { ...none, internal: [] },
+    services: services ?? none,
+  }));
+}
+
+/** A clause, for a project in which no group is found. */
+export function whyNoGroup(registry: Registry): string {
+  const deployments = deploymentsOf(registry, comparableServices(registry), codeOf(registry));
+  const filesOfOne = ({ services }: Deployment): string => services[0]?.file ?? "";
+  const ours = deployments.filter(({ services }) => services.some(({ code }) => code));
+  if (deployments.length === 0)
+    return "no Compose, Kubernetes, Helm, systemd, Fly.io or Render file defines a service";
+  if (ours.length === 0)
+    return `no service in ${listOfSome(deployments.map(filesOfOne))} is seen to run code of this project that reads a key`;
+  const files = listOfSome(ours.map(filesOfOne));
+  return ours.length === 1
+    ? `only one deployment runs this project's code (${files})`
+    : `${files} each run different code`;
+}
+
+function comparableServices(registry: Registry): Deployed[] {
+  return deployedServices(registry).filter(
+    ({ container: { init, definition } }) =>
+      !init &&
+      !definition.patch &&
+      definition.format !== "dockerfile" &&
+      !NOT_DEPLOYED.test(definition.file),
+  );
 }
 
 function deploymentsOf(

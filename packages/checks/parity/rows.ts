@@ -13,6 +13,8 @@ export interface Cell {
   place?: Site;
   /** It has no place, and all of its files could be read. Otherwise nothing is known. */
   lacks: boolean;
+  /** None of the code that it runs reads the key. */
+  isUnread?: boolean;
 }
 
 /** One key or service across the backends of a group. */
@@ -21,14 +23,15 @@ export interface Row {
   /** Where a difference is reported: the payload's first read, or the service's definition. */
   site: Site;
   cells: Cell[];
+  /** The service that the cells are about, where each backend gives the key to some service. */
+  service?: string;
   differs: boolean;
   /** The entry that names it, whether or not it differs. */
   entry?: Exception;
 }
 
-export function rowOf(name: string, site: Site, cells: Cell[], entry?: Exception): Row {
-  const differs = cells.some(({ place }) => place) && cells.some(({ lacks }) => lacks);
-  return { name, site, cells, differs, entry };
+export function differ(cells: readonly Cell[]): boolean {
+  return cells.some(({ place }) => place) && cells.some(({ lacks }) => lacks);
 }
 
 export function isUndeclaredGap({ differs, entry }: Row): boolean {

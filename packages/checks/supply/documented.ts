@@ -70,7 +70,7 @@ function missedRead(
       isCodeOf(registry, process, file) ||
       (process.code?.kind === "unknown" &&
         isProduct(registry, file) &&
-        unitsServedBy(registry, service).has(unitOf(registry, file)));
+        unitsServedBy(registry, service.container).has(unitOf(registry, file)));
     const isMissed = ({ file }: KeyPlace): boolean =>
       isOwn(file) && !theirs.some((other) => runs(registry, other, file));
     const read = mayGet(process, key) ? undefined : reads.find(isMissed);

@@ -9,6 +9,7 @@ import { type Command, exitStatus } from "../command.js";
 import { describeProblems } from "../output/problems.js";
 import { printReport } from "../output/report.js";
 import { declareGaps } from "../parity/declare.js";
+import { showFoundGroups } from "../parity/found.js";
 import { reportAsMarkdown } from "../parity/markdown.js";
 import { type Matrix, matrixOf } from "../parity/matrix.js";
 import { matrixAsText } from "../parity/text.js";
@@ -32,8 +33,9 @@ export default {
     let registry = await invocation.registry();
     const { file, parity: groups } = registry.config;
     if (file === undefined || groups.length === 0) {
+      if (issue === undefined) return showFoundGroups(invocation, registry);
       throw new InputError(
-        `There is no parity group in ${file ?? CONFIG_FILES[0]}, so nothing was compared. livegate init proposes some.`,
+        `There is no parity group in ${file ?? CONFIG_FILES[0]} to declare gaps in. livegate init proposes some.`,
       );
     }
     if (issue !== undefined) {

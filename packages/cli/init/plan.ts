@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { whyNoGroup } from "#checks/parity/propose";
 import { proposalsFor } from "#checks/proposals";
 import { CONFIG_FILES } from "#config/defaults";
 import { addPresets } from "#fixes/setup/eslint-config";
@@ -100,8 +101,11 @@ export function planSetup(registry: Registry): SetupPlan {
     change("package.json", manifest, withCheckScript(manifest) ?? manifest);
   }
 
-  const proposals = proposalLines(proposalsFor(registry));
-  const { file } = registry.config;
+  const proposed = proposalsFor(registry);
+  const proposals = proposalLines(proposed);
+  const { file, parity } = registry.config;
+  if (parity.length + proposed.parity.size === 0)
+    note(`No parity group is proposed: ${whyNoGroup(registry)}.`);
   if (proposals.length > 0 && file === undefined) {
     change(CONFIG_FILES[0], undefined, configWithProposals(proposals));
     note(`The proposals in ${CONFIG_FILES[0]} are comments. Uncomment those that are right.`);

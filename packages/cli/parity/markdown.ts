@@ -14,12 +14,16 @@ export function reportAsMarkdown(
     "## Backend parity",
     ...problemsAsMarkdown(problems, unchecked),
     ...(problems.length + unchecked.length === 0 ? ["No findings."] : []),
-    ...matrices.flatMap((matrix) => [
-      `### Group ${forMarkdown(matrix.name)}`,
-      summaryOf(matrix),
-      ...tablesOf(matrix).map(tableAsMarkdown),
-    ]),
+    ...matricesAsMarkdown(matrices),
   ].join("\n\n");
+}
+
+export function matricesAsMarkdown(matrices: readonly Matrix[]): string[] {
+  return matrices.flatMap((matrix) => [
+    `### Group ${forMarkdown(matrix.name)}`,
+    summaryOf(matrix),
+    ...tablesOf(matrix).map(tableAsMarkdown),
+  ]);
 }
 
 function tableAsMarkdown({ head, rows }: Table): string {

@@ -4,7 +4,7 @@ import { counted } from "#support/wording";
 
 /**
  * - `same`: every backend has it.
- * - `optional`: none has it.
+ * - `optional`: none has it, or those without it run no code that reads it.
  * - `undeclared`: only some have it, and no table says why.
  * - `unknown`: a backend could not be read.
  */
@@ -15,6 +15,8 @@ export interface MatrixRow {
   name: string;
   status: Status;
   reason?: string;
+  /** The service that lacks the key, where its backend gives that to another. */
+  service?: string;
   /** In the order of the group's backends. `has` is null where a backend could not be read. */
   backends: { name: string; has: boolean | null; file?: string; line?: number }[];
 }
@@ -31,15 +33,15 @@ export function matrixOf({ group, keys, services }: Comparison): Matrix {
   return {
     name: group.name,
     backends: group.backends.map(({ name }) => name),
-    keys: keys.map(matrixRow),
+    keys: keys.map((row) => ({ ...matrixRow(row), service: row.service })),
     services: services.map(matrixRow),
   };
 }
 
 function matrixRow({ name, cells, differs, entry }: Row): MatrixRow {
-  const backends = cells.map(({ backend, place, lacks }) => ({
+  const backends = cells.map(({ backend, place, lacks, isUnread }) => ({
     name: backend,
-    has: place || lacks ? !lacks : null,
+    has: place ? true : lacks || isUnread ? false : null,
     file: place?.file,
     line: place?.line,
   }));
@@ -74,10 +76,10 @@ export function tablesOf({ backends, keys, services }: Matrix): Table[] {
     rows: rows
       .filter(({ status }) => status !== "optional")
       .filter(({ status, backends: cells }) => status !== "unknown" || cells.some(({ has }) => has))
-      .map(({ name, status, reason, backends: cells }) => ({
+      .map(({ name, status, reason, service, backends: cells }) => ({
         status,
         cells: [
-          name,
+          service === undefined ? name : `${name} (${service})`,
           ...cells.map(({ has }) => (has === null ? "?" : has ? "yes" : "no")),
           reason === undefined ? NOTES[status] : `${NOTES[status]}: ${reason}`,
         ],

@@ -4,19 +4,18 @@ import { knownKey } from "#tools/keys";
 import { keysOf, takesFromEnvironment } from "../keys/keys.js";
 import { isProduct } from "../product-code.js";
 import type { Registry } from "../registry.js";
-import { givenTo } from "../services/containers.js";
+import { type Container, givenTo } from "../services/containers.js";
 import { unitOf } from "../units.js";
-import type { Deployed } from "./services.js";
 
 /** Fewer keys in common may be a database's address and its password. */
 const FEWEST_KEYS = 3;
 
 /** The units that read a fair part of what a service is given, the one that reads most first. */
-export function unitsServedBy(registry: Registry, service: Deployed): ReadonlySet<string> {
-  return registry.memo(findServed, service);
+export function unitsServedBy(registry: Registry, container: Container): ReadonlySet<string> {
+  return registry.memo(findServed, container);
 }
 
-function findServed(registry: Registry, { container }: Deployed): Set<string> {
+function findServed(registry: Registry, container: Container): Set<string> {
   const given = new Set(
     givenTo(registry, container)
       .places.map(({ key }) => key)

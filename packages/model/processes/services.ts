@@ -155,7 +155,7 @@ function deployAll(registry: Registry): Deployed[] {
   return [...services, ...alone];
 }
 
-function deployed(
+export function deployed(
   registry: Registry,
   container: Container,
   peers: readonly Container[] = [],

@@ -104,7 +104,7 @@ export function otherContainers(registry: Registry, scope: Scope): Container[] {
   ];
 }
 
-function containersIn(registry: Registry, scope: ReadonlySet<string>): Container[] {
+export function containersIn(registry: Registry, scope: ReadonlySet<string>): Container[] {
   return [...composeContainersIn(registry, scope), ...otherContainers(registry, scope)];
 }
 
