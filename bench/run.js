@@ -6,10 +6,10 @@ import { setTimeout } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { measureEditor } from "./editor.js";
 import { inTurns, race, runOnce } from "./timing.js";
-import { Workbench } from "./workbench.js";
+import { git, Workbench } from "./workbench.js";
 
 const USAGE =
-  "npm run bench [-- DIR] [--only command,staged,eslint,scale,editor,flags] [--rounds N] [--compare]";
+  "npm run bench [-- DIR] [--only command,change,staged,eslint,scale,editor,flags] [--rounds N] [--compare]";
 const BIN = path.join(import.meta.dirname, "../dist/bundle/bin.js");
 const PLUGIN = path.join(import.meta.dirname, "../dist/bundle/plugin.js");
 const PRESETS = "plugin.configs.recommended, plugin.configs.deployment";
@@ -47,6 +47,30 @@ const PARTS = {
       ratio("check, warm, after an edit, against the same", times.edited, times.oxc),
       rivals &&
         ratio(`check --no-cache, against ${rivals.dotenvDiff.label}`, times.cold, times.rival),
+    ];
+  },
+
+  change({ root, staged, rounds }) {
+    const edit = () => {
+      fs.appendFileSync(path.join(root, staged), "// edited\n");
+      git(root, "add", staged);
+    };
+    const flags = { plain: [], base: ["--base", "HEAD"], staged: ["--staged"] };
+    const timesWith = (before) => {
+      const runs = Object.entries(flags).map(([name, args]) => [
+        name,
+        { cwd: root, args: [BIN, "check", ...args], before },
+      ]);
+      for (const [, run] of runs) runOnce(run);
+      return race(Object.fromEntries(runs), rounds * 3);
+    };
+    edit();
+    const [warm, edited] = [timesWith(), timesWith(edit)];
+    return [
+      ratio("check --base, warm, against a warm check", warm.base, warm.plain, 1.5),
+      ratio("The same, both after an edit", edited.base, edited.plain, 1.5),
+      ratio("check --staged, warm, against a warm check", warm.staged, warm.plain, 1.5),
+      ratio("The same, both after an edit", edited.staged, edited.plain, 1.5),
     ];
   },
 

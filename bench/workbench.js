@@ -9,6 +9,11 @@ import { generate } from "./generate.js";
 
 const RIVALS = ["dotenv-diff@latest", "eslint-plugin-turbo@latest"];
 
+export function git(root, ...args) {
+  // A large commit would start a collection in the background.
+  execFileSync("git", ["-c", "gc.auto=0", ...args], { cwd: root, stdio: "ignore" });
+}
+
 export class Workbench {
   folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "livegate-bench-")));
 
@@ -66,9 +71,9 @@ export class Workbench {
     const root = path.join(this.folder, name);
     fs.mkdirSync(path.join(root, "node_modules"), { recursive: true });
     fill(root);
-    const git = (...args) => execFileSync("git", args, { cwd: root, stdio: "ignore" });
-    git("init");
-    git("add", "--all");
+    git(root, "init");
+    git(root, "add", "--all");
+    git(root, "-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "-m", "All");
     fs.writeFileSync(path.join(root, ".git/info/exclude"), "node_modules\n");
     return root;
   }

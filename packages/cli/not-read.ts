@@ -1,8 +1,8 @@
 // "Checked 0 files" is no pass. This finds out why nothing was read where the user pointed.
 import fs from "node:fs";
 import path from "node:path";
-import { isOfKnownFormat } from "#model/registry/read-facts";
 import type { Registry } from "#model/registry";
+import { isOfKnownFormat } from "#model/registry/read-facts";
 import type { Unchecked } from "#sources/facts";
 import { realPath } from "#sources/find-root";
 import { isNeverListed } from "#sources/list-files";

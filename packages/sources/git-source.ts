@@ -2,7 +2,7 @@ import { unlessOutOfReach } from "#support/disk";
 import { pathFrom } from "#support/paths";
 import { type Blob, blobIdOf, type Blobs, readBlobs } from "./history.js";
 import { isNeverListed } from "./list-files.js";
-import { MAX_FILE_BYTES, type Listing, type Source, type Stamp } from "./source.js";
+import { type Listing, MAX_FILE_BYTES, type Source, type Stamp } from "./source.js";
 
 /** The files of a commit or of the index. Asking git is slow, so the disk serves where it has the same. */
 export class GitSource implements Source {

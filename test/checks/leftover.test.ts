@@ -1,8 +1,6 @@
 import { expect, test } from "vitest";
 import { findLeftoverKeys } from "#checks/keys/leftover";
-import { Project } from "#model/registry/project";
-import { blobsOfCommit } from "#sources/history";
-import { committedProject } from "../support/git.js";
+import { registryAfter } from "../support/registry.js";
 
 const READ = { "src/mail.ts": "use(process.env.MAIL_SENDER);", ".env.example": "MAIL_SENDER=\n" };
 const REMOVED = { "src/mail.ts": "" };
@@ -11,12 +9,7 @@ const schema = (fields: string) =>
 
 /** Each as its file, and the key that took its place. */
 function leftovers(before: object, change: object) {
-  const { root, write } = committedProject({ ...READ, ...before });
-  write(change);
-  const project = new Project(root, { cache: false });
-  project.refresh();
-  project.compareWith([project.at(blobsOfCommit(root, "HEAD"))]);
-  const { registry } = project;
+  const registry = registryAfter({ ...READ, ...before }, change);
   return registry.files.flatMap((file) =>
     findLeftoverKeys(registry, file).map(({ data }) => `${file} ${data.successor}`.trim()),
   );

@@ -5,7 +5,7 @@ import { RULE_NAMES } from "#config/rules";
 import { lintProject } from "#lint/lint-project";
 import { livegate } from "../support/cli.js";
 import { CHECKOUT } from "../support/project.js";
-import { registryOf } from "../support/registry.js";
+import { registryAfter, registryOf } from "../support/registry.js";
 
 const read = (file) => fs.readFileSync(path.join(CHECKOUT, file), "utf8");
 const PAGES = [
@@ -22,6 +22,7 @@ function exampleOf(rule: string, heading: string) {
   const section = read(`docs/rules/${rule}.md`)
     .split(/^## /m)
     .find((part) => part.startsWith(`${heading}\n`));
+  if (section === undefined) return undefined;
   const blocks = [...section.matchAll(/^```\w+ title="(.+)"\n([^]*?)^```/gm)];
   expect(blocks).not.toEqual([]);
   return Object.fromEntries(blocks.map(([, file, text]) => [file, text]));
@@ -29,7 +30,8 @@ function exampleOf(rule: string, heading: string) {
 
 describe.each(RULE_NAMES)("the page of %s", (rule) => {
   const check = (heading) => {
-    const registry = registryOf(exampleOf(rule, heading));
+    const [files, before] = [exampleOf(rule, heading), exampleOf(rule, "Before the change")];
+    const registry = before ? registryAfter(before, files) : registryOf(files);
     const { linted, ...rest } = lintProject(registry, { severities: { [rule]: "error" } });
     const unchecked = [...rest.unread, ...rest.uncompared];
     expect(unchecked).toEqual([]);

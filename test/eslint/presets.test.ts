@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { SERVICE } from "../checks/supply/support.js";
 import { eslint, eslintProject } from "../support/eslint.js";
 
 const BOTH = "livegate.configs.recommended, livegate.configs.deployment";
@@ -54,6 +55,21 @@ test("a disable comment and a configured severity hold in those files", async ()
   );
   const { found, status } = await eslint(project.root);
   expect([found, status]).toEqual([[`compose.yaml:4 ${DRIFT}`], 0]);
+});
+
+test("a key that a service lacks is reported in Compose, with its suggestion", async () => {
+  const project = eslintProject(
+    { ...SERVICE, "src/main.ts": 'if (!process.env.SHOP_URL) throw new Error("no URL");\n' },
+    BOTH,
+  );
+  const { found, json } = await eslint(project.root);
+  expect(found).toEqual(["compose.yaml:2 livegate/no-unsupplied-env-key"]);
+  const [{ fix }] = json().flatMap(({ messages }) => messages)[0].suggestions;
+  const text = SERVICE["compose.yaml"];
+  project.write({
+    "compose.yaml": text.slice(0, fix.range[0]) + fix.text + text.slice(fix.range[1]),
+  });
+  expect((await eslint(project.root)).found).toEqual([]);
 });
 
 test("strict adds its rules", async () => {

@@ -48,7 +48,7 @@ test("a use is a read only if it may see the environment", () => {
 });
 
 test("passing a key on is only a supply; giving and using one makes it local", () => {
-  const { sites, deployment } = expectSites(
+  const { sites } = expectSites(
     ".envrc",
     "shell",
     text`

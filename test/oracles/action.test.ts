@@ -11,14 +11,23 @@ test("actionlint accepts the action, its steps and the manual's workflow", async
   const { inputs, runs } = parse(read("action.yml"));
   // It looks into the steps of workflows only.
   const asWorkflow = {
-    on: { workflow_call: { inputs: Object.fromEntries(Object.keys(inputs).map((name) => [name, { type: "string" }])) } },
+    on: {
+      workflow_call: {
+        inputs: Object.fromEntries(Object.keys(inputs).map((name) => [name, { type: "string" }])),
+      },
+    },
     jobs: { steps: { "runs-on": "ubuntu-latest", steps: runs.steps } },
   };
-  const manual = read("docs/adoption.md").split('title=".github/workflows/livegate.yml"\n')[1].split("```")[0];
+  const manual = read("docs/adoption.md")
+    .split('title=".github/workflows/livegate.yml"\n')[1]
+    .split("```")[0];
   const files = {
     "action.yml": read("action.yml"),
     ".github/workflows/steps.yml": stringify(asWorkflow),
     ".github/workflows/manual.yml": manual.replace(/uses: OWNER.*/, "uses: ./"),
   };
-  expect(await run(createProject(files, { git: true }).root, "actionlint", [])).toMatchObject({ status: 0, stdout: "" });
+  expect(await run(createProject(files, { git: true }).root, "actionlint", [])).toMatchObject({
+    status: 0,
+    stdout: "",
+  });
 });

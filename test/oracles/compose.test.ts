@@ -112,7 +112,8 @@ test.each([
 });
 
 test("a key that a suggestion passes on arrives from .env, and stays unset without it", () => {
-  const before = "services:\n  a:\n    image: shop\n  b:\n    image: shop\n    environment:\n      - TZ=UTC\n";
+  const before =
+    "services:\n  a:\n    image: shop\n  b:\n    image: shop\n    environment:\n      - TZ=UTC\n";
   const after = ["b:", "a:"].reduce(
     (text, name) => applyEdits(text, passOnInCompose(text, text.indexOf(name), ["SET", "UNSET"])),
     before,

@@ -1,5 +1,7 @@
 import { Project } from "#model/registry/project";
+import { blobsOfCommit } from "#sources/history";
 import { Lines } from "#support/lines";
+import { committedProject } from "./git.js";
 import { createProject, type Files } from "./project.js";
 
 /** The registry of a project that lasts until the test ends. */
@@ -8,6 +10,16 @@ export function registryOf(files: Files | string) {
   const { registry } = project;
   if (project.configError) throw project.configError;
   return registry;
+}
+
+/** The registry of a committed project with a change on top, compared with that commit. */
+export function registryAfter(before: Files, change: Files) {
+  const { root, write } = committedProject(before);
+  write(change);
+  const project = new Project(root, { cache: false });
+  project.refresh();
+  project.compareWith([project.at(blobsOfCommit(root, "HEAD"))]);
+  return project.registry;
 }
 
 /** Runs a check on every file. Each finding gains its `file`, `line` and the `text` that it covers. */

@@ -1,5 +1,5 @@
 // Which backends give a key to the code that reads it.
-import { entriesOf, isCodeOf, runs } from "#model/processes/code";
+import { entryScriptsOf, isCodeOf, runs } from "#model/processes/code";
 import type { Registry } from "#model/registry";
 import type { Provision } from "./backend.js";
 import { type Cell, differ, type Row, type Site } from "./rows.js";
@@ -72,7 +72,7 @@ export class KeyCells {
     const registry = this.#registry;
     return members
       .flatMap(({ processes }) => processes)
-      .filter((process) => entriesOf(registry, process).length > 0)
+      .filter((process) => entryScriptsOf(registry, process).length > 0)
       .some((process) => files.some((file) => isCodeOf(registry, process, file)));
   }
 

@@ -6,7 +6,7 @@ import { differenceEntries, type DifferenceKind, entryFinder } from "../exceptio
 import { type Provision, provisionOf } from "./backend.js";
 import { type Counterparts, KeyCells } from "./cells.js";
 import { type GroupFiles, groupFilesOf, pickFiles } from "./files.js";
-import { readsByKey, payloadFiles } from "./payload.js";
+import { payloadFiles, readsByKey } from "./payload.js";
 import { differ, namesOfRow, type Row, type Site } from "./rows.js";
 import { unreadable } from "./unreadable.js";
 import { counterparts } from "./workloads.js";

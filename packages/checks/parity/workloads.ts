@@ -1,5 +1,5 @@
 // The services of each backend, and which of them are one service in different backends.
-import { entriesOf } from "#model/processes/code";
+import { entryScriptsOf } from "#model/processes/code";
 import { unitsServedBy } from "#model/processes/served-units";
 import { type Deployed, deployed } from "#model/processes/services";
 import { withDescendants } from "#model/processes/tree";
@@ -47,7 +47,7 @@ export function workloadsOf(
       const { code } = process;
       return code?.kind === "unknown" && code.app
         ? code.folder || "."
-        : entriesOf(registry, process);
+        : entryScriptsOf(registry, process);
     });
     const ofSidecars =
       ours.length > 0 ? placesOf(all).filter((place) => !kept.includes(place)) : [];

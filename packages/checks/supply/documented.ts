@@ -1,7 +1,7 @@
 // Is the operator told to set a key that Compose does not hand to the service that reads it?
 import { exampleEntriesFor, interpolatedBy } from "#model/keys/examples";
 import { isField, isUse, keysOf } from "#model/keys/keys";
-import { isCodeOf, runs } from "#model/processes/code";
+import { isCodeOf, runs, unitRunBy } from "#model/processes/code";
 import { mayFindItself } from "#model/processes/own-environment";
 import { unitsServedBy } from "#model/processes/served-units";
 import { type Deployed, deployedServices } from "#model/processes/services";
@@ -43,13 +43,7 @@ export function documentedFor(registry: Registry, service: Deployed): Shortfall[
     // A bundler's key belongs to the build.
     if (mayGet(process, key) || used.some((each) => each.key === key) || publicPrefixOf(key))
       return [];
-    const read = missedRead(
-      registry,
-      service,
-      key,
-      others.filter((other) => mayGet(other, key)),
-      standsForUnit,
-    );
+    const read = missedRead(registry, service, key, others, standsForUnit);
     return read ? { kind: "documented", process, read, offer } : [];
   });
 }
@@ -59,18 +53,27 @@ function missedRead(
   registry: Registry,
   service: Deployed,
   key: string,
-  getting: readonly Process[],
+  others: readonly Process[],
   standsForUnit: () => boolean,
 ): KeyPlace | undefined {
   const reads = readsInScripts(registry, key);
-  const theirs = withDescendants(getting);
+  const theirs = withDescendants(others.filter((other) => mayGet(other, key)));
+  const programs = withDescendants(others).map((other) => unitRunBy(registry, other));
   return firstOf(withDescendants([service.process]), (process) => {
     if (process.code?.kind === "unknown" && !process.code.app && !standsForUnit()) return undefined;
-    const isOwn = (file: string): boolean =>
-      isCodeOf(registry, process, file) ||
-      (process.code?.kind === "unknown" &&
-        isProduct(registry, file) &&
-        unitsServedBy(registry, service.container).has(unitOf(registry, file)));
+    const isOwn = (file: string): boolean => {
+      if (process.code?.kind !== "unknown") return isCodeOf(registry, process, file);
+      const unit = unitOf(registry, file);
+      const [served] = unitsServedBy(registry, service.container);
+      // A front end depends on the server's package for its types and its client.
+      const isAnothers =
+        programs.includes(unit) && ![unitRunBy(registry, process), served].includes(unit);
+      return (
+        !isAnothers &&
+        (isCodeOf(registry, process, file) ||
+          (isProduct(registry, file) && unitsServedBy(registry, service.container).has(unit)))
+      );
+    };
     const isMissed = ({ file }: KeyPlace): boolean =>
       isOwn(file) && !theirs.some((other) => runs(registry, other, file));
     const read = mayGet(process, key) ? undefined : reads.find(isMissed);

@@ -1,6 +1,6 @@
 // Does a process certainly need a key that its closed environment lacks?
 import { isMetFrom, type Requirement, requirementsOf } from "#model/keys/needs";
-import { entriesOf, runs } from "#model/processes/code";
+import { entryScriptsOf, runs } from "#model/processes/code";
 import { mayFindItself } from "#model/processes/own-environment";
 import { withDescendants } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
@@ -9,11 +9,11 @@ import { publicPrefixOf } from "#tools/keys";
 import { lacks, type Shortfall } from "./shortfall.js";
 
 /** Of a service, a stage or a step, and all that it is sure to start. */
-export function requiredBy(registry: Registry, named: Process): Shortfall[] {
+export function requiredFor(registry: Registry, named: Process): Shortfall[] {
   const requirements = requirementsOf(registry);
   if (requirements.length === 0) return [];
   return withDescendants([named])
-    .filter((process) => !process.isConditional && entriesOf(registry, process).length > 0)
+    .filter((process) => !process.isConditional && entryScriptsOf(registry, process).length > 0)
     .flatMap((process) => requirements.filter((each) => isUnmet(registry, process, each)))
     .map(({ place }) => ({ kind: "required", process: named, read: place }));
 }
@@ -29,7 +29,7 @@ function isUnmet(registry: Registry, process: Process, requirement: Requirement)
     !mayBeInlined &&
     keys.every((key) => lacks(process, key)) &&
     runs(registry, process, file) !== undefined &&
-    entriesOf(registry, process).some((entry) => isMetFrom(registry, entry, requirement)) &&
+    entryScriptsOf(registry, process).some((entry) => isMetFrom(registry, entry, requirement)) &&
     !keys.some((key) => mayFindItself(registry, process, key))
   );
 }

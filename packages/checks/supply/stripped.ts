@@ -1,7 +1,7 @@
 // Does Turborepo keep a key that CI sets from a task whose code reads it?
 import { keysOf } from "#model/keys/keys";
 import { certainlyLoadedBy } from "#model/modules/graph";
-import { entriesOf, isCodeOf, runs } from "#model/processes/code";
+import { entryScriptsOf, isCodeOf, runs } from "#model/processes/code";
 import { withDescendants } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
@@ -44,7 +44,7 @@ function strippedFrom(registry: Registry, line: KeyPlace, jobs: readonly Process
         )
         .map(({ process, read }) => ({
           shortfall: { kind: "stripped", process: named, read, offer: line } as const,
-          isCertain: entriesOf(registry, process).some((entry) =>
+          isCertain: entryScriptsOf(registry, process).some((entry) =>
             certainlyLoadedBy(registry, entry).has(read.file),
           ),
           isFollowed: process.code?.kind !== "unknown" || process.code.app !== undefined,

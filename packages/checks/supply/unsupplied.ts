@@ -8,7 +8,7 @@ import { listOfSome } from "#support/wording";
 import { externalEntryFor } from "../exceptions/tables.js";
 import type { Check, Finding } from "../types.js";
 import { documentedFor } from "./documented.js";
-import { requiredBy } from "./required.js";
+import { requiredFor } from "./required.js";
 import type { Shortfall } from "./shortfall.js";
 import { strippedIn } from "./stripped.js";
 import { tooLateFor } from "./too-late.js";
@@ -45,7 +45,7 @@ function findShortfalls(registry: Registry): Shortfall[] {
   const started = services.map(({ process }) => process);
   const stages = new Set(services.flatMap(({ image }) => stagesBuiltFor(registry, image)));
   return [
-    ...[...started, ...stages, ...steps].flatMap((process) => requiredBy(registry, process)),
+    ...[...started, ...stages, ...steps].flatMap((process) => requiredFor(registry, process)),
     ...services.flatMap((service) => tooLateFor(registry, service)),
     ...services.flatMap((service) => documentedFor(registry, service)),
     ...[...groupBy(jobs, ({ place }) => place.file)].flatMap(([file, own]) =>

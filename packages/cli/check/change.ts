@@ -18,7 +18,7 @@ export const CHANGE_OPTIONS: Record<string, Option> = {
 };
 const WRITING_FLAGS = ["fix", "suppress-all", "prune-suppressions"];
 
-export interface Change {
+export interface CheckedChange {
   /** The version that is judged. */
   project: Project;
   commits: readonly string[];
@@ -30,7 +30,7 @@ export interface Change {
 }
 
 /** Undefined if the whole project is meant. The project on disk must have been scanned. */
-export function changeOf(invocation: Invocation): Change | undefined {
+export function changeOf(invocation: Invocation): CheckedChange | undefined {
   const [ref, isStaged] = [invocation.string("base"), invocation.flag("staged")];
   if (ref === undefined && !isStaged) return undefined;
   const clash =
@@ -57,7 +57,7 @@ export function changeOf(invocation: Invocation): Change | undefined {
 
 /** With the positions, in `found`, of those that were there before. */
 export function resultsOfChange(
-  { project, commits, bases }: Change,
+  { project, commits, bases }: CheckedChange,
   severities: Severities,
 ): Promise<Results & { old: number[] }> {
   return project.recall("change", [severities, commits], async () => {

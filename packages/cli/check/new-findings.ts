@@ -1,15 +1,16 @@
 import { append } from "#support/collections";
-import type { Found } from "./results.js";
+import type { Recorded } from "./results.js";
 
 /** The findings that no earlier one accounts for. One that has only moved is not among them. */
 export function newFindings(
-  now: readonly Found[],
-  before: readonly Found[],
+  now: readonly Recorded[],
+  before: readonly Recorded[],
   isGone: (file: string) => boolean,
-): Set<Found> {
-  const isSameFile = (old: Found, found: Found): boolean => old.problem.file === found.problem.file;
+): Set<Recorded> {
+  const isSameFile = (old: Recorded, found: Recorded): boolean =>
+    old.problem.file === found.problem.file;
   // The surest matches are made first, so that it is the new one that is left over.
-  const matchers: ((old: Found, found: Found) => boolean)[] = [
+  const matchers: ((old: Recorded, found: Recorded) => boolean)[] = [
     (old, found) => isSameFile(old, found) && old.digest === found.digest,
     (old, found) => old.digest === found.digest,
     isSameFile,
@@ -31,8 +32,8 @@ export function newFindings(
   return new Set(left);
 }
 
-function bySubject(all: readonly Found[]): Map<string, Found[]> {
-  const groups = new Map<string, Found[]>();
+function bySubject(all: readonly Recorded[]): Map<string, Recorded[]> {
+  const groups = new Map<string, Recorded[]>();
   for (const found of all) for (const subject of found.subjects) append(groups, subject, found);
   return groups;
 }

@@ -6,7 +6,7 @@ import { keysOf } from "#model/keys/keys";
 import type { Registry } from "#model/registry";
 import { linesOf } from "#model/texts";
 
-export interface Found {
+export interface Recorded {
   problem: Problem;
   /** The files in which an edit can cause it. With none, it is reported whatever the paths. */
   files?: string[];
@@ -18,14 +18,14 @@ export interface Found {
 
 /** All that a run finds. It is cached, so it is plain JSON. */
 export interface Results extends Pick<LintedProject, "unread" | "uncompared"> {
-  found: Found[];
+  found: Recorded[];
   keys: number;
 }
 
 export async function resultsOf(registry: Registry, severities: Severities): Promise<Results> {
   const { lintProject } = await import("#lint/lint-project");
   const { linted, ...rest } = lintProject(registry, { severities });
-  const found = linted.map(({ problem, finding }): Found => {
+  const found = linted.map(({ problem, finding }): Recorded => {
     const { messageId, related = [], otherFiles = [], data } = finding;
     const { rule, file, line, key = `${messageId} ${data.name ?? ""}`, keys = [key] } = problem;
     const files = new Set([file, ...related.map((each) => each.file), ...otherFiles]);

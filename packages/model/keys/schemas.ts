@@ -1,5 +1,5 @@
 // The fields of the schemas that the environment is parsed with, joined across files.
-import type { Failure, Parse, Schema, SchemaField } from "#languages/javascript/schemas/types";
+import type { Rejection, Parse, Schema, SchemaField } from "#languages/javascript/schemas/types";
 import type { Reference } from "#languages/javascript/types";
 import type { KeyPlace } from "#sources/facts";
 import { remember } from "#support/collections";
@@ -29,7 +29,7 @@ export interface ParsedObject {
 export interface CheckedField {
   place: KeyPlace;
   file: string;
-  failure: Failure;
+  failure: Rejection;
 }
 
 export class Schemas {

@@ -34,23 +34,29 @@ export function runs(
 }
 
 /** The scripts that a process is sure to start with. */
-export function entriesOf(registry: Registry, { code }: Process): readonly string[] {
+export function entryScriptsOf(registry: Registry, { code }: Process): readonly string[] {
   const files = code?.kind === "file" ? [code.file] : code?.kind === "unknown" && code.app?.entries;
   return (files || []).filter((file) => registry.hasMark(file, "script"));
+}
+
+/** The unit whose code a process starts with. */
+export function unitRunBy(registry: Registry, { code }: Process): string | undefined {
+  if (!code || code.kind === "foreign") return undefined;
+  return unitOf(registry, code.kind === "file" ? code.file : `${code.folder}/-`);
 }
 
 /** Between certain and possible: its entries may import the file or, where those do not show all, its own unit has it. */
 export function isCodeOf(registry: Registry, process: Process, file: string): boolean {
   const { code } = process;
-  if (!code || code.kind === "foreign") return false;
-  const home = unitOf(registry, code.kind === "file" ? code.file : `${code.folder}/-`);
+  const home = unitRunBy(registry, process);
+  if (!code || home === undefined) return false;
   const isNear = unitsUsedBy(registry, home).has(unitOf(registry, file));
   if (code.kind === "tests")
     return isWithin(code.folder, file) || (isNear && isProduct(registry, file));
   if (code.kind === "unknown" && isNear && isProduct(registry, file)) return true;
   return (
     isInReach(registry, home, file) &&
-    entriesOf(registry, process).some((entry) =>
+    entryScriptsOf(registry, process).some((entry) =>
       mayLoadOne(registry, entry, (each) => each === file),
     )
   );

@@ -5,7 +5,7 @@ import { keysOf } from "../keys/keys.js";
 import { envFilesLoadedBy } from "../keys/scripts.js";
 import { mayLoadOne } from "../modules/graph.js";
 import type { Registry } from "../registry.js";
-import { entriesOf, runs } from "./code.js";
+import { entryScriptsOf, runs } from "./code.js";
 import { resolvePath } from "./script.js";
 import type { Process } from "./types.js";
 
@@ -27,7 +27,7 @@ export function mayFindItself(registry: Registry, process: Process, key: string)
   return (
     together.some((each) => setters.some(({ file }) => runs(registry, each, file))) ||
     together
-      .flatMap((each) => entriesOf(registry, each))
+      .flatMap((each) => entryScriptsOf(registry, each))
       .some((entry) => mayLoadOne(registry, entry, fills)) ||
     mayLoadUnseen(registry, process, key)
   );

@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
-import { isOfKnownFormat } from "./read-facts.js";
 import { isScript } from "#languages/javascript/parse";
 import { MAX_FILE_BYTES, MAX_FILE_MEGABYTES, type Source } from "#sources/source";
 import { codeOf } from "#support/errors";
 import { decode } from "#support/text";
 import { emptyEntry, type Entry, hashOf, outlineEntry, withFacts } from "./entry.js";
+import { isOfKnownFormat } from "./read-facts.js";
 
 const NOT_TEXT =
   /\.(?:png|jpe?g|gif|webp|avif|ico|icns|svg|bmp|tiff?|psd|pdf|woff2?|[ot]tf|eot|mp[34]|webm|mov|wav|ogg|zip|t?gz|bz2|xz|zst|7z|jar|wasm|node|so|dylib|dll|exe|bin|db|sqlite3?|onnx|parquet|map|har|lockb?|snap|po|csv|tsv|jsonl)$|(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|npm-shrinkwrap\.json)$/i;

@@ -27,6 +27,24 @@ describe("documented, and never passed", () => {
     expect(unsupplied(SHOP, files)).toEqual(FOUND);
   });
 
+  test("is not held against a service that only depends on the reader's package", () => {
+    const service = (name: string) =>
+      `  ${name}:\n    build: { context: ., dockerfile: ${name}/Dockerfile }\n    environment: [SHOP_URL, SHOP_NAME]\n`;
+    const image = (name: string, command: string) =>
+      `FROM node:22\nCOPY . /app\nWORKDIR /app/${name}\nCMD ${command}\n`;
+    const files = {
+      ".env.example": SHOP[".env.example"],
+      "compose.yaml": `services:\n${service("api")}${service("web")}`,
+      "package.json": '{ "workspaces": ["api", "web"] }',
+      "api/package.json": '{ "name": "api" }',
+      "api/Dockerfile": image("api", "node main.js"),
+      "api/main.js": "use(process.env.SHOP_MOTTO);",
+      "web/package.json": '{ "name": "web", "dependencies": { "api": "*" } }',
+      "web/Dockerfile": image("web", "node build/index.js"),
+    };
+    expect(unsupplied(files)).toEqual(FOUND);
+  });
+
   test.each([
     ["the service loads the file", { "compose.yaml": compose("    env_file: .env\n") }],
     [

@@ -1,7 +1,7 @@
 // Summaries of what is made of parts: templates, objects, enums and a class's static members.
 import { type ClassNode, keyName, memberName } from "../syntax.js";
 import type { Node, NodeOf } from "../tree.js";
-import { type Summariser, binary, UNKNOWN } from "./expressions.js";
+import { binary, type Summariser, UNKNOWN } from "./expressions.js";
 import type { Expression } from "./types.js";
 
 export function summariseTemplate(

@@ -1,7 +1,7 @@
 // What a function returns, as one expression.
 import { type FunctionNode, isFunction } from "../syntax.js";
 import type { Node, NodeOf, ScriptTree } from "../tree.js";
-import { type Summariser, binary, UNKNOWN } from "./expressions.js";
+import { binary, type Summariser, UNKNOWN } from "./expressions.js";
 import type { Expression } from "./types.js";
 
 const MAX_BRANCHES = 24;

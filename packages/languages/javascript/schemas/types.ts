@@ -34,10 +34,10 @@ export interface Parse extends Schema {
   /** The fields that a runtime map fills from something other than the key of their name. */
   remapped?: string[];
   /** Absent unless a missing key is seen to stop the program. */
-  failure?: Failure;
+  failure?: Rejection;
 }
 
-export interface Failure extends Throws {
+export interface Rejection extends Throws {
   /** Keys that turn the check off. */
   unless: string[];
   /** The fields that have a value from elsewhere. */

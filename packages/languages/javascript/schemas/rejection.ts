@@ -14,7 +14,7 @@ import {
   withWrappers,
 } from "../syntax.js";
 import type { Node, ScriptTree } from "../tree.js";
-import type { Failure } from "./types.js";
+import type { Rejection } from "./types.js";
 
 /** The others give their errors back. */
 const THROWS =
@@ -24,11 +24,11 @@ const LENIENT = ["reporter", "ignoreEnvVars", "validatePredefined", "data"];
 const MAX_DEPTH = 6;
 
 /** `data` are the expressions that stand for the environment. */
-export function failureOf(
+export function rejectionOf(
   keys: KeyCollector,
   call: Call,
   data: readonly Node[],
-): Failure | undefined {
+): Rejection | undefined {
   const { tree } = keys;
   const option = (name: string): Node | undefined =>
     call.arguments.map((each) => propertyValue(valueBehind(tree, each), name)).find(Boolean);
