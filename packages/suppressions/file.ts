@@ -28,8 +28,8 @@ export class SuppressionsFile {
     readonly name: string,
     source: Source,
   ) {
-    for (const [file, rules] of this.#entryScriptsOf(this.#read(source), "It")) {
-      const entries = this.#entryScriptsOf(rules, `The entry for ${file}`).map(([rule, entry]) => {
+    for (const [file, rules] of this.#entriesOf(this.#read(source), "It")) {
+      const entries = this.#entriesOf(rules, `The entry for ${file}`).map(([rule, entry]) => {
         if (hasCount(entry)) return [rule, entry] as const;
         throw new InputError(`${name}: ${rule} in ${file} needs a whole number as its "count".`);
       });
@@ -90,7 +90,7 @@ export class SuppressionsFile {
     return value;
   }
 
-  #entryScriptsOf(value: unknown, what: string): [string, unknown][] {
+  #entriesOf(value: unknown, what: string): [string, unknown][] {
     if (isRecord(value)) return Object.entries(value);
     throw new InputError(`${this.name}: ${what} must be an object.`);
   }

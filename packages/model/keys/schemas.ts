@@ -1,5 +1,5 @@
 // The fields of the schemas that the environment is parsed with, joined across files.
-import type { Rejection, Parse, Schema, SchemaField } from "#languages/javascript/schemas/types";
+import type { Parse, Rejection, Schema, SchemaField } from "#languages/javascript/schemas/types";
 import type { Reference } from "#languages/javascript/types";
 import type { KeyPlace } from "#sources/facts";
 import { remember } from "#support/collections";

@@ -22,21 +22,21 @@ export const nuxt: Tool = {
     )
       return true;
     const entries = propertiesNamed(config, "runtimeConfig").flatMap(({ value }) =>
-      entryScriptsOf(value),
+      entriesOf(value),
     );
     return nameMatcher([...BUILT_IN, ...entries])(key.slice("NUXT_".length).replaceAll("_", ""));
   },
 };
 
 /** Each entry's path, in upper case with no separators. `*` stands for what is not written out. */
-function entryScriptsOf(value: Node): string[] {
+function entriesOf(value: Node): string[] {
   const node = unwrap(value);
   if (node.type === "Literal") return [""];
   if (node.type !== "ObjectExpression") return ["*"];
   const below = node.properties.flatMap((property) => {
     if (property.type !== "Property") return ["*"];
     const name = keyName(property)?.toUpperCase().replace(/[\W_]/g, "") ?? "*";
-    return entryScriptsOf(property.value).map((rest) => name + rest);
+    return entriesOf(property.value).map((rest) => name + rest);
   });
   return ["", ...below];
 }

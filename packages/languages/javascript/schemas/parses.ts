@@ -20,8 +20,8 @@ import {
   withWrappers,
 } from "../syntax.js";
 import type { Node, ScriptTree } from "../tree.js";
-import { rejectionOf } from "./rejection.js";
 import { VALIDATORS } from "./fields.js";
+import { rejectionOf } from "./rejection.js";
 import { isKeyField, schemaOf, settingKey, VALIDATES } from "./shapes.js";
 import type { NamedSchema, Parse } from "./types.js";
 
@@ -60,7 +60,7 @@ export function collectParses(keys: KeyCollector): Map<Call, Parse> {
       ({ path }) => isForEnv || NAMED_FOR_ENV.test(path.join("_")),
     );
     if (schema.fields.length === 0 && !mayHaveFields) continue;
-    const entries = maps.flatMap((map) => entryScriptsOf(tree, map));
+    const entries = maps.flatMap((map) => entriesOf(tree, map));
     const remapped = entries.flatMap((entry) => feed(keys, entry) ?? []);
     const failure = isForEnv && rejectionOf(keys, call, data);
     parses.set(call, {
@@ -115,14 +115,14 @@ function inputOf(keys: KeyCollector, call: Call): Input | undefined {
 function isRuntimeMap(keys: KeyCollector, node: Node): boolean {
   const isRead = (entry: Property): boolean =>
     keys.sites.some((site) => site.role === "read" && contains(entry.value, site));
-  return entryScriptsOf(keys.tree, node).some(isRead);
+  return entriesOf(keys.tree, node).some(isRead);
 }
 
-function entryScriptsOf(tree: ScriptTree, map: Node, depth = 0): Property[] {
+function entriesOf(tree: ScriptTree, map: Node, depth = 0): Property[] {
   const object = writtenValue(tree, map);
   if (object.type !== "ObjectExpression" || depth > 4) return [];
   return object.properties.flatMap((entry) => {
-    if (entry.type === "SpreadElement") return entryScriptsOf(tree, entry.argument, depth + 1);
+    if (entry.type === "SpreadElement") return entriesOf(tree, entry.argument, depth + 1);
     return isKeyField(entry) && !isValidator(tree, entry.value) ? entry : [];
   });
 }
@@ -181,7 +181,7 @@ function mapBeside(keys: KeyCollector, schema: Node): Property[] {
     .filter(({ parent }) => parent?.parent?.type === "ExportNamedDeclaration")
     .flatMap(({ init }) =>
       init && unwrap(init).type === "ObjectExpression" && isRuntimeMap(keys, init)
-        ? [entryScriptsOf(tree, init)]
+        ? [entriesOf(tree, init)]
         : [],
     );
   const fields =
