@@ -7,6 +7,7 @@ import { docker } from "./docker.js";
 import { envLoaders } from "./env-loaders.js";
 import { authJs } from "./frameworks/auth-js.js";
 import { createReactApp } from "./frameworks/create-react-app.js";
+import { nest } from "./frameworks/nest.js";
 import { next } from "./frameworks/next.js";
 import { nuxt } from "./frameworks/nuxt.js";
 import { svelteKit } from "./frameworks/sveltekit.js";
@@ -33,7 +34,7 @@ export const TOOLS: readonly Tool[] = [
   ...[vitest, jest, mocha, playwright, cypress, node, bun],
   ...[npm, pnpm, yarn, turbo, taskRunners],
   ...[shell, envLoaders, docker, githubActions, gitlabCi],
-  ...[authJs, createReactApp, next, nuxt, svelteKit, vite, bundlers],
+  ...[authJs, createReactApp, nest, next, nuxt, svelteKit, vite, bundlers],
   ...PLATFORMS,
 ];
 

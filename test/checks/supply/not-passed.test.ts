@@ -101,6 +101,13 @@ describe("stripped by Turborepo", () => {
     '{ "pipeline": { "build": {} } }',
   ])("is not with %s", (turbo) => expect(unsupplied(SITE, { "turbo.json": turbo })).toEqual([]));
 
+  test("is not in code that the task only compiles", () => {
+    const nest = { "site/package.json": '{ "name": "site", "scripts": { "build": "nest build" } }' };
+    expect(unsupplied(SITE, inSource, nest)).toEqual([]);
+    const bundled = { "site/webpack.config.js": "process.env.CDN_HOST;" };
+    expect(unsupplied(SITE, inSource, nest, bundled)).toEqual(FOUND);
+  });
+
   test("is not where another package reads it", () => {
     const files = {
       "site/vite.config.ts": "",
