@@ -1,6 +1,8 @@
+import type { ShellWord } from "#formats/shell/commands";
 import type { Launch, ProgramCall } from "./launch.js";
-import { FOLDER_OPTIONS, packageFilter, runOrExec } from "./npm/workspaces.js";
+import { FOLDER_OPTIONS, packageFilter, pickPackages, runOrExec } from "./npm/workspaces.js";
 import { readOptions } from "./options.js";
+import type { Repository } from "./repository.js";
 import type { Tool } from "./types.js";
 
 const FILTERS = ["--filter", "-F"];
@@ -23,4 +25,17 @@ export function readPnpm(call: ProgramCall): Launch[] {
   // Filters may also follow the script's name.
   filter.filters?.push(...readOptions(options.rest, VALUED).values(...FILTERS));
   return runOrExec(call, options.rest, filter);
+}
+
+/** The package's folder that `pnpm deploy` copies, and where to, as the command writes that. */
+export function deployedByPnpm(
+  repository: Repository,
+  [program, ...args]: readonly ShellWord[],
+): { source: string; target: string } | undefined {
+  const options = readOptions(args, VALUED);
+  const [verb, target] = options.rest;
+  if (program?.value !== "pnpm" || verb?.value !== "deploy" || !target?.fixed) return undefined;
+  const filters = options.values(...FILTERS).map((filter) => filter.replace(/\.\.\.$/, ""));
+  const [picked, another] = pickPackages({ repository, resolve: () => "" }, { filters });
+  return picked && !another ? { source: picked.folder, target: target.value } : undefined;
 }

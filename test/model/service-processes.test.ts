@@ -187,7 +187,7 @@ describe("the code of a service", () => {
       "service flown (jobs)": "src/worker.js",
       "service native": "src/worker.js",
       "service boxed": "src/api.js",
-      "the image of docker/tools.Dockerfile": "src/worker.js",
+      "image of docker/tools.Dockerfile": "src/worker.js",
     });
   });
 });

@@ -7,7 +7,9 @@ import { lookupsOf, usageOf } from "#model/keys/usage";
 import type { Registry } from "#model/registry";
 import { unitOf } from "#model/units";
 import { at, type KeyPlace } from "#sources/facts";
+import { wordsOf } from "#sources/key-words";
 import { firstOf } from "#support/collections";
+import { folderOf, isWithin } from "#support/paths";
 import { dependencyNamedBy, knownKey } from "#tools/keys";
 import { lookalikesOf } from "./lookalikes.js";
 import { isPublicPrefix, isSlip, type Resemblance, type WordChange } from "./resemblance.js";
@@ -117,6 +119,13 @@ function excuseFor(
 ): string | undefined {
   const other = otherReaderOf(registry, place);
   if (other && !(other.isLoose && isSlip(resemblance))) return other.reason;
+  const family = knownKey(place.key)?.tool;
+  if (
+    family !== undefined &&
+    resemblance === "abbreviation" &&
+    wordsOf(place.key)[0] !== wordsOf(twin.key)[0]
+  )
+    return `its first word shows that it is for ${family}`;
   const { reads, gives, listings, declarations } = usageOf(registry, twin.key);
   if (
     usageOf(registry, place.key).declarations.length > 0 &&
@@ -147,6 +156,8 @@ function deliberateName(
   isBeside: boolean,
 ): string | undefined {
   const isTest = registry.hasMark(place.file, "test");
+  if (place.via === "dotenv" && twin.via === "shell" && !isWithin(folderOf(place.file), twin.file))
+    return `nothing shows that ${twin.file} loads this file`;
   if (place.role === "set") {
     if (!isTest) return "code sets it for a library or a program that is not followed";
     if (isBeside || place.deletes) return "the test tells the two apart";

@@ -40,7 +40,9 @@ function declaredTwinsOf(registry: Registry, word: string): readonly KeyPlace[] 
   const keys = keysOf(registry);
   if (keys.has(word) || knownKey(word)?.isExact) return [];
   const twins = lookalikesOf(registry, word).flatMap(({ twin, resemblance }) => {
-    if (resemblance === "typo" && knownKey(twin)?.isExact) return keys.placesOf(twin);
+    // A letter more or less makes another word of a single one.
+    if (resemblance === "typo" && knownKey(twin)?.isExact && wordsOf(twin).length > 1)
+      return keys.placesOf(twin);
     return isSlip(resemblance) ? keys.constantsOf(twin) : [];
   });
   return twins.length > 0 && documentOf(registry, word) === undefined ? twins : [];

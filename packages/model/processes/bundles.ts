@@ -3,6 +3,7 @@ import type { KeyPlace } from "#sources/facts";
 import { reachedFrom } from "#support/collections";
 import { isWithin } from "#support/paths";
 import { namesKey } from "#tools/environment";
+import { isField, keysOf } from "../keys/keys.js";
 import { importsOf } from "../modules/graph.js";
 import type { Registry } from "../registry.js";
 import { mountsOf } from "../services/stages.js";
@@ -64,9 +65,15 @@ export function mayRewriteBundle(
 export function isInBrowser(
   registry: Registry,
   bundler: Process,
-  { file, via }: KeyPlace,
+  { file, key, via, parsed }: KeyPlace,
 ): boolean {
-  if (bundler.name !== "next") return via !== "process.env" || bundler.name !== "vite";
+  if (bundler.name === "vite") {
+    // A schema that is filled from `process.env` is the server's.
+    const isFilledByVite = (field: KeyPlace): boolean =>
+      isField(field) && textOf(registry, field.file).includes("import.meta.env");
+    return parsed ? keysOf(registry).placesOf(key).some(isFilledByVite) : via !== "process.env";
+  }
+  if (bundler.name !== "next") return true;
   const folder = bundler.code?.kind === "unknown" ? bundler.code.folder : "";
   return isClient(registry, file) || registry.memo(loadedInBrowser, folder).has(file);
 }

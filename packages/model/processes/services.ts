@@ -193,7 +193,7 @@ function processFor(registry: Registry, container: Container, environment: Envir
   const where = folderOf(overlay) === folderOf(place.file) ? "" : ` in ${folderOf(overlay) || "."}`;
   const name =
     definition.format === "dockerfile"
-      ? `the image of ${service}`
+      ? `image of ${service}`
       : `service ${service}${part}${where}`;
   return { kind: "service", name, place, children: [], environment };
 }

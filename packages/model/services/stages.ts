@@ -1,10 +1,15 @@
 // What a build makes of a Dockerfile: the stage that it ends at, and where our files are in it.
 import path from "node:path";
+import { shellPiecesOf } from "#formats/deployment/commands";
 import type { Placed, Stage } from "#formats/deployment/types";
+import { parseShell } from "#formats/shell/commands";
+import { unlessUnreadable } from "#formats/unreadable";
 import { distinct, reachedFrom } from "#support/collections";
 import { baseName, fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
+import { deployedByPnpm } from "#tools/pnpm";
 import { resolvePath } from "../processes/script.js";
 import type { Registry } from "../registry.js";
+import { textOf } from "../texts.js";
 import { unitOf } from "../units.js";
 import type { Container } from "./containers.js";
 import { deploymentsOf } from "./deployments.js";
@@ -92,6 +97,7 @@ export function mountsOf(registry: Registry, image: Image, stage: Stage): Placed
         return placedBy(registry, copy, [{ source: image.context, target: "/" }]);
       return placedBy(registry, copy, copied.get(stageNamed(image.stages, copy.from)) ?? []);
     });
+    mounts.push(...deployedIn(registry, image, each));
     // A chain of stages that copy each other whole could double the list at each step.
     copied.set(
       each,
@@ -101,6 +107,24 @@ export function mountsOf(registry: Registry, image: Image, stage: Stage): Placed
     );
   }
   return copied.get(stage) ?? [];
+}
+
+/** The packages that a stage, or one that it starts from, gathers into folders of their own. */
+function deployedIn(registry: Registry, image: Image, stage: Stage): Placed[] {
+  const text = textOf(registry, image.file);
+  if (!text.includes("deploy")) return [];
+  const earlier = image.stages.slice(0, image.stages.indexOf(stage));
+  const base = earlier.findLast(({ name }) => name === stage.base);
+  const own = stage.runs.flatMap(({ command, workdir }) => {
+    const script = shellPiecesOf(text, command)
+      .map(({ value }) => value)
+      .join(" ");
+    return (unlessUnreadable(() => parseShell(script).commands) ?? []).flatMap(({ words }) => {
+      const found = deployedByPnpm(registry, words);
+      return found ? { ...found, target: path.posix.resolve(workdir, found.target) } : [];
+    });
+  });
+  return [...(base ? deployedIn(registry, image, base) : []), ...own];
 }
 
 /** What one `COPY` brings from a file system whose project files are `there`. */

@@ -51,7 +51,7 @@ export function packageFilter(
 
 /** Where a filter cannot be worked out, it is taken to pick every package. */
 export function pickPackages(
-  { repository, resolve }: ProgramCall,
+  { repository, resolve }: Pick<ProgramCall, "repository" | "resolve">,
   { folder = ".", filters, atRoot }: PackageFilter,
 ): readonly Package[] {
   const cwd = atRoot ? "" : resolve(folder);

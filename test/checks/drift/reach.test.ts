@@ -222,3 +222,22 @@ test("a CI key is for the task that Turborepo keeps it from", () => {
   };
   expect(driftIn(files)).toEqual([".github/workflows/ci.yml PARCEL_ZNOE > PARCEL_ZONE"]);
 });
+
+test("a key of a platform's family is no slip of one outside it", () => {
+  const given = (key: string, read: string) =>
+    driftIn({ ".env.example": example(key), "a.js": reads(read) });
+  expect(given("FLY_UPLOAD_TOKEN", "FLIMSY_UPLOAD_TOKEN")).toEqual([]);
+  expect(given("FLY_UPLOAD_TOKNE", "FLY_UPLOAD_TOKEN")).toHaveLength(1);
+});
+
+test("a plain word is no typo of a well-known key of one word", () => {
+  const code = `${reads("PATH", "NODE_OPTIONS")}\nsend({ method: "PATCH" }, "NODE_OPTOINS");`;
+  expect(driftIn({ "a.js": code })).toEqual(["a.js NODE_OPTOINS > NODE_OPTIONS"]);
+});
+
+test("an env file in a folder of its own is not taken to be for a shell script elsewhere", () => {
+  const files = { "hosting/.env.example": example("PARCEL_HOST_PORT") };
+  const script = 'serve "$PARCEL_PORT"\n';
+  expect(driftIn({ ...files, "scripts/dev.sh": script })).toEqual([]);
+  expect(driftIn({ ...files, "hosting/up.sh": script })).toHaveLength(1);
+});

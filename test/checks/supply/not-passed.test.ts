@@ -45,6 +45,25 @@ describe("documented, and never passed", () => {
     expect(unsupplied(files)).toEqual(FOUND);
   });
 
+  test("is found in the one package that pnpm deploy puts in an image", () => {
+    const stage = (name: string) =>
+      `FROM node:22 AS ${name}\nCOPY --from=build /out/${name} /app\nWORKDIR /app\nCMD ["npm", "start"]\n`;
+    const service = (name: string) =>
+      `  ${name}:\n    build: { context: ., target: ${name} }\n    environment: [SHOP_URL, SHOP_NAME]\n`;
+    const manifest = (name: string) => JSON.stringify({ name, scripts: { start: "node main.js" } });
+    const files = {
+      ".env.example": SHOP[".env.example"],
+      "compose.yaml": `services:\n${service("api")}${service("bot")}`,
+      Dockerfile: `FROM node:22 AS build\nWORKDIR /src\nCOPY . .
+RUN pnpm --filter=api --prod deploy ../out/api && pnpm deploy -F bot /out/bot\n${stage("api")}${stage("bot")}`,
+      "api/package.json": manifest("api"),
+      "api/main.js": "use(process.env.SHOP_MOTTO);",
+      "bot/package.json": manifest("bot"),
+      "bot/main.js": "",
+    };
+    expect(unsupplied(files)).toEqual(FOUND);
+  });
+
   test.each([
     ["the service loads the file", { "compose.yaml": compose("    env_file: .env\n") }],
     [
@@ -102,7 +121,9 @@ describe("stripped by Turborepo", () => {
   ])("is not with %s", (turbo) => expect(unsupplied(SITE, { "turbo.json": turbo })).toEqual([]));
 
   test("is not in code that the task only compiles", () => {
-    const nest = { "site/package.json": '{ "name": "site", "scripts": { "build": "nest build" } }' };
+    const nest = {
+      "site/package.json": '{ "name": "site", "scripts": { "build": "nest build" } }',
+    };
     expect(unsupplied(SITE, inSource, nest)).toEqual([]);
     const bundled = { "site/webpack.config.js": "process.env.CDN_HOST;" };
     expect(unsupplied(SITE, inSource, nest, bundled)).toEqual(FOUND);
@@ -163,6 +184,16 @@ describe("too late for the bundle", () => {
     ],
     ["nothing reads it", { "src/a.ts": "" }],
   ])("is not where %s", (_, files) => expect(unsupplied(WEB, files)).toEqual([]));
+
+  test("in a schema, is found only if Vite's own object fills that", () => {
+    const parsing = (source: string) => ({
+      "src/a.ts": `import { z } from "zod";
+        const env = z.object({ VITE_SHOP_URL: z.string().optional() }).parse(${source});
+        fetch(env.VITE_SHOP_URL);`,
+    });
+    expect(unsupplied(WEB, parsing("import.meta.env"))).toEqual(FOUND);
+    expect(unsupplied(WEB, parsing("process.env"))).toEqual([]);
+  });
 
   test("in Next.js, is found only for code that goes to the browser", () => {
     const next = (page: string) =>
