@@ -4,6 +4,7 @@ import { isKeyWord } from "#sources/key-names";
 import { isInFixtures } from "#sources/selection";
 import { firstOf } from "#support/collections";
 import { frameworkReading, knownKey } from "#tools/keys";
+import type { Process } from "../processes/types.js";
 import type { Registry } from "../registry.js";
 import { unitOf, unitsWithin } from "../units.js";
 import { keysOf, type UnseenPlace } from "./keys.js";
@@ -21,6 +22,9 @@ export interface OtherReader {
 /** With fewer keys read by name, nothing shows that names are how a program gets its settings. */
 const MANY_KEYS = 20;
 
+/** Fewer keys show nothing of whom they are for. */
+const LARGE_BLOCK = 8;
+
 /** The surest one. */
 export function otherReaderOf(registry: Registry, place: KeyPlace): OtherReader | undefined {
   return registry.memo(findOtherReader, place);
@@ -28,7 +32,16 @@ export function otherReaderOf(registry: Registry, place: KeyPlace): OtherReader 
 
 function findOtherReader(registry: Registry, place: KeyPlace): OtherReader | undefined {
   let loose: OtherReader | undefined;
-  for (const find of [tool, ownFile, family, mention, foreignCode, childProcess, unseenRead]) {
+  for (const find of [
+    tool,
+    ownFile,
+    family,
+    mention,
+    foreignCode,
+    childProcess,
+    unseenRead,
+    otherProgram,
+  ]) {
     const found = find(registry, place);
     if (found && !found.isLoose) return found;
     loose ??= found;
@@ -78,6 +91,29 @@ function foreignCode(registry: Registry, place: KeyPlace): OtherReader | undefin
       ...(isShared && { isLoose: true }),
     };
   });
+}
+
+/** An image with a name like ours may be a sister project's, or the product that this one works with. */
+function otherProgram(registry: Registry, place: KeyPlace): OtherReader | undefined {
+  if (place.role !== "supply" || place.group === undefined || place.via === "dotenv")
+    return undefined;
+  const block = keysOf(registry)
+    .inFile(place.file)
+    .filter(({ key, group }) => group === place.group && key !== place.key && !knownKey(key));
+  const isTaken = ({ key }: KeyPlace): boolean => {
+    const { reads, declarations } = usageOf(registry, key);
+    return [...reads, ...declarations].some(({ file }) => registry.hasMark(file, "script"));
+  };
+  const isOurs = ({ code }: Process): boolean =>
+    code?.kind === "file" && registry.hasMark(code.file, "script");
+  return block.length >= LARGE_BLOCK &&
+    block.filter(isTaken).length * 2 < block.length &&
+    !reachOf(registry, place).processes().some(isOurs)
+    ? {
+        reason: "no script here reads most of the keys beside it, so they are for another program",
+        isLoose: true,
+      }
+    : undefined;
 }
 
 /** Fixtures are not read, and a program that a test writes out is only text. */

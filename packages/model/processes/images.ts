@@ -6,7 +6,7 @@ import type { Place } from "#sources/facts";
 import { isRecord } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import { baseName, folderOf } from "#support/paths";
-import { allPackages } from "#tools/npm/packages";
+import { allPackages, packageOf } from "#tools/npm/packages";
 import type { Registry } from "../registry.js";
 import { type Container, containerOf } from "../services/containers.js";
 import { deploymentsOf, type In } from "../services/deployments.js";
@@ -77,7 +77,11 @@ function imageNamed(registry: Registry, written: string): Image | undefined {
   const bare = withoutTag(name);
   const builds = all.filter(({ sameAs }) => sameAs === undefined);
   const isOurs = /\w/.test(baseName(bare)) && mayBeOurs(registry, bare);
-  const isProject = registry.saved.memo(projectNames).includes(baseName(bare));
+  const whole = baseName(packageOf(registry, "package.json")?.name ?? "");
+  // Once an image has the project's whole name, one with only its first word is another product.
+  const isProject = builds.some((each) => baseName(withoutTag(each.name)) === whole)
+    ? baseName(bare) === whole
+    : registry.saved.memo(projectNames).includes(baseName(bare));
   const tests: ((other: string, build: Named["build"]) => boolean)[] = [
     (other) => other === name && !bare.endsWith("*"),
     (other) => withoutTag(other) === bare && !bare.endsWith("*"),

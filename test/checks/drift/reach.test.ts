@@ -231,7 +231,7 @@ test("a key of a platform's family is no slip of one outside it", () => {
 });
 
 test("a plain word is no typo of a well-known key of one word", () => {
-  const code = `${reads("PATH", "NODE_OPTIONS")}\nsend({ method: "PATCH" }, "NODE_OPTOINS");`;
+  const code = `${reads("PATH", "NODE_OPTIONS")}\nconst TOOL = { method: "PATCH" }; send(TOOL, "NODE_OPTOINS");`;
   expect(driftIn({ "a.js": code })).toEqual(["a.js NODE_OPTOINS > NODE_OPTIONS"]);
 });
 
@@ -240,4 +240,17 @@ test("an env file in a folder of its own is not taken to be for a shell script e
   const script = 'serve "$PARCEL_PORT"\n';
   expect(driftIn({ ...files, "scripts/dev.sh": script })).toEqual([]);
   expect(driftIn({ ...files, "hosting/up.sh": script })).toHaveLength(1);
+});
+
+test("a block of keys that this code mostly does not read is for another program", () => {
+  const beside = "ONE TWO THREE FOUR FIVE SIX SEVEN EIGHT"
+    .split(" ")
+    .map((word) => `PARCEL_${word}_SIZE`);
+  const files = (...read: string[]) => ({
+    "package.json": '{ "name": "parcel" }',
+    "compose.yaml": `services:\n  api:\n    image: parcel/api\n    environment: [PARCEL_HOOK_LOGO, ${beside.join()}]\n`,
+    "a.js": reads("PARCEL_HOOK_LOGO_URL", ...read),
+  });
+  expect(driftIn(files(...beside))).toHaveLength(1);
+  expect(driftIn(files())).toEqual([]);
 });

@@ -278,3 +278,16 @@ ${rest}`;
     expect(inMain(THROW, { "livegate.config.jsonc": config })).toEqual([]);
   });
 });
+
+test("an image that has only the first word of the project's name is not the project's", () => {
+  const files = (image: string) => ({
+    ...SERVICE,
+    "package.json": '{ "name": "forge-mirror" }',
+    "src/main.ts": 'if (!process.env.MIRROR_URL) throw new Error("no URL");',
+    "compose.yaml": `services:\n  other:\n    image: ${image}\n  own:\n    build: .\n    image: acme/forge-mirror\n    environment: [MIRROR_URL]\n`,
+    ".github/workflows/ship.yml":
+      "jobs:\n  ship:\n    steps:\n      - run: docker build -t ghcr.io/${{ github.repository }} .\n",
+  });
+  expect(unsupplied(files("acme/forge-mirror"))).toEqual(["compose.yaml:2 required MIRROR_URL"]);
+  expect(unsupplied(files("forge/forge"))).toEqual([]);
+});
