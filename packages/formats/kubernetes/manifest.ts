@@ -1,5 +1,6 @@
 import type { Span } from "#sources/facts";
 import { isKeyShaped, isKeyWord, isVariableName } from "#sources/key-names";
+import { firstOf } from "#support/collections";
 import { lazy } from "#support/lazy";
 import type { Collector } from "../collector.js";
 import { commandIn } from "../deployment/commands.js";
@@ -183,7 +184,10 @@ export class ManifestReader {
       }
       // Custom resources, such as a workflow's steps, have `env` in other places.
       if (!containers.has(node) && (get(node, "env") ?? get(node, "envFrom"))) {
-        if (get(node, "env")?.kind !== "scalar") this.out.receiver(this.container(node));
+        if (get(node, "env")?.kind === "scalar") continue;
+        const parts = [node, ...entriesOf(node).map(({ value }) => value)];
+        const image = firstOf(parts, (part) => textAt(part, "image"));
+        this.out.receiver({ ...this.container(node), ...imageFields(image) });
       }
     }
     const isWorkload = /^(?:Deployment|StatefulSet|DaemonSet|Job|CronJob|Pod)$/.test(kind);

@@ -254,3 +254,14 @@ test("a block of keys that this code mostly does not read is for another program
   expect(driftIn(files(...beside))).toHaveLength(1);
   expect(driftIn(files())).toEqual([]);
 });
+
+test("in a custom resource, the image beside an env may stand one level down", () => {
+  const running = (image: string) =>
+    driftIn({
+      "package.json": '{ "name": "parcel" }',
+      "template.yaml": `apiVersion: host.example/v1\nkind: Template\nspec:\n  source: { image: ${image} }\n  env:\n    QUEUE_URI: { default: a }\n`,
+      "a.js": reads("QUEUE_URL"),
+    });
+  expect(running("acme/parcel")).toHaveLength(1);
+  expect(running("rabbitmq")).toEqual([]);
+});
