@@ -1,5 +1,5 @@
 // What still sets, lists or documents a key after a change has removed its last reader?
-import { changedSince, type DroppedKey, droppedKeysOf } from "#model/keys/dropped";
+import { type DroppedKey, droppedKeysOf } from "#model/keys/dropped";
 import { keysOf } from "#model/keys/keys";
 import { reachOf, sampleOf } from "#model/keys/reach";
 import { familiesOf, mentionOf } from "#model/keys/usage";
@@ -82,10 +82,9 @@ function mayStillBeRead(registry: Registry, { key, file }: KeyPlace): boolean {
       .processes()
       .some(({ code, kind }) => code?.kind === "foreign" && kind === "service");
   // A read by name may have given way to a loop or a loader.
-  const changed = new Set(changedSince(base, registry));
   const hasNewUnseenRead = keys.unseenReads.some(
     (read) =>
-      changed.has(read.file) &&
+      base.hashOf(read.file) !== registry.hashOf(read.file) &&
       !registry.hasMark(read.file, "test") &&
       keys.unseenReadsIn(read.file).length > keysOf(base).unseenReadsIn(read.file).length,
   );

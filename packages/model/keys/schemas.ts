@@ -101,7 +101,12 @@ export class Schemas {
   ): DeclaredField | undefined {
     const named = typeof key === "string" ? { key } : this.#keyOf(file, key);
     if (!named) return undefined;
-    const place: KeyPlace = { ...rest, ...named, file, role: "declare", via: "schema" };
+    // V8 adds properties to a spread copy slowly, and this runs for each field after each keystroke.
+    const place: KeyPlace = Object.assign(rest, named, {
+      file,
+      role: "declare",
+      via: "schema",
+    } as const);
     if (isLoose && place.field) place.field = { ...place.field, needed: undefined };
     const declared = { place, path: path ?? place.key };
     this.fields.push(declared);
