@@ -17,6 +17,14 @@ import { lazy } from "#support/lazy";
 import { publicPrefixOf } from "#tools/keys";
 import { readsInScripts, type Shortfall } from "./shortfall.js";
 
+/** The other services of a service's Compose files. */
+interface Peers {
+  others: readonly Process[];
+  standsForUnit: () => boolean;
+  /** The units that they run. */
+  programs: () => readonly (string | undefined)[];
+}
+
 export function documentedFor(registry: Registry, service: Deployed): Shortfall[] {
   const { process, container } = service;
   if (container.definition.format !== "compose" || process.code?.kind === "foreign") return [];
@@ -38,12 +46,13 @@ export function documentedFor(registry: Registry, service: Deployed): Shortfall[
       (other) => handed(other) < 1.5 * handed(process) || other.code?.kind === "foreign",
     );
   });
+  const programs = lazy(() => withDescendants(others).map((other) => unitRunBy(registry, other)));
   return offers.flatMap((offer): Shortfall | [] => {
     const { key } = offer;
     // A bundler's key belongs to the build.
     if (mayGet(process, key) || used.some((each) => each.key === key) || publicPrefixOf(key))
       return [];
-    const read = missedRead(registry, service, key, others, standsForUnit);
+    const read = missedRead(registry, service, key, { others, standsForUnit, programs });
     return read ? { kind: "documented", process, read, offer } : [];
   });
 }
@@ -53,25 +62,23 @@ function missedRead(
   registry: Registry,
   service: Deployed,
   key: string,
-  others: readonly Process[],
-  standsForUnit: () => boolean,
+  { others, standsForUnit, programs }: Peers,
 ): KeyPlace | undefined {
   const reads = readsInScripts(registry, key);
   const theirs = withDescendants(others.filter((other) => mayGet(other, key)));
-  const programs = withDescendants(others).map((other) => unitRunBy(registry, other));
   return firstOf(withDescendants([service.process]), (process) => {
     if (process.code?.kind === "unknown" && !process.code.app && !standsForUnit()) return undefined;
     const isOwn = (file: string): boolean => {
       if (process.code?.kind !== "unknown") return isCodeOf(registry, process, file);
       const unit = unitOf(registry, file);
-      const [served] = unitsServedBy(registry, service.container);
+      const served = unitsServedBy(registry, service.container);
+      const [likeliest] = served;
       // A front end depends on the server's package for its types and its client.
       const isAnothers =
-        programs.includes(unit) && ![unitRunBy(registry, process), served].includes(unit);
+        programs().includes(unit) && ![unitRunBy(registry, process), likeliest].includes(unit);
       return (
         !isAnothers &&
-        (isCodeOf(registry, process, file) ||
-          (isProduct(registry, file) && unitsServedBy(registry, service.container).has(unit)))
+        (isCodeOf(registry, process, file) || (isProduct(registry, file) && served.has(unit)))
       );
     };
     const isMissed = ({ file }: KeyPlace): boolean =>

@@ -100,10 +100,7 @@ function otherProgram(registry: Registry, place: KeyPlace): OtherReader | undefi
   const block = keysOf(registry)
     .inFile(place.file)
     .filter(({ key, group }) => group === place.group && key !== place.key && !knownKey(key));
-  const isTaken = ({ key }: KeyPlace): boolean => {
-    const { reads, declarations } = usageOf(registry, key);
-    return [...reads, ...declarations].some(({ file }) => registry.hasMark(file, "script"));
-  };
+  const isTaken = ({ key }: KeyPlace): boolean => scriptsNaming(registry, key).length > 0;
   const isOurs = ({ code }: Process): boolean =>
     code?.kind === "file" && registry.hasMark(code.file, "script");
   return block.length >= LARGE_BLOCK &&
@@ -142,12 +139,7 @@ function unseenRead(registry: Registry, place: KeyPlace): OtherReader | undefine
   const read = reads.find(({ file }) => file === place.file) ?? reads.find(isProxy) ?? reads[0];
   if (!read) return undefined;
   const reason = `${at(read)} reads keys without naming them`;
-  const isNamed = (key: string): boolean => {
-    const usage = usageOf(registry, key);
-    return [...usage.reads, ...usage.declarations].some(
-      ({ file }) => registry.hasMark(file, "script") && serves(file),
-    );
-  };
+  const isNamed = (key: string): boolean => scriptsNaming(registry, key).some(serves);
   // A key that is asked of a Proxy shows only as a mention, and those of one word are not indexed.
   if (read.file === place.file || (isProxy(read) && !isKeyWord(place.key))) return { reason };
   let named = 0;
@@ -157,4 +149,11 @@ function unseenRead(registry: Registry, place: KeyPlace): OtherReader | undefine
     .filter(({ key, role }) => role === place.role && key !== place.key && !knownKey(key));
   const isMostlyNamed = beside.filter(({ key }) => isNamed(key)).length * 2 >= beside.length;
   return isMostlyNamed && !isProxy(read) ? undefined : { reason, isLoose: true };
+}
+
+function scriptsNaming(registry: Registry, key: string): string[] {
+  const { reads, declarations } = usageOf(registry, key);
+  return [...reads, ...declarations]
+    .map(({ file }) => file)
+    .filter((file) => registry.hasMark(file, "script"));
 }

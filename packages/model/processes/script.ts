@@ -1,10 +1,12 @@
 // Shell text, with the way back to the file that holds it.
 import path from "node:path";
 import { Excerpt } from "#formats/excerpt";
-import type { ShellAssignment, ShellWord } from "#formats/shell/commands";
+import { parseShell, type ShellAssignment, type ShellWord } from "#formats/shell/commands";
+import { unlessUnreadable } from "#formats/unreadable";
 import type { Place } from "#sources/facts";
 import { lazy } from "#support/lazy";
 import { Lines } from "#support/lines";
+import { memoizeByText } from "#support/memoize";
 import type { Offsets } from "#support/offsets";
 import { fileIn } from "#support/paths";
 import type { Setting } from "#tools/environment";
@@ -94,3 +96,8 @@ export const SCRIPT_FOLDER = "$0";
 export function linesIn(registry: Registry, file: string): Lines {
   return new Lines(textOf(registry, file));
 }
+
+/** Undefined if the script cannot be read. */
+export const commandsOf = memoizeByText((text) =>
+  unlessUnreadable(() => parseShell(text).commands),
+);

@@ -1,18 +1,12 @@
 // Walks a shell script, keeping track of its folder and its environment.
-import {
-  asAssignment,
-  parseShell,
-  type ShellCommand,
-  type ShellWord,
-} from "#formats/shell/commands";
+import { asAssignment, type ShellCommand, type ShellWord } from "#formats/shell/commands";
 import { withoutWrappers } from "#formats/shell/launch";
-import { unlessUnreadable } from "#formats/unreadable";
 import type { Place } from "#sources/facts";
 import { memoizeByText } from "#support/memoize";
 import { opened, type Setting, withMentions, withSettings } from "#tools/environment";
 import type { Registry } from "../registry.js";
 import { followCommand, giveUp } from "./commands.js";
-import { fileScript, resolvePath, settingOf } from "./script.js";
+import { commandsOf, fileScript, resolvePath, settingOf } from "./script.js";
 import type { Job, Location, Process, Script, Shell } from "./types.js";
 import { followWrites } from "./writes.js";
 
@@ -23,7 +17,7 @@ const OTHER_DIALECT = /\$env:|^\s*set\s+"?\w+=/im;
 const TOOLCHAIN = /(?:nvm\.sh|activate|\.cargo\/env|\.bashrc|os-release)$/;
 
 const parsed = memoizeByText((text) => ({
-  commands: unlessUnreadable(() => parseShell(text).commands),
+  commands: commandsOf(text),
   functions: new Set(
     text.includes("()") || text.includes("function ") ? text.match(FUNCTION_NAME) : [],
   ),

@@ -2,12 +2,10 @@
 import path from "node:path";
 import { shellPiecesOf } from "#formats/deployment/commands";
 import type { Placed, Stage } from "#formats/deployment/types";
-import { parseShell } from "#formats/shell/commands";
-import { unlessUnreadable } from "#formats/unreadable";
 import { distinct, reachedFrom } from "#support/collections";
 import { baseName, fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
 import { deployedByPnpm } from "#tools/pnpm";
-import { resolvePath } from "../processes/script.js";
+import { commandsOf, resolvePath } from "../processes/script.js";
 import type { Registry } from "../registry.js";
 import { textOf } from "../texts.js";
 import { unitOf } from "../units.js";
@@ -119,7 +117,7 @@ function deployedIn(registry: Registry, image: Image, stage: Stage): Placed[] {
     const script = shellPiecesOf(text, command)
       .map(({ value }) => value)
       .join(" ");
-    return (unlessUnreadable(() => parseShell(script).commands) ?? []).flatMap(({ words }) => {
+    return (commandsOf(script) ?? []).flatMap(({ words }) => {
       const found = deployedByPnpm(registry, words);
       return found ? { ...found, target: path.posix.resolve(workdir, found.target) } : [];
     });
