@@ -16,6 +16,7 @@ export default createRule({
     messages: {
       external: because("no key of that name would be reported without it"),
       optIn: because("no test is skipped or run by that key"),
+      manual: because("it matches no test file that CI leaves out"),
       notRead: because("no file under the group's payload setting reads it"),
       notMatched: because("the group's match setting leaves it out"),
       suppliedByAll: because("every backend supplies it"),

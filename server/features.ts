@@ -16,6 +16,7 @@ import { hover } from "./keys/hover.js";
 import { keyDefinition, references } from "./keys/navigation.js";
 import { prepareRename, rename } from "./keys/rename.js";
 import type { Session } from "./session.js";
+import { testHover } from "./test-hover.js";
 import type { Request } from "./view.js";
 
 export function capabilitiesFor({ pullsDiagnostics, capabilities }: Client): ServerCapabilities {
@@ -60,7 +61,9 @@ export function answerRequests(session: Session): void {
     items: await session.publisher.pull(textDocument.uri),
   }));
   connection.onCodeAction(about(codeActions));
-  connection.onHover(about(hover));
+  connection.onHover(
+    about((request, params) => hover(request, params) ?? testHover(request, params)),
+  );
   connection.onDefinition(
     about(
       (request, { position }) => guardTarget(request, position) ?? keyDefinition(request, position),

@@ -1,4 +1,7 @@
 import type { RuleName } from "#config/rules";
+import { findEmptyChecks } from "./ci/empty.js";
+import { findIgnoredFailures } from "./ci/ignored.js";
+import { findUnrunTests } from "./ci/unrun.js";
 import { findDriftedKeys } from "./drift/drifted.js";
 import { findAmbiguousExceptions } from "./exceptions/ambiguous.js";
 import { findStaleExceptions } from "./exceptions/stale.js";
@@ -21,6 +24,9 @@ export const CHECKS: Record<RuleName, Check> = {
   "no-unsupplied-env-key": findUnsuppliedKeys,
   "no-leftover-env-key": findLeftoverKeys,
   "no-host-env-gate": findHostGates,
+  "no-unrun-test": findUnrunTests,
+  "no-ignored-failure": findIgnoredFailures,
+  "no-empty-check": findEmptyChecks,
   "guard-decorator-shape": findGuardFaults,
   "backend-parity": findParityGaps,
   "no-unbound-placeholder": findUnboundPlaceholders,

@@ -15,6 +15,7 @@ export const COMMANDS = new Map([
   listed("check", "Report what the rules find (the default)"),
   listed("keys", "List the env keys: what needs each, reads it and supplies it"),
   listed("explain", "Show a key's places, and why it was or was not reported"),
+  listed("tests", "List the test files, and what CI proves of each"),
   listed("parity", "Compare the keys and services of deployment backends"),
   listed("skips", "Audit the skipped tests in test reports"),
   listed("guards", "Break what each guard test guards, and see that it fails"),

@@ -17,6 +17,7 @@ export const DEFAULT_CONFIG: Config = {
     external: [],
   },
   gates: { report: "suspect", optIn: [] },
+  tests: { manual: [] },
   skips: { allow: [] },
   guards: { exclude: [] },
   parity: [],

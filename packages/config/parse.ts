@@ -134,6 +134,7 @@ function configOf(file: string, root: Node, lines: Lines): Config {
     rules: { ...setting<Record<string, Severity>>({}, "rules") },
     keys: { ...keys, ...setting({}, "keys"), external: exceptions("keys", "external") },
     gates: { ...gates, ...setting({}, "gates"), optIn: exceptions("gates", "optIn") },
+    tests: { manual: exceptions("tests", "manual") },
     skips: { allow: exceptions("skips", "allow") },
     guards: { exclude: setting([], "guards", "exclude") },
     parity: membersOf(nodeAt("parity")).map(groupOf),

@@ -136,6 +136,12 @@ export function describeSettings(v: typeof Valibot): Schema {
         optIn: table("Keys that are deliberate switches for tests, each with the reason."),
       }),
     ),
+    tests: optional(
+      "Which tests CI is meant to run.",
+      v.strictObject({
+        manual: table("Globs for test files that are only run by hand, each with the reason."),
+      }),
+    ),
     skips: optional(
       "What livegate skips accepts.",
       v.strictObject({

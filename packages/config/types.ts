@@ -52,6 +52,7 @@ export interface Config {
     external: readonly Exception[];
   };
   gates: { report: "suspect" | "dormant" | "all"; optIn: readonly Exception[] };
+  tests: { manual: readonly Exception[] };
   skips: { allow: readonly Exception[] };
   guards: { exclude: readonly string[] };
   parity: readonly ParityGroup[];

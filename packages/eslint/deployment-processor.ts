@@ -19,7 +19,8 @@ export const DEPLOYMENT_FILES = [
   "**/env[._-]{example,sample,template}*",
   "**/{Dockerfile,Containerfile,Dockerfile.*,*.Dockerfile,*.dockerfile}",
   "**/*.{service,sh,bash}",
-  "**/{package.json,turbo.json,turbo.jsonc,fly.toml}",
+  "**/{Makefile,makefile,GNUmakefile,*.mk}",
+  "**/{package.json,project.json,turbo.json,turbo.jsonc,fly.toml}",
   "**/livegate.config.{json,jsonc}",
 ];
 export const NOT_DEPLOYMENT_FILES = ["**/*.{js,cjs,mjs,jsx,ts,cts,mts,tsx}", "**/pnpm-lock.yaml"];

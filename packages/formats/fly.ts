@@ -1,19 +1,16 @@
 import type * as Toml from "toml-eslint-parser";
 import { isVariableName } from "#sources/key-names";
-import { lazyModule } from "#support/lazy";
-import { type Collector, defineFormat } from "./collector.js";
+import { defineFormat } from "./collector.js";
 import { commandAt } from "./deployment/commands.js";
 import { imageFields } from "./deployment/image.js";
 import type { Receiver } from "./deployment/types.js";
-import { Unreadable } from "./unreadable.js";
-
-const toml = lazyModule<typeof Toml>("toml-eslint-parser");
+import { tomlItems } from "./toml.js";
 
 export const fly = defineFormat({
   name: "fly",
   claims: (file) => /(?:^|\/)(?:fly(?:[.-][\w.-]+)?|[\w.-]+\.fly)\.toml$/.test(file),
   collect(out) {
-    const settings = settingsOf(parse(out).body[0].body, []);
+    const settings = settingsOf(tomlItems(out.source.value), []);
     const pairAt = (name: string): Toml.AST.TOMLKeyValue | undefined =>
       settings.find(({ path }) => path.join(".") === name)?.pair;
     const textAt = (name: string): string | undefined => stringOf(pairAt(name));
@@ -63,15 +60,6 @@ export const fly = defineFormat({
     out.deployment.services = [{ name, ...at, aliases: [], receivers }];
   },
 });
-
-function parse({ source }: Collector): Toml.AST.TOMLProgram {
-  try {
-    return toml().parseTOML(source.value, { tomlVersion: "latest" });
-  } catch (error) {
-    if (!(error instanceof toml().ParseError)) throw error;
-    throw new Unreadable(`invalid TOML at line ${error.lineNumber}`);
-  }
-}
 
 /** Every value under its whole path, whether tables, dotted keys or inline tables spell it. */
 function settingsOf(

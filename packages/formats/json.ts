@@ -1,13 +1,13 @@
 import type * as Jsonc from "jsonc-parser";
 import { parseTree } from "#support/jsonc";
-import type { Collector } from "./collector.js";
+import type { Lines } from "#support/lines";
 import { Unreadable } from "./unreadable.js";
 import type { YamlNode, YamlScalar } from "./yaml/nodes.js";
 
 /** Parses JSON with comments into the nodes that YAML has, so that one set of helpers serves. */
-export function parseJson({ source, lines }: Collector): YamlNode | undefined {
+export function parseJson(lines: Lines): YamlNode | undefined {
   const errors: Jsonc.ParseError[] = [];
-  const root = parseTree(source.value, errors);
+  const root = parseTree(lines.text, errors);
   if (errors[0]) throw new Unreadable(`invalid JSON at line ${lines.lineAt(errors[0].offset)}`);
   return root && convert(root);
 }

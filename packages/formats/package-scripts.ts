@@ -20,7 +20,7 @@ export const packageScripts = defineFormat({
   },
   resembles: (file) => baseName(file) === "package.json",
   collect(out) {
-    const root = parseJson(out);
+    const root = parseJson(out.lines);
     const scripts = get(root, "scripts");
     for (const { value } of entriesOf(scripts)) {
       if (value.kind !== "scalar") continue;

@@ -9,7 +9,7 @@ export const turboJson = defineFormat({
   claims: (file) => /(?:^|\/)turbo\.jsonc?$/.test(file),
 
   collect(out) {
-    const root = parseJson(out);
+    const root = parseJson(out.lines);
     const wildcards = new Set<string>();
     /** Before version 1.5, keys stood among the dependencies as `$KEY`, which `sigil` picks. */
     const list = (node: YamlNode | undefined, sigil = ""): string[] | undefined =>

@@ -1,12 +1,12 @@
 // Which runner a test file belongs to, and how its package starts that runner.
 import path from "node:path";
 import { runnerOfSpecifier } from "#languages/javascript/test-calls";
-import { loadedSpecifiers } from "#model/gates/test-files";
 import { keysOf } from "#model/keys/keys";
 import { scriptProcesses } from "#model/processes/processes";
 import { lineageOf, rootOf } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
+import { loadedSpecifiers } from "#model/tests/files";
 import { distinct } from "#support/collections";
 import { InputError } from "#support/errors";
 import { baseName, fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";

@@ -5,12 +5,14 @@ import type { KeyFacts } from "#sources/facts";
  * - `format`: one of the other readers claims it.
  * - `prose`: Markdown and the like, which documents a key but does not use it.
  * - `test`: a test, or support code for tests.
+ * - `suite`: such a file that may declare tests.
  * - `env`: code that may touch the environment.
  * - `gate`: code that may decide whether a test runs.
  * - `guards`: code that may declare a guard.
  * - `disables`: a script or format that may have a disable comment for one of our rules.
  */
-export type Mark = "script" | "format" | "prose" | "test" | "env" | "gate" | "guards" | "disables";
+export type Mark =
+  "script" | "format" | "prose" | "test" | "suite" | "env" | "gate" | "guards" | "disables";
 
 export interface Outline {
   marks: Mark[];

@@ -34,8 +34,6 @@ export interface Registry extends Repository {
   filesHolding(matches: (name: string) => boolean): readonly string[];
   /** A script's syntax tree. Few are kept, so prefer facts for anything that a warm run needs. */
   tree(file: string): ScriptTree | undefined;
-  /** The project file that an import names, through aliases and workspace packages too. */
-  resolve(from: string, specifier: string): string | undefined;
   memo<T>(compute: (registry: Registry) => T): T;
   memo<T, Key>(compute: (registry: Registry, key: Key) => T, key: Key): T;
 }

@@ -60,6 +60,10 @@ export function oldMentionsIn(
   );
 }
 
+export function firstLineOf(registry: Registry, file: string): Offsets {
+  return { start: 0, end: linesOf(registry, file).textOf(1).length };
+}
+
 /** Where the configuration names a setting. */
 export function offsetsOfSetting(registry: Registry, path: readonly string[]): Offsets {
   const root = parseTree(textOf(registry, registry.config.file ?? ""));

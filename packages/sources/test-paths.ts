@@ -20,3 +20,10 @@ export function isNamedAsTest(file: string): boolean {
 export function isToolConfig(file: string): boolean {
   return /(?:\.config|rc)\.[^/]+$/.test(file);
 }
+
+/** In a project that is there to be copied, shown or worked on by a test. Its own tests are not meant to run here. */
+export function isSpecimen(file: string): boolean {
+  return /(?:^|\/)_*(?:\w+[-_])?(?:examples?|samples?|templates?|starters?|fixtures?|testdata|vendor|third[-_]party)_*\//.test(
+    file,
+  );
+}

@@ -12,8 +12,8 @@ const picomatch = lazyModule<typeof picomatchModule>("picomatch");
 export function pathMatcher(patterns: readonly string[]): (file: string) => boolean {
   const excepted = patterns.filter(isNegation);
   const wanted = patterns.filter((pattern) => !excepted.includes(pattern));
-  const isWanted = anyOf(wanted.length === 0 && excepted.length > 0 ? ["**"] : wanted);
-  const isExcepted = anyOf(excepted.map((pattern) => pattern.slice(1)));
+  const isWanted = anyPath(wanted.length === 0 && excepted.length > 0 ? ["**"] : wanted);
+  const isExcepted = anyPath(excepted.map((pattern) => pattern.slice(1)));
   return (file) => isWanted(file) && !isExcepted(file);
 }
 
@@ -21,7 +21,7 @@ export function isNegation(pattern: string): boolean {
   return /^!(?!\()/.test(pattern);
 }
 
-function anyOf(patterns: readonly string[]): (file: string) => boolean {
+function anyPath(patterns: readonly string[]): (file: string) => boolean {
   if (patterns.length === 0) return () => false;
   if (patterns.includes("**")) return () => true;
   const bare = patterns.map((pattern) => pattern.replace(/^\.\//, "").replace(/\/$/, ""));
@@ -48,4 +48,28 @@ export function nameMatcher(patterns: readonly string[]): (name: string) => bool
 
 export function escapeRegExp(text: string): string {
   return text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+}
+
+/** Matches as the glob libraries of test runners do, with no meaning added to a folder's name. */
+export function globMatcher(pattern: string, isCaseless = false): (path: string) => boolean {
+  if (pattern === "") return () => false;
+  const matches = picomatch()(pattern, { dot: true, nocase: isCaseless });
+  // It takes a second argument, which `filter` must not get to give.
+  return (path) => matches(path);
+}
+
+export function isGlob(text: string): boolean {
+  return /[*?[{]|[+@!]\(/.test(text);
+}
+
+/** A repeated group, or many repeats, could take for ever to match. */
+const MAY_HANG = /\)[*+{]|(?:[*+}].*){7}/;
+
+/** A project's own regular expression. Undefined if it is none, or one that is not safe to try. */
+export function regExpOf(source: string, flags = ""): RegExp | undefined {
+  try {
+    return MAY_HANG.test(source) ? undefined : new RegExp(source, flags.replace(/[gy]/g, ""));
+  } catch {
+    return undefined;
+  }
 }

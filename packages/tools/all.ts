@@ -2,6 +2,7 @@ import type { Runner } from "#languages/javascript/test-calls";
 import { firstOf } from "#support/collections";
 import { bun } from "./bun.js";
 import { bundlers } from "./bundlers.js";
+import { checkers } from "./checkers.js";
 import { cypress } from "./cypress.js";
 import { docker } from "./docker.js";
 import { envLoaders } from "./env-loaders.js";
@@ -16,9 +17,11 @@ import { githubActions } from "./github-actions.js";
 import { gitlabCi } from "./gitlab-ci.js";
 import { jest } from "./jest/tool.js";
 import { type Launch, type ProgramCall, unknownLaunch } from "./launch.js";
+import { make } from "./make.js";
 import { mocha } from "./mocha/tool.js";
 import { node } from "./node/tool.js";
 import { npm } from "./npm/tool.js";
+import { nx } from "./nx/tool.js";
 import { PLATFORMS } from "./platforms.js";
 import { playwright } from "./playwright/tool.js";
 import { pnpm } from "./pnpm.js";
@@ -32,8 +35,8 @@ import { yarn } from "./yarn.js";
 /** Where two know a key, the first is named. */
 export const TOOLS: readonly Tool[] = [
   ...[vitest, jest, mocha, playwright, cypress, node, bun],
-  ...[npm, pnpm, yarn, turbo, taskRunners],
-  ...[shell, envLoaders, docker, githubActions, gitlabCi],
+  ...[npm, pnpm, yarn, turbo, nx, make, taskRunners],
+  ...[shell, checkers, envLoaders, docker, githubActions, gitlabCi],
   ...[authJs, createReactApp, nest, next, nuxt, svelteKit, vite, bundlers],
   ...PLATFORMS,
 ];

@@ -23,14 +23,17 @@ function readDocker(call: ProgramCall): Launch[] {
   const values = args.map(({ value }) => value);
   const isDetached = values.some((value) => /^(?:-d|--detach|--wait)$/.test(value));
   // With no command of its own, it runs whatever its files say.
-  const mayTest = values.some(
-    (value) => speaksOfTests(value) || /^--(?:exit-code|abort-on)/.test(value),
-  )
-    ? "likely"
-    : "possibly";
+  const named = values.some(speaksOfTests) ? "opaque" : "possibly";
+  const givesResult = values.some((value) => /^--(?:exit-code|abort-on)/.test(value));
+  const mayTest =
+    givesResult || (!isDetached && speaksOfTests(run?.target ?? run?.image ?? ""))
+      ? "likely"
+      : named;
   if (!run) {
     const starts = !isDetached && values.some((value) => /^(?:up|build)$/.test(value));
-    return starts && mayTest === "likely" ? [{ kind: "container", files, words: [], mayTest }] : [];
+    return starts && mayTest !== "possibly"
+      ? [{ kind: "container", files, words: [], mayTest }]
+      : [];
   }
   if (run.command.length === 0 && isDetached) return [];
   const settings = run.env.flatMap(({ key, word }): Setting[] => {

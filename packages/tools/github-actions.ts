@@ -1,4 +1,3 @@
-import type { Runner } from "#languages/javascript/test-calls";
 import { nameMatcher } from "#support/globs";
 import type { Tool } from "./types.js";
 
@@ -46,9 +45,10 @@ export function keysLeftBy(action: string): (key: string) => boolean {
 }
 
 /** What an action from elsewhere may do with the checkout. */
-export function roleOfAction(action: string): Runner | "tests" | "script" | undefined {
+export function roleOfAction(action: string): "cypress" | "tests" | "script" | undefined {
   if (action === "cypress-io/github-action") return "cypress";
   if (action === "actions/github-script") return "script";
+  if (action.startsWith("docker://")) return undefined;
   return /(?:jest|vitest|playwright|mocha)(?!.*(?:report|summary|comment|install))/.test(action)
     ? "tests"
     : undefined;

@@ -1,10 +1,13 @@
 // What a tool is told of a command, and how it says what that starts.
 import type { ShellWord } from "#formats/shell/commands";
+import type { ShellMode } from "#formats/shell/modes";
 import type { Runner } from "#languages/javascript/test-calls";
 import type { Place } from "#sources/facts";
+import type { Offsets } from "#support/offsets";
 import { CLOSED, envFile, type Environment, opened, withOverrides } from "./environment.js";
 import type { Package } from "./npm/packages.js";
 import type { Repository } from "./repository.js";
+import type { Selector } from "./selection/verdicts.js";
 
 export interface ProgramCall {
   repository: Repository;
@@ -15,6 +18,8 @@ export interface ProgramCall {
   /** Undefined once it is lost track of. */
   cwd: string | undefined;
   environment: Environment;
+  /** Of the shell that starts it. */
+  mode: ShellMode;
   /** The project path that an argument means. Undefined if it is computed or leaves the project. */
   resolve: (written: string) => string | undefined;
   mayHold?: MayHold;
@@ -35,11 +40,25 @@ export interface App {
 }
 
 /** One thing that a command starts. It has the command's folder and environment, unless it says otherwise. */
-export type Launch = { cwd?: string; environment?: Environment } & (
+export type Launch = {
+  cwd?: string;
+  environment?: Environment;
+  /** Why it may not be started after all, such as a filter that is computed. */
+  doubt?: string;
+} & (
   | { kind: "command"; words: readonly ShellWord[] }
-  | { kind: "shell"; script: ShellWord }
+  | { kind: "shell"; script: ShellWord; mode: ShellMode }
   | { kind: "script"; owner: Package; name: string; args: readonly ShellWord[]; isTask?: true }
-  | { kind: "file"; path: string; args: readonly ShellWord[] }
+  /** A target of a task file. Each of its lines has a shell of its own. */
+  | { kind: "task"; name: string; place: Place; lines: readonly TaskLine[] }
+  /** `mode` is there if the command names the shell that runs it. */
+  | { kind: "file"; path: string; args: readonly ShellWord[]; mode?: ShellMode }
+  /** A type checker, a linter or another language's test runner. */
+  | { kind: "check"; name: string }
+  /** It passes, and does nothing. */
+  | { kind: "nothing"; why: Emptiness }
+  /** A package that the command leaves out by name. */
+  | { kind: "leftOut"; owner: Package }
   /** `words` run in a container, with the environment of its Compose service or image under their own. */
   | {
       kind: "container";
@@ -53,7 +72,24 @@ export type Launch = { cwd?: string; environment?: Environment } & (
   | TestRun
 );
 
-export type Likelihood = "likely" | "possibly";
+/** `text` is what the task's file spells in this range, with its variables filled in. */
+export interface TaskLine extends Offsets {
+  file: string;
+  text: string;
+  mode: ShellMode;
+  /** Its failure is ignored on purpose. */
+  isOptional?: boolean;
+}
+
+/** `task` is the script or program that was asked for. */
+export type Emptiness = { task: string } & (
+  | { cause: "noPackage"; filter: string; nearest?: string }
+  | { cause: "noScript" }
+  | { cause: "onlyReferences"; config: string; canBuild: boolean }
+);
+
+/** `opaque`: nothing says that it runs tests, but it is of a kind that often does, and cannot be looked into. */
+export type Likelihood = "likely" | "opaque" | "possibly";
 
 export interface TestRun {
   kind: "tests";
@@ -61,25 +97,40 @@ export interface TestRun {
   /** Where it is started. */
   cwd?: string;
   args: readonly string[];
-  /** No test outside this folder is run. */
+  /** The package that it is started in, or the whole project if its arguments lead out of that. */
   folder: string;
-  /** If present, only files that match one of these are run. */
-  paths?: readonly string[];
+  selects: Selector;
+  /** The files, folders or parts of names that its command limits it to. */
+  filters: readonly string[];
+  /** The command that writes the first of them, if another hands it on. */
+  filteredAt?: Place;
   /** The configuration that its command names. */
   config?: string;
-  /** Its command picks among the tests in a way that is not worked out. */
-  isPartial?: true;
+  /** Its command tells it to pass if it finds no test. */
+  passesEmpty?: boolean;
+  /** It watches files or opens a window, and gives no result. */
+  isInteractive?: boolean;
   /** The runner's own command is not used: a test file is run as a program, or another program wraps it. */
   isBare?: true;
 }
 
 const TEST_WORD = /(?<![a-z])(?:tests?|specs?|e2e|vitest|jest|mocha|playwright|cypress)(?![a-z])/i;
+const STARTS_TESTS =
+  /^(?:\w+=\S* )*(?:npm|pnpm|yarn|bun|npx|node|make|turbo|nx|vitest|jest|mocha|playwright|cypress)(?: |$)/;
+const CHECK_WORD =
+  /(?<![a-z])(?:ci|verify|validate|types|tsc|(?:es|style)?lint|(?:type)?checks?)(?![a-z])/i;
+const CHANGES_FILES = /(?<![a-z])(?:fix|write|update|watch|dev|generate|gen|build)(?![a-z])/i;
 const OTHER_WORK =
   /^(?:run )?(?:pre|post)?(?:build|bundle|compile|lint|format|fmt|typecheck|type-check|types|tsc|generate|gen|codegen|clean|install|setup|prepare|release|publish|version|deploy|docs?|migrate|seed|db|start|serve|extract|upload|download|login|push|pull)(?![a-z])/i;
 
 /** Whether a command, a job or a file is named as one that runs tests would be. */
 export function speaksOfTests(text: string): boolean {
   return TEST_WORD.test(text);
+}
+
+/** Whether a script is named as one that tests, lints or checks types would be. */
+export function speaksOfChecks(name: string): boolean {
+  return (TEST_WORD.test(name) || CHECK_WORD.test(name)) && !CHANGES_FILES.test(name);
 }
 
 /** Going by the name of a task or a subcommand. One that builds or releases runs none. */
@@ -98,10 +149,21 @@ export function unknownLaunch(
   const words = args
     .map(({ value }) => value)
     .filter((word) => speaksOfTests(word) || !word.startsWith("-"));
+  // A whole command that comes from a matrix or an input, and is not one of a few quoted ones.
+  const isComputed = /^\$\{\{[^']*$/.test(program);
+  const mayTest = likelihoodOfTests(
+    [...words, program].join(" "),
+    isComputed ? "likely" : otherwise,
+  );
+  // Anywhere else, a word such as `test` is more often in the name of a folder or a database.
+  const isNamed =
+    /^(?:test|e2e)(?::|$)/.test(words[0] ?? "") ||
+    /^[a-z-]*(?:vitest|jest|mocha|playwright|cypress)/.test(program) ||
+    words.some((word) => STARTS_TESTS.test(word));
   return {
     kind: "unknown",
-    reason: `livegate does not know what ${program} runs`,
-    mayTest: likelihoodOfTests([...words, program].join(" "), otherwise),
+    reason: isComputed ? "a command is computed" : `livegate does not know what ${program} runs`,
+    mayTest: mayTest === "likely" && !isNamed && !isComputed && !otherwise ? "opaque" : mayTest,
   };
 }
 
@@ -120,4 +182,9 @@ export function envFilesOf(
       ? opened(base, `it loads ${file}, which is not committed`, call.place)
       : base;
   }, CLOSED);
+}
+
+/** Whether it has to be reckoned with as something that starts tests, and gives them keys. */
+export function isSuspected(likelihood: Likelihood | undefined): boolean {
+  return likelihood === "likely" || likelihood === "opaque";
 }

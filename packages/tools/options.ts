@@ -7,6 +7,7 @@ export interface Options {
   hasOtherThan(...names: string[]): boolean;
   /** With `*` for each expansion. */
   values(...names: string[]): string[];
+  isComputed(...names: string[]): boolean;
 }
 
 /**
@@ -18,7 +19,7 @@ export function readOptions(
   valued: readonly string[],
   stopAt = Infinity,
 ): Options {
-  const found: { name: string; value: string }[] = [];
+  const found: { name: string; value: string; fixed: boolean }[] = [];
   const rest: ShellWord[] = [];
   const pending = [...words];
   while (rest.length < stopAt) {
@@ -28,7 +29,11 @@ export function readOptions(
     if (name === undefined) rest.push(word);
     else {
       const next = inline === undefined && valued.includes(name) ? pending.shift() : undefined;
-      found.push({ name, value: inline ?? (next ? patternOf(next) : "") });
+      found.push({
+        name,
+        value: inline ?? (next ? patternOf(next) : ""),
+        fixed: isSpelt(next ?? word),
+      });
     }
   }
   const values = (...names: string[]): string[] =>
@@ -36,6 +41,7 @@ export function readOptions(
   return {
     rest: [...rest, ...pending],
     values,
+    isComputed: (...names) => found.some(({ name, fixed }) => !fixed && names.includes(name)),
     has: (...names) => values(...names).length > 0,
     hasOtherThan: (...names) => values(...names).length < found.length,
   };
@@ -44,4 +50,9 @@ export function readOptions(
 /** A word with `*` in the place of each expansion. */
 export function patternOf({ value, fixed }: { value: string; fixed: boolean }): string {
   return fixed ? value : value.replace(/\$\{\{.*?\}\}|\$\{.*?\}|\$\(.*\)|`.*`|\$[\w@*]+/gs, "*");
+}
+
+/** It has no variable or substitution. Braces are no such thing. */
+export function isSpelt({ value, fixed }: { value: string; fixed: boolean }): boolean {
+  return fixed || !/[$`]/.test(value);
 }

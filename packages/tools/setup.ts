@@ -2,7 +2,9 @@
 import { parseScript } from "#languages/javascript/parse";
 import { keyName, type Property, stringOf, unwrap } from "#languages/javascript/syntax";
 import type { ScriptTree } from "#languages/javascript/tree";
-import { fileIn, isWithin } from "#support/paths";
+import { firstOf, isRecord } from "#support/collections";
+import { fileIn, foldersUpFrom, isWithin } from "#support/paths";
+import { jsonAt } from "./json-files.js";
 import { allPackages, dependenciesOf } from "./npm/packages.js";
 import type { Repository } from "./repository.js";
 
@@ -14,6 +16,23 @@ export function installedFor(repository: Repository, folder: string): ReadonlySe
 function findInstalled(repository: Repository, folder: string): Set<string> {
   const packages = allPackages(repository).filter((each) => isWithin(each.folder, folder));
   return new Set(packages.flatMap(dependenciesOf));
+}
+
+/** The major version of a package that the nearest manifest asks for, if it says. */
+export function declaredMajor(
+  repository: Repository,
+  folder: string,
+  name: string,
+): number | undefined {
+  const range = firstOf(foldersUpFrom(folder), (each) => {
+    const { dependencies, devDependencies } =
+      jsonAt(repository, fileIn(each, "package.json")) ?? {};
+    return firstOf([devDependencies, dependencies], (table) =>
+      isRecord(table) ? table[name] : undefined,
+    );
+  });
+  const major = /^[~^]?(\d+)/.exec(String(range))?.[1];
+  return major === undefined ? undefined : Number(major);
 }
 
 /** A configuration script in this folder, named without its extension. */

@@ -1,4 +1,6 @@
 // Shells, and the programs round them that only wrap a command or run none of a project's code.
+import { modeOfInterpreter } from "#formats/shell/modes";
+import { otherCheck } from "./checkers.js";
 import { type Launch, type ProgramCall, unknownLaunch } from "./launch.js";
 import { readOptions } from "./options.js";
 import { sameFor, type Tool } from "./types.js";
@@ -7,19 +9,20 @@ const UTILITIES = `: [ [[ apk apt apt-get awk base64 basename break brew cat chm
   curl cut date df diff dirname du echo exit false find git grep gzip head jq kill ln local ls mkdir
   mktemp mv nvm openssl pip pip3 printenv printf pwd read readonly return rimraf rm rsync sed seq set
   shift sleep sort sysctl tail tar tee test touch tr trap true type uname uniq unzip wait wait-on wc
-  wget which yq zip`;
-/** These read a project's files, and take no part in running them. */
-const CHECKERS = "biome changeset eslint husky knip oxlint prettier shellcheck stylelint tsc";
+  wget which yq zip changeset husky shopt`;
 /** These may run a project's code, but never its JavaScript tests. */
 const BUILDERS = `aws az codecov esbuild gcloud gh helm kubectl prisma psql systemctl terraform
-  cargo dotnet flutter go gradle mvn poetry pytest python python3 ruff swift uv`;
+  bundle cargo composer dotnet flutter go gradle mvn php poetry pytest python python3 rake ruff swift uv`;
 
 export const shell: Tool = {
   name: "the shell",
   programs: {
     ...sameFor("sh bash zsh ash dash", readShell),
-    ...sameFor(`${UTILITIES} ${CHECKERS}`, () => []),
-    ...sameFor(BUILDERS, (call) => [{ ...unknownLaunch(call), mayTest: undefined }]),
+    ...sameFor(UTILITIES, () => []),
+    ...sameFor(BUILDERS, (call) => [
+      { ...unknownLaunch(call), mayTest: undefined },
+      ...otherCheck(call),
+    ]),
     ...sameFor("tini dumb-init", wrapper([])),
     ...sameFor(
       "c8 nyc",
@@ -37,14 +40,16 @@ function wrapper(valued: readonly string[], operands = 0): (call: ProgramCall) =
   ];
 }
 
-function readShell({ args }: ProgramCall): Launch[] {
-  const { rest } = readOptions(args, ["-o", "-eo", "-euo"], 1);
+function readShell({ program, args }: ProgramCall): Launch[] {
+  const { rest } = readOptions(args, ["-o", "-O", "-eo", "-euo", "-exo", "-euxo"], 1);
   const [first] = rest;
   if (!first) return [];
-  const isInline = args.slice(0, args.indexOf(first)).some(({ value }) => /^-[a-z]*c$/.test(value));
+  const flags = args.slice(0, args.indexOf(first)).map(({ value }) => value);
+  const isInline = flags.some((flag) => /^-[a-z]*c[a-z]*$/.test(flag));
+  const mode = modeOfInterpreter([program, ...flags].join(" "));
   return [
     isInline
-      ? { kind: "shell", script: first }
-      : { kind: "file", path: first.value, args: rest.slice(1) },
+      ? { kind: "shell", script: first, mode }
+      : { kind: "file", path: first.value, args: rest.slice(1), mode },
   ];
 }

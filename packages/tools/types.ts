@@ -1,5 +1,5 @@
 import type { Runner } from "#languages/javascript/test-calls";
-import type { Launch, ProgramCall, TestRun } from "./launch.js";
+import type { Launch, ProgramCall } from "./launch.js";
 import type { Repository } from "./repository.js";
 
 /** All that is known of one tool. */
@@ -36,8 +36,12 @@ export interface TestRunner {
   configs?: RegExp;
   /** The test files that are its own by their path. */
   files?: RegExp;
-  /** The files that a run's configuration limits it to, where that is spelt out. */
-  selection?(repository: Repository, run: TestRun): ((file: string) => boolean) | undefined;
+  /** As a sentence names it. */
+  title: string;
+  /** The packages that bring it, if it does not come with the runtime. */
+  packages?: readonly string[];
+  /** The command that runs it with one configuration, whose path is added. */
+  withConfig?: string;
   /** The module through which a script starts it. */
   library?: string;
   /** Tests can have its functions without importing them. */

@@ -6,6 +6,7 @@ import type { Config, Exception } from "#config/types";
 import { addEntries, configWith } from "#fixes/config/add";
 import type { Linted } from "#lint/lint-file";
 import { nameMatcher } from "#support/globs";
+import { folderOf } from "#support/paths";
 import { listOf } from "#support/wording";
 import { newFileEdit, workspaceEdit } from "../edits.js";
 import type { Request } from "../view.js";
@@ -18,7 +19,7 @@ export interface ExceptionAction {
 
 export function excusesFor(
   config: Config,
-  { problem: { rule }, finding }: Linted,
+  { problem: { rule, file }, finding }: Linted,
 ): ExceptionAction[] {
   const { declaration } = finding as ParityGap;
   if (declaration) {
@@ -33,6 +34,10 @@ export function excusesFor(
     const isListed = nameMatcher(table.map(({ name }) => name));
     return keys.filter((each) => !isListed(each));
   };
+  if (rule === "no-unrun-test") {
+    const name = messageId === "package" ? folderOf(file) : file;
+    return excuse([name], "run by hand", ["tests", "manual"], "say who runs it, and when");
+  }
   if (rule === "no-host-env-gate") {
     const names = notIn(config.gates.optIn);
     return excuse(names, "an opt-in gate", ["gates", "optIn"], "say who opts in, and when");

@@ -1,9 +1,9 @@
-import { type Hover, type HoverParams, MarkupKind } from "vscode-languageserver/node";
+import type { Hover, HoverParams } from "vscode-languageserver/node";
 import { keyExceptions } from "#checks/exceptions/tables";
 import { keysOf } from "#model/keys/keys";
 import type { KeyPlace, KeyRole } from "#sources/facts";
 import { nameMatcher } from "#support/globs";
-import { asMarkdownCode, forMarkdown, forTerminal } from "#support/plain-text";
+import { hoverContents, type HoverStyle } from "../hover-style.js";
 import type { Request } from "../view.js";
 import { keyAt } from "./key-at.js";
 
@@ -16,31 +16,15 @@ const HEADINGS: [KeyRole, string][] = [
   ["document", "Listed"],
 ];
 
-/** How each kind of a repository's text is written. */
-interface Style {
-  name(text: string): string;
-  prose(text: string): string;
-  link(text: string, uri: string): string;
-}
-
-const PLAIN: Style = { name: forTerminal, prose: forTerminal, link: forTerminal };
-const MARKDOWN: Style = {
-  name: asMarkdownCode,
-  prose: forMarkdown,
-  link: (text, uri) => `[${forMarkdown(text)}](<${uri.replace(/[<>\\\s]/g, encodeURIComponent)}>)`,
-};
-
 /** Says who declares, reads and supplies a key. It shows no line of any file, and so no value. */
 export function hover(request: Request, { position }: HoverParams): Hover | null {
   const found = keyAt(request, position);
   if (!found) return null;
-  const formats = request.client.capabilities.textDocument?.hover?.contentFormat;
-  const kind = formats?.includes(MarkupKind.Markdown) ? MarkupKind.Markdown : MarkupKind.PlainText;
-  const value = describe(request, found.key, kind === MarkupKind.Markdown ? MARKDOWN : PLAIN);
-  return { contents: { kind, value }, range: found.range };
+  const contents = hoverContents(request.client, (style) => describe(request, found.key, style));
+  return { contents, range: found.range };
 }
 
-function describe({ view }: Request, key: string, style: Style): string {
+function describe({ view }: Request, key: string, style: HoverStyle): string {
   const keys = keysOf(view.registry);
   const constants = keys.constantsOf(key);
   const item = (place: KeyPlace): string => {

@@ -1,6 +1,7 @@
 import type { Exception } from "#config/types";
 import type { Registry } from "#model/registry";
 import { nameMatcher } from "#support/globs";
+import { manualEntriesInUse } from "../ci/manual.js";
 import { externalEntriesInUse } from "../drift/external.js";
 import { optInEntriesInUse } from "../gates/opt-in.js";
 import { type Comparison, comparisonsOf } from "../parity/compare.js";
@@ -12,6 +13,7 @@ import { differenceEntries, type DifferenceKind, keyOf, tableOf } from "./tables
 type Cause =
   | "external"
   | "optIn"
+  | "manual"
   | "notRead"
   | "notMatched"
   | "suppliedByAll"
@@ -32,6 +34,7 @@ export const findStaleExceptions: Check<Finding<Cause>> = (registry, file) => {
   return [
     ...unused(config.keys.external, "external", () => externalEntriesInUse(registry)),
     ...unused(config.gates.optIn, "optIn", () => optInEntriesInUse(registry)),
+    ...unused(config.tests.manual, "manual", () => manualEntriesInUse(registry)),
     ...staleDifferences(registry),
   ]
     .filter(({ entry }) => !ambiguous.has(entry))

@@ -20,6 +20,7 @@ export function allRivals(config: Config): Rivals[] {
   return [
     config.keys.external,
     config.gates.optIn,
+    config.tests.manual,
     config.skips.allow,
     ...config.parity.flatMap((group) => [
       differenceEntries(group, "keys"),
@@ -31,7 +32,7 @@ export function allRivals(config: Config): Rivals[] {
 /** The env key that an entry is about, if its table holds keys. */
 export function keyOf({ name, table }: Exception): string | undefined {
   const [section, , kind] = table;
-  return section === "skips" || kind === "services" ? undefined : name;
+  return section === "skips" || section === "tests" || kind === "services" ? undefined : name;
 }
 
 /** The entries that are about env keys. */

@@ -1,13 +1,14 @@
 // Is a gate shut wherever its test may be run?
 import { type Blame, type EnvGate, whyShut } from "#model/gates/gates";
 import { environmentAtGate } from "#model/gates/test-environment";
-import { maySelect } from "#model/gates/test-files";
 import { BY_HAND, ciProcesses, scriptProcesses } from "#model/processes/processes";
 import type { Process } from "#model/processes/types";
 import { withUnfollowedLaunchers } from "#model/processes/unfollowed";
 import type { Registry } from "#model/registry";
+import { maySelect, selectionBy } from "#model/tests/selection";
 import { startOfFile } from "#sources/facts";
 import { isHostFact } from "#tools/keys";
+import { isSuspected } from "#tools/launch";
 import { allPackages } from "#tools/npm/packages";
 
 export interface ShutRun {
@@ -24,8 +25,8 @@ export interface Dormancy {
 
 /** The CI processes that run a test or are likely to, surest first. */
 export function ciRunsOf(registry: Registry, file: string): Process[] {
-  const doubt = ({ code }: Process): number =>
-    code?.kind === "tests" ? Number(code.isPartial ?? code.config !== undefined) : 2;
+  const doubt = (run: Process): number =>
+    run.code?.kind === "tests" ? Number(selectionBy(registry, run, file)?.is !== "selected") : 2;
   return registry
     .memo(mayRunInCi, file)
     .filter(isLikely)
@@ -78,7 +79,7 @@ function runsByHand(registry: Registry, gate: EnvGate): Process[] {
 }
 
 function isLikely({ code }: Process): boolean {
-  return code?.kind !== "unknown" || code.mayTest === "likely";
+  return code?.kind !== "unknown" || isSuspected(code.mayTest);
 }
 
 function hasKey({ environment }: Process, { keys }: EnvGate): boolean {

@@ -1,10 +1,11 @@
 // Is every test that a CI step selects shut, so that the step passes on nothing?
 import { type Blame, type EnvGate, gatesIn, whyShut } from "#model/gates/gates";
 import { environmentAtGate } from "#model/gates/test-environment";
-import { maySelect, testFileOf } from "#model/gates/test-files";
 import { stepOf, withFollowed } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
+import { testFileOf } from "#model/tests/files";
+import { maySelect } from "#model/tests/selection";
 import { isNamedAsTest } from "#sources/test-paths";
 import { ciRunsOf, type ShutRun } from "./dormant.js";
 
@@ -21,7 +22,7 @@ export function hollowRun(
   for (const run of isInUse ? ciRunsOf(registry, gate.file) : []) {
     const { code } = run;
     const counts =
-      code?.kind === "tests" && (isDormant || (code.paths ?? code.config) !== undefined);
+      code?.kind === "tests" && (isDormant || code.filters.length > 0 || code.config !== undefined);
     const blame = counts ? blameIn(registry, gate, run) : undefined;
     if (blame?.size && registry.memo(isHollow, stepOf(run))) return { run, blame };
   }
@@ -30,7 +31,7 @@ export function hollowRun(
 
 function isHollow(registry: Registry, step: Process): boolean {
   const started = withFollowed([step]);
-  if (step.ignored || started.some(({ code }) => code?.kind === "unknown" && code.mayTest))
+  if (step.muffle || started.some(({ code }) => code?.kind === "unknown" && code.mayTest))
     return false;
   // Files with no gate come first, since one of them settles it.
   const files = registry.memo(testsByGates);

@@ -10,6 +10,7 @@ import type { KeyPlace, Place } from "#sources/facts";
 import { firstOf } from "#support/collections";
 import { type Given, isGiven, opened, type Supply, withSettings } from "#tools/environment";
 import { isHostFact, knownKey } from "#tools/keys";
+import { isSuspected } from "#tools/launch";
 import { verdictAt } from "../drift/drifted.js";
 import { isSlip, resemblanceOf } from "../drift/resemblance.js";
 import { driftOf } from "../drift/verdict.js";
@@ -99,7 +100,7 @@ function givenElsewhere(registry: Registry, run: Process, key: string): Given | 
 
 function runsTestsOrAction({ code }: Process): boolean {
   return code?.kind === "unknown"
-    ? code.mayTest === "likely"
+    ? isSuspected(code.mayTest)
     : code !== undefined && code.kind !== "file";
 }
 

@@ -1,5 +1,6 @@
 import { auditSkips, type SkippedTest } from "#skips/audit";
 import { loadReport } from "#skips/load-report";
+import { missingFromReports } from "#skips/missing";
 import type { Unchecked } from "#sources/facts";
 import { loadConfig } from "#sources/load-config";
 import { InputError } from "#support/errors";
@@ -19,7 +20,7 @@ export default {
     },
   },
 
-  run(invocation) {
+  async run(invocation) {
     const { colours, positionals } = invocation;
     if (positionals.length === 0) {
       throw new InputError("Name at least one test report, as in: livegate skips junit.xml");
@@ -30,13 +31,17 @@ export default {
     const outcome = judgeSkips(audit, unchecked, config, invocation.flag("must-run"));
 
     const { findings } = outcome;
+    const missing =
+      outcome.mustRun === "judged"
+        ? missingFromReports(await invocation.registry(), reports)
+        : undefined;
     printReport(invocation, {
       findings,
       unchecked,
-      json: () => ({ skips: audit.skips.map(skipAsJson), findings, unchecked }),
-      text: () => skipsAsText(outcome, colours),
+      json: () => ({ skips: audit.skips.map(skipAsJson), findings, unchecked, missing }),
+      text: () => skipsAsText(outcome, missing ?? [], colours),
     });
-    return Promise.resolve(exitStatus(unchecked, findings.length > 0));
+    return exitStatus(unchecked, findings.length > 0);
   },
 } satisfies Command;
 

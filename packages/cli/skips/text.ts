@@ -6,13 +6,18 @@ import type { Colours } from "../output/colours.js";
 import { paragraphs, uncheckedLine } from "../output/problems.js";
 import type { JudgedSkips } from "./outcome.js";
 
+const MISSING_SHOWN = 20;
 const ADVICE =
   'Make these tests run, or list text from the reason under "skips.allow", and say why.';
 const NO_REASON_ADVICE =
   "Where a report gives no reason, the title is matched. Vitest drops the note of skip(note) " +
   "unless it also runs with --reporter=eslint-plugin-livegate/vitest-reporter.";
 
-export function skipsAsText(outcome: JudgedSkips, colours: Colours): string {
+export function skipsAsText(
+  outcome: JudgedSkips,
+  missing: readonly string[],
+  colours: Colours,
+): string {
   const { red } = colours;
   // What fails comes last, where the reader of a log looks first.
   const ordered = outcome.skips.toSorted(
@@ -22,6 +27,7 @@ export function skipsAsText(outcome: JudgedSkips, colours: Colours): string {
   const groups = groupBy(ordered, (skip) => skip.allowedBy ?? skip.reason);
   const unallowed = outcome.skips.filter((skip) => !skip.allowedBy);
   return paragraphs([
+    missingLines(missing, colours),
     ...[...groups.values()].map((skips) => formatGroup(skips, outcome, colours)),
     unallowed.length > 0 ? [ADVICE] : [],
     unallowed.some((skip) => !skip.reason) ? [NO_REASON_ADVICE] : [],
@@ -33,6 +39,16 @@ export function skipsAsText(outcome: JudgedSkips, colours: Colours): string {
     outcome.unchecked.map((each) => uncheckedLine(each, colours)),
     [summaryOf(outcome, unallowed.length)],
   ]);
+}
+
+function missingLines(files: readonly string[], { yellow, dim }: Colours): string[] {
+  const more = files.length - MISSING_SHOWN;
+  if (files.length === 0) return [];
+  return [
+    `${yellow("in no report")}  By its workflows CI runs ${counted(files.length, "test file")} that these reports do not hold:`,
+    ...files.slice(0, MISSING_SHOWN).map((file) => `  - ${forTerminal(file)}`),
+    ...(more > 0 ? [dim(`  and ${more} more, which --format json lists`)] : []),
+  ];
 }
 
 function formatGroup(

@@ -23,6 +23,11 @@ export interface CiEnv {
   open?: true;
 }
 
+export type NamedScalars = Partial<Record<string, ScalarSpan>>;
+
+/** One combination, by dotted name. A name that is left out is empty there, and `null` is computed. */
+export type Combination = Partial<Record<string, ScalarSpan | null>>;
+
 export interface CiStep extends Span {
   env?: CiEnv;
   folder?: ScalarSpan;
@@ -30,7 +35,9 @@ export interface CiStep extends Span {
   /** A GitHub action, without its version. */
   uses?: string;
   /** The action's inputs. */
-  inputs?: ScalarSpan[];
+  inputs?: NamedScalars;
+  /** Its `shell`, or its job's or workflow's default. */
+  shell?: ScalarSpan;
   /** It may be left out of a run. */
   conditional?: true;
   /** Its commands are in another language than the shell's. */
@@ -52,6 +59,28 @@ export interface GitHubJob extends Span {
   isSelfHosted?: true;
   /** A reusable workflow, without its version. */
   uses?: string;
+  /** What it gives that workflow. */
+  inputs?: NamedScalars;
+  /** Only the names that its commands, folders, inputs and machine depend on. */
+  matrix?: Combination[];
+  runsOn?: ScalarSpan[];
+  hasContainer?: true;
+  needs?: string[];
+  /** Its `if`. */
+  condition?: ScalarSpan;
+  /** The jobs whose results it looks at. `*` stands for all that it needs. */
+  resultsRead?: string[];
+  /** It has outputs or an environment, so it is there for more than its verdict. */
+  hasEffect?: true;
+  ignored?: true;
+}
+
+export interface GitHubWorkflow {
+  kind: "workflow";
+  jobs: GitHubJob[];
+  events: string[];
+  /** The defaults of the inputs that a caller may give. */
+  inputs: NamedScalars;
 }
 
 /** A command, or `!reference [job, section]`. */
@@ -89,4 +118,4 @@ export interface GitLabFile {
 }
 
 export type CiFacts =
-  { kind: "workflow"; jobs: GitHubJob[] } | { kind: "action"; steps: CiStep[] } | GitLabFile;
+  GitHubWorkflow | { kind: "action"; steps: CiStep[]; inputs: NamedScalars } | GitLabFile;

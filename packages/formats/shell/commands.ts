@@ -1,4 +1,5 @@
 import type * as Unbash from "unbash";
+import type { Place } from "#sources/facts";
 import { lazyModule } from "#support/lazy";
 import type { Offsets } from "#support/offsets";
 import { Unreadable } from "../unreadable.js";
@@ -10,6 +11,10 @@ export interface ShellWord extends Offsets {
   value: string;
   /** Whether it holds no expansion, so that `value` is what the command gets. */
   fixed: boolean;
+  /** It has a `*`, `?`, `[` or `{` outside quotes, which the shell may expand. */
+  isGlob?: true;
+  /** The command that wrote it, if that hands it on to another script. */
+  from?: Place;
 }
 
 /** `NAME=value`. The range is the whole word's. */
@@ -37,6 +42,13 @@ export interface ShellCommand extends ShellContext {
   words: ShellWord[];
   /** Here-documents and here-strings. */
   inputs: ShellWord[];
+  trail: Trail;
+}
+
+/** A node of the script's syntax, and the way up from it. */
+export interface Trail {
+  node: Unbash.SyntaxNode;
+  outer?: Trail;
 }
 
 /** `$NAME` in any of its forms, or a name in arithmetic. */
@@ -71,7 +83,7 @@ export function parseShell(text: string): ShellScript {
   // Of the same length, and free of anything that the shell would interpret.
   const masked = text.replace(CI_EXPRESSION, (expression) => "\uE000".repeat(expression.length));
   const tree = unbash().parse(masked);
-  walker.visit(tree, { conditional: false, outputs: [] }, 0);
+  walker.visit({ node: tree }, { conditional: false, outputs: [] }, 0);
   return { ...walker.script, errorAt: tree.errors?.[0]?.pos };
 }
 
@@ -88,14 +100,15 @@ class Walker {
 
   constructor(readonly text: string) {}
 
-  visit(node: Unbash.SyntaxNode, outer: ShellContext, depth: number): void {
+  visit(trail: Trail, outer: ShellContext, depth: number): void {
+    const { node } = trail;
     if (depth > MAX_DEPTH) throw new Unreadable("its shell code is nested too deeply");
     // Inside escaped backticks, positions refer to another text.
     if (node.type === "Script" && node.source !== undefined) return;
     const context = this.#enter(node, outer);
-    this.#record(node, context);
+    this.#record(trail, context);
     unbash().forEachChild(node, (child) => {
-      this.visit(child, context, depth + 1);
+      this.visit({ node: child, outer: trail }, context, depth + 1);
     });
   }
 
@@ -111,11 +124,13 @@ class Walker {
     return outputs.length > 0 ? { ...outer, outputs } : outer;
   }
 
-  #record(node: Unbash.SyntaxNode, context: ShellContext): void {
+  #record(trail: Trail, context: ShellContext): void {
+    const { node } = trail;
     const use = (name: string, start: number, more?: { isPrefix: true }): void => {
       if (NAME.test(name)) this.script.uses.push({ ...context, name, start, ...more });
     };
-    if (node.type === "Command") this.script.commands.push(this.#command(node, context));
+    if (node.type === "Command")
+      this.script.commands.push({ ...this.#command(node, context), trail });
     else if (node.type === "SimpleExpansion") use(node.text.slice(1), node.pos + 1);
     else if (node.type === "ParameterExpansion") {
       const isPrefix = node.operation?.type === "Names";
@@ -133,7 +148,7 @@ class Walker {
     }
   }
 
-  #command(node: Unbash.Command, context: ShellContext): ShellCommand {
+  #command(node: Unbash.Command, context: ShellContext): Omit<ShellCommand, "trail"> {
     const assignments = node.prefix.flatMap((item) =>
       item.type === "Assignment" ? (asAssignment(this.#word(item), this.text) ?? []) : [],
     );
@@ -160,7 +175,14 @@ class Walker {
       };
     }
     if (!node.value.includes("\uE000")) {
-      return { value: node.value, fixed: isFixed(node.parts), start, end };
+      const isGlob = node.parts?.some(({ type }) => /Glob|Brace/.test(type));
+      return {
+        value: node.value,
+        fixed: isFixed(node.parts),
+        start,
+        end,
+        ...(isGlob && { isGlob }),
+      };
     }
     const expressions = this.text.slice(start, end).match(CI_EXPRESSION) ?? [];
     let value = node.value;

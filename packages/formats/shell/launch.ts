@@ -42,7 +42,10 @@ export function withoutWrappers(command: ShellCommand, text: string): BareComman
   const unset: string[] = [];
   let options: readonly string[] | undefined;
   let skip = false;
-  for (const [index, word] of command.words.entries()) {
+  // `command -v` only asks where a program is.
+  const isQuestion =
+    command.words[0]?.value === "command" && /^-[vV]$/.test(command.words[1]?.value ?? "");
+  for (const [index, word] of isQuestion ? [] : command.words.entries()) {
     const assignment = options && asAssignment(word, text);
     const next = command.words[index + 1];
     const program = programOf(word);

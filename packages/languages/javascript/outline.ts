@@ -1,10 +1,12 @@
 // A look at a script's text that is far cheaper than parsing it.
 import { keyWordsIn, wordsInCode } from "#sources/key-names";
+import { isTestPath } from "#sources/test-paths";
 import type { Mark, Outline } from "../types.js";
 import { mayTouchEnvironment } from "./env-prefilter.js";
 import { mayHoldGate } from "./gates/prefilter.js";
 
 const TEST_RUNNER = /["'](?:vitest|node:test|bun:test|@playwright\/test|@jest\/globals|mocha)["']/;
+const DECLARES_TEST = /^[ \t]*(?:await |void )?(?:it|test|describe|suite)[.(]/m;
 const GUARDS = /guards(?<=\bguards)\s*(?:[(<,}]|as\s)/;
 
 // Each of these starts with a literal and looks back from there, which is several times as fast.
@@ -28,6 +30,7 @@ const ANNOTATION = /:[^:=;,{}]*$/;
 export function outlineScript(file: string, text: string): Outline | undefined {
   if (isMinified(file, text)) return undefined;
   const marks: Mark[] = TEST_RUNNER.test(text) ? ["test", "script"] : ["script"];
+  if ((marks.includes("test") || isTestPath(file)) && DECLARES_TEST.test(text)) marks.push("suite");
   if (mayTouchEnvironment(text)) marks.push("env");
   if (mayHoldGate(file, text)) marks.push("gate");
   if (GUARDS.test(text) || text.includes("livegate/test")) marks.push("guards");

@@ -79,15 +79,8 @@ export function whyShut(
   gate: EnvGate,
   environment: Environment,
 ): Blame | undefined {
-  let states: Blame[] = [new Map()];
-  for (const key of gate.keys.keys()) {
-    const possible = environment(key).filter(
-      (supply, index, all) =>
-        all.findIndex((other) => valueOf(other) === valueOf(supply)) === index,
-    );
-    states = states.flatMap((state) => possible.map((supply) => new Map(state).set(key, supply)));
-    if (states.length > MAX_COMBINATIONS) return undefined;
-  }
+  const states = statesOf(gate, environment);
+  if (!states) return undefined;
   const blame = new Map<string, Supply>();
   for (const state of states) {
     const atFault = keysAtFault(registry, gate, state);
@@ -98,6 +91,35 @@ export function whyShut(
     }
   }
   return blame;
+}
+
+/** Whether it is open in every such state. A secret that a job is given is taken to hold something. */
+export function isOpenIn(registry: Registry, envGate: EnvGate, environment: Environment): boolean {
+  const isOpen = (state: Blame): boolean => {
+    const evaluator = new Evaluator(registry, (key) => {
+      const supply = state.get(key);
+      return supply?.state === "set" ? (supply.value ?? "secret") : valueOf(supply);
+    });
+    return envGate.gate.conditions.some(
+      ({ expression, shutsWhen }) =>
+        truthOf(evaluator.evaluate(envGate.file, expression)) === !shutsWhen,
+    );
+  };
+  return statesOf(envGate, environment)?.every(isOpen) ?? false;
+}
+
+/** Each combination of the states that the gate's keys may be in, unless there are too many. */
+function statesOf(gate: EnvGate, environment: Environment): Blame[] | undefined {
+  let states: Blame[] = [new Map()];
+  for (const key of gate.keys.keys()) {
+    const possible = environment(key).filter(
+      (supply, index, all) =>
+        all.findIndex((other) => valueOf(other) === valueOf(supply)) === index,
+    );
+    states = states.flatMap((state) => possible.map((supply) => new Map(state).set(key, supply)));
+    if (states.length > MAX_COMBINATIONS) return undefined;
+  }
+  return states;
 }
 
 function keysAtFault(registry: Registry, gate: EnvGate, state: Blame): string[] | undefined {

@@ -14,9 +14,9 @@ import { rootOf, withDescendants } from "../processes/tree.js";
 import type { Process } from "../processes/types.js";
 import { isProduct } from "../product-code.js";
 import type { Registry } from "../registry.js";
+import { loadedSpecifiers, testFileOf } from "../tests/files.js";
 import { textOf } from "../texts.js";
 import { gatesIn } from "./gates.js";
-import { loadedSpecifiers, testFileOf } from "./test-files.js";
 import { settingsName, setupOf } from "./test-setup.js";
 
 const BROWSER =

@@ -10,8 +10,8 @@ import type { TestRunner } from "#tools/types";
 import { importsOf } from "../modules/graph.js";
 import type { Process } from "../processes/types.js";
 import type { Registry } from "../registry.js";
+import { testFileOf } from "../tests/files.js";
 import { textOf } from "../texts.js";
-import { testFileOf } from "./test-files.js";
 
 export const SETUP_FILE = /setup|bootstrap|preload|register|(?:^|\/)(?:global|env)[^/]*$/i;
 

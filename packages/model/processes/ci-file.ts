@@ -8,6 +8,7 @@ import type { Place, Span } from "#sources/facts";
 import { memoizeByText } from "#support/memoize";
 import { CLOSED, type Environment, opened, UNSET } from "#tools/environment";
 import { isHostFact, namesCiService } from "#tools/keys";
+import type { Likelihood } from "#tools/launch";
 import type { CiService } from "#tools/types";
 import type { Registry } from "../registry.js";
 import { textOf } from "../texts.js";
@@ -97,6 +98,7 @@ export function unknownJob(
   place: Place,
   reason: string,
   environment = opened(CLOSED, reason, place),
+  mayTest: Likelihood = "likely",
 ): Process {
   return {
     kind: "job",
@@ -104,6 +106,6 @@ export function unknownJob(
     place,
     children: [],
     environment,
-    code: { kind: "unknown", folder: "", reason, mayTest: "likely" },
+    code: { kind: "unknown", folder: "", reason, mayTest },
   };
 }

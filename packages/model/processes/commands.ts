@@ -1,6 +1,7 @@
 // Asks a command's tool what it starts, and makes processes of the answer.
 import type { ShellWord } from "#formats/shell/commands";
 import { programOf } from "#formats/shell/launch";
+import { modeOfInterpreter } from "#formats/shell/modes";
 import type { Place } from "#sources/facts";
 import { baseName, folderOf } from "#support/paths";
 import { launchesOf, launchOfOutput } from "#tools/all";
@@ -14,21 +15,39 @@ import {
   withOverrides,
 } from "#tools/environment";
 import {
+  isSuspected,
   type Launch,
   type Likelihood,
   likelihoodOfTests,
   type ProgramCall,
   speaksOfTests,
+  type TestRun,
 } from "#tools/launch";
 import { type Package, packageOf } from "#tools/npm/packages";
+import { runsHooks, scriptMode } from "#tools/npm/script-shell";
 import { packageAround, scriptsOf } from "#tools/npm/workspaces";
 import { childrenStartedBy } from "../keys/scripts.js";
 import { sourceOf } from "../modules/resolver.js";
-import { childEnvironment, importsRunner, isShellFile, isStandaloneTest } from "./entries.js";
+import {
+  childEnvironment,
+  importsRunner,
+  isShellFile,
+  isStandaloneTest,
+  standaloneRun,
+} from "./entries.js";
 import { codeOfImage } from "./images.js";
-import { fileScript, innerScript, packageScript, resolvePath, SCRIPT_FOLDER } from "./script.js";
+import { noteCheck } from "./results.js";
+import {
+  fileScript,
+  innerScript,
+  isFolder,
+  packageScript,
+  resolvePath,
+  SCRIPT_FOLDER,
+  scriptIn,
+} from "./script.js";
 import { defer, lineageOf, rootOf, startChild } from "./tree.js";
-import type { Code, Process, Script, Shell } from "./types.js";
+import type { Code, Muffle, Process, Script, Shell } from "./types.js";
 import { withUnfollowedLaunchers } from "./unfollowed.js";
 import { noteExports } from "./writes.js";
 
@@ -56,11 +75,14 @@ export function followCommand(
     ? [{ kind: "file", path: first.value, args }]
     : launchesOf(callIn(shell, program, args, place));
 
+  const isHere = cwd === undefined || isFolder(registry, cwd);
+  const elsewhere = isHere ? undefined : "it is run in a folder that is not among the project's";
   for (const launch of launches) {
     const inner = {
       ...shell,
       cwd: "cwd" in launch ? launch.cwd : cwd,
       environment: launch.environment ?? environment,
+      doubt: shell.doubt ?? launch.doubt ?? elsewhere,
       // A computed word may pick any of the scripts.
       ...(launch.kind === "script" && args.some(({ fixed }) => !fixed) && { isConditional: true }),
     };
@@ -78,11 +100,26 @@ export function followCommand(
         followCommand(inner, script, launch.words, place);
         break;
       case "shell":
-        inner.run(innerScript(script, launch.script));
+        ({ ...inner, mode: launch.mode }).run(innerScript(script, launch.script));
         break;
       case "script":
         if (environment !== shell.job.byHand || launch.args.length > 0)
-          followPackageScript(inner, launch);
+          followPackageScript(inner, {
+            ...launch,
+            args: launch.args.map((word) => ({ from: place, ...word })),
+          });
+        break;
+      case "task":
+        followTask(inner, launch);
+        break;
+      case "check":
+        noteCheck(shell, launch.name, place);
+        break;
+      case "nothing":
+        noteCheck(inner, program, place, launch.why);
+        break;
+      case "leftOut":
+        (shell.process.leftOut ??= []).push(launch.owner);
         break;
       case "file":
         followFile(inner, launch, place);
@@ -91,7 +128,7 @@ export function followCommand(
         followContainer(shell, script, launch, place);
         break;
       case "tests":
-        startProgram(named(), program, place, launch);
+        startTests(named(), program, place, launch);
         break;
       case "unknown":
         for (const file of args.map(({ value }) => resolve(value) ?? ""))
@@ -118,17 +155,23 @@ export function startUnknown(
   const { registry, cwd, process, environment } = shell;
   const folder = cwd === undefined ? "" : (packageAround(registry, cwd)?.folder ?? cwd);
   // The name of the script that holds a command says more than the command does.
-  const byOwner =
+  const named =
     mayTest && /^(?:script|task)$/.test(process.kind)
       ? likelihoodOfTests(process.name.split(" ")[1] ?? "", mayTest)
       : mayTest;
+  // A shell file does much beside starting its tests.
+  const byOwner = named === "likely" && mayTest !== "likely" && process.code ? "opaque" : named;
   const code: Code = { kind: "unknown", folder, reason, mayTest: byOwner };
   // What starts the tests may give them anything.
-  const given =
-    byOwner === "likely"
-      ? withDefaults(environment, opened(CLOSED, reason, place))
-      : withUnfollowedLaunchers(registry, environment);
+  const given = isSuspected(byOwner)
+    ? withDefaults(environment, opened(CLOSED, reason, place))
+    : withUnfollowedLaunchers(registry, environment);
   startProgram({ ...shell, environment: given }, name, place, code);
+}
+
+function startTests(shell: Shell, name: string, place: Place, run: TestRun): void {
+  if (!run.isInteractive) noteCheck(shell, name, place);
+  startProgram(shell, name, place, run);
 }
 
 function startApp(
@@ -144,9 +187,15 @@ function startProgram(shell: Shell, name: string, place: Place, code: Code): voi
   startChild(shell.process, { kind: "program", name, place, code, ...stateOf(shell) });
 }
 
-function stateOf(shell: Shell): Pick<Process, "environment" | "isConditional" | "location"> {
-  const { environment, isConditional, cwd, mounts, mayHold } = shell;
-  return { environment, isConditional, location: { cwd, mounts, mayHold } };
+function stateOf(shell: Shell): Omit<Process, "kind" | "name" | "place" | "children"> {
+  const { environment, isConditional, doubt, muffle, cwd, mounts, mayHold } = shell;
+  return {
+    environment,
+    isConditional,
+    doubt,
+    muffle: muffle?.(),
+    location: { cwd, mounts, mayHold },
+  };
 }
 
 export function scriptName({ name, folder }: Package, script: string, kind = "script"): string {
@@ -158,14 +207,15 @@ function followPackageScript(
   { owner, name, args, isTask }: LaunchOf<"script">,
 ): void {
   const kind = isTask ? "task" : "script";
-  for (const each of [`pre${name}`, name, `post${name}`]) {
+  const mode = scriptMode(shell.registry);
+  for (const each of runsHooks(shell.registry) ? [`pre${name}`, name, `post${name}`] : [name]) {
     const text = scriptsOf(owner).get(each);
     if (text === undefined) continue;
     const { script, place } = packageScript(shell.registry, owner, each, text);
     const inner = enter(shell, { kind, name: scriptName(owner, each, kind), place });
     if (!inner) continue;
     const follow = (job = shell.job): void => {
-      ({ ...inner, job, cwd: owner.folder, args: [] }).run(script, each === name ? args : []);
+      ({ ...inner, job, mode, cwd: owner.folder, args: [] }).run(script, each === name ? args : []);
     };
     // Building and linting are most of what CI does, and following them would be most of our work.
     if (likelihoodOfTests(each) || speaksOfTests(text) || /env\b/i.test(text)) follow();
@@ -176,7 +226,17 @@ function followPackageScript(
   }
 }
 
-function followFile(shell: Shell, { path, args }: LaunchOf<"file">, place: Place): void {
+function followTask(shell: Shell, { name, place, lines }: LaunchOf<"task">): void {
+  const inner = enter(shell, { kind: "task", name, place });
+  for (const { file, text, mode, isOptional, ...span } of lines) {
+    const script = scriptIn(shell.registry, file, span, text);
+    const muffle = (): Muffle | undefined =>
+      isOptional ? { kind: "ignored", place: script.placeAt(0, "") } : undefined;
+    if (inner) ({ ...inner, mode, muffle, args: [] }).run(script);
+  }
+}
+
+function followFile(shell: Shell, { path, args, mode }: LaunchOf<"file">, place: Place): void {
   const { registry } = shell;
   const written = resolvePath(shell, path);
   const file = written === undefined ? undefined : sourceOf(registry, written);
@@ -188,20 +248,15 @@ function followFile(shell: Shell, { path, args }: LaunchOf<"file">, place: Place
   if (isShellFile(registry, file)) {
     const inner = enter(shell, { kind: "script", name: `script ${file}`, place, code });
     const mounts = [...shell.mounts, { target: SCRIPT_FOLDER, source: folderOf(file) }];
-    if (inner) ({ ...inner, mounts, args }).run(fileScript(registry, file));
+    const script = fileScript(registry, file);
+    // A shell that is named reads no shebang.
+    const own = mode ?? modeOfInterpreter(/^#!(.*)/.exec(script.text)?.[1] ?? "sh");
+    if (inner) ({ ...inner, mounts, args, mode: own }).run(script);
     return;
   }
   noteExports(shell, file, place);
   if (registry.hasMark(file, "script") && isStandaloneTest(file)) {
-    startProgram(shell, file, place, {
-      kind: "tests",
-      runner: "node",
-      cwd: shell.cwd,
-      args: [file],
-      folder: "",
-      paths: [file],
-      isBare: true,
-    });
+    startTests(shell, file, place, standaloneRun(registry, file, shell.cwd, place));
     return;
   }
   const inner = enter(shell, { kind: "program", name: file, place, code });
@@ -220,7 +275,7 @@ function followOutput(shell: Shell, path: string, file: string | undefined, plac
   }
   const mayTest = likelihoodOfTests(
     baseName(path),
-    /\.[cm]?js$/.test(path) ? "possibly" : "likely",
+    /\.[cm]?js$/.test(path) ? "possibly" : "opaque",
   );
   const isDeployed = file !== undefined && rootOf(shell.process).kind === "service";
   const cwd = (isDeployed && packageOf(registry, file)?.folder) || shell.cwd;
@@ -233,9 +288,9 @@ function callIn(
   args: readonly ShellWord[],
   place: Place,
 ): ProgramCall {
-  const { registry: repository, cwd, environment, mayHold } = shell;
+  const { registry: repository, cwd, environment, mode, mayHold } = shell;
   const resolve = (written: string): string | undefined => resolvePath(shell, written);
-  return { repository, program, args, place, cwd, environment, resolve, mayHold };
+  return { repository, program, args, place, cwd, environment, mode, resolve, mayHold };
 }
 
 /** What a program of the project's starts in its turn. */
@@ -262,6 +317,7 @@ function followChildren(shell: Shell, file: string, args: readonly ShellWord[]):
       ...location,
       cwd,
       isConditional: true,
+      mode: { dialect: "unknown" } as const,
       environment: childEnvironment(registry, shell.environment, child),
     };
     const script: Script = {
@@ -269,7 +325,7 @@ function followChildren(shell: Shell, file: string, args: readonly ShellWord[]):
       placeAt: () => child,
     };
     const words = child.words.map((value) => ({
-      value,
+      value: value.replaceAll("*", "${_}"),
       fixed: !value.includes("*"),
       start: 0,
       end: 0,
@@ -319,6 +375,8 @@ function enter(
   if (lineage.length <= MAX_DEPTH)
     return {
       ...shell,
+      muffle: undefined,
+      variables: new Map(),
       process: startChild(shell.process, { ...parts, ...stateOf(shell) }),
     };
   giveUp({ ...shell }, parts.place, "its scripts call one another too deeply to follow");

@@ -12,6 +12,9 @@ import {
   type Setting,
   withSettings,
 } from "#tools/environment";
+import type { TestRun } from "#tools/launch";
+import { packageOf } from "#tools/npm/packages";
+import { SELECTED, type Selected } from "#tools/selection/verdicts";
 import { keysOf } from "../keys/keys.js";
 import type { Registry } from "../registry.js";
 import { textOf } from "../texts.js";
@@ -26,6 +29,25 @@ export function isShellFile(registry: Registry, file: string): boolean {
 /** A test file that is started by itself, as node:test allows. */
 export function isStandaloneTest(file: string): boolean {
   return isNamedAsTest(file) || baseName(file).startsWith("test.");
+}
+
+export function standaloneRun(
+  registry: Registry,
+  file: string,
+  cwd: string | undefined,
+  place: Place,
+): TestRun {
+  const miss: Selected = { is: "missed", cause: "arguments", by: { text: file, place } };
+  return {
+    kind: "tests",
+    runner: "node",
+    cwd,
+    args: [file],
+    folder: packageOf(registry, file)?.folder ?? "",
+    filters: [file],
+    selects: (each) => (each === file ? SELECTED : miss),
+    isBare: true,
+  };
 }
 
 /** Whether a script starts a test runner through its library. */

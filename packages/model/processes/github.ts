@@ -1,5 +1,7 @@
-import type { CiStep, GitHubJob } from "#formats/ci/types";
+import type { CiStep, GitHubJob, ScalarSpan } from "#formats/ci/types";
+import { modeOfInterpreter } from "#formats/shell/modes";
 import { fileIn, isWithin } from "#support/paths";
+import { commandOfCypressAction } from "#tools/cypress";
 import {
   CLOSED,
   eitherOf,
@@ -15,7 +17,16 @@ import type { Registry } from "../registry.js";
 import { textOf } from "../texts.js";
 import { CiFile, mountsAt, providedBy, unknownJob } from "./ci-file.js";
 import { giveUp, startUnknown } from "./commands.js";
-import { resolvePath } from "./script.js";
+import {
+  calledWorkflow,
+  contextsOfJob,
+  type ExpressionValues,
+  filledScript,
+  filledText,
+  inputsGiven,
+} from "./github-contexts.js";
+import { noteJudging } from "./results.js";
+import { isFolder, resolvePath } from "./script.js";
 import { newJob, shellOf } from "./shell.js";
 import { lineageOf, startChild } from "./tree.js";
 import type { Job, Process, Shell } from "./types.js";
@@ -28,6 +39,13 @@ const MAY_TEST = /(?<![a-z])(?:ci|node|nodejs|checks?|build)(?![a-z])/i;
 /** Adds the `env` of a step, and of the steps that use the action that it is in. */
 type Layer = (base: Environment) => Environment;
 
+/** One of the ways in which a job is run. */
+interface Setup {
+  context: ExpressionValues;
+  /** The command line of a step that names no shell. */
+  usualShell: string;
+}
+
 export function jobsOfWorkflow(registry: Registry, file: string, more: Partial<Job>): Process[] {
   const source = new CiFile(registry, file);
   if (source.facts?.kind === "workflow")
@@ -39,10 +57,12 @@ export function jobsOfWorkflow(registry: Registry, file: string, more: Partial<J
 function jobOf(source: CiFile, facts: GitHubJob, more: Partial<Job>): Process[] {
   const [name, place] = [`job ${facts.name}`, source.place(facts)];
   // One of this repository's own is read like any other workflow, as it inherits no `env`.
-  if (facts.uses !== undefined && !facts.uses.startsWith("./")) {
+  if (facts.uses !== undefined && calledWorkflow(source.registry, facts) === undefined) {
     const names = `${facts.name} ${facts.uses.replace(/.*\//, "")}`;
+    const mayTest =
+      speaksOfTests(names) || /\b(?:ci|node|nodejs)\b/i.test(names) ? "likely" : "opaque";
     return speaksOfTests(names) || MAY_TEST.test(names)
-      ? [unknownJob(name, place, "its workflow is in another repository")]
+      ? [unknownJob(name, place, "its workflow is in another repository", undefined, mayTest)]
       : [];
   }
   let base = providedBy(githubActions, place);
@@ -58,70 +78,145 @@ function jobOf(source: CiFile, facts: GitHubJob, more: Partial<Job>): Process[] 
     place,
     children: [],
     environment: source.withEnv(base, facts.env),
+    muffle: facts.ignored && { kind: "ignored", place },
   };
-  const location = { cwd: "", mounts: mountsAt(githubActions.ci.workspace) };
-  followSteps(
-    shellOf(source.registry, process, location, newJob(process, more)),
-    source,
-    facts.steps,
-    (base) => base,
-  );
+  const location = {
+    cwd: "",
+    mounts: mountsAt([...githubActions.ci.workspace, ...checkoutPaths(source, facts)]),
+  };
+  const contexts = contextsOfJob(source, facts).map((context): Setup => {
+    const machine = (facts.runsOn ?? []).map((label) => filledText(source.read(label), context));
+    const isWindows = machine.some((label) => /^windows/i.test(label));
+    return { context, usualShell: isWindows ? "pwsh" : facts.hasContainer ? "sh -e" : "bash -e" };
+  });
+  const shell = shellOf(source.registry, process, location, newJob(process, more));
+  followSteps(shell, source, facts.steps, (base) => base, contexts);
   return [process];
 }
 
-function followSteps(outer: Shell, source: CiFile, steps: readonly CiStep[], around: Layer): void {
+/** The ways to name the folder that a job checks this repository out into, if it asks for one. */
+function checkoutPaths(source: CiFile, { steps }: GitHubJob): string[] {
+  return steps
+    .filter(({ uses, inputs }) => uses === "actions/checkout" && !inputs?.repository)
+    .flatMap(({ inputs }) => (inputs?.path ? source.read(inputs.path).replace(/^\.\//, "") : []))
+    .filter((path) => /^\w[\w./-]*$/.test(path) && !isFolder(source.registry, path))
+    .flatMap((path) => [
+      path,
+      `./${path}`,
+      ...githubActions.ci.workspace.map((root) => `${root}/${path}`),
+    ]);
+}
+
+function followSteps(
+  outer: Shell,
+  source: CiFile,
+  steps: readonly CiStep[],
+  around: Layer,
+  setups: readonly Setup[],
+): void {
   const { job } = outer;
   for (const step of steps) {
+    const before = job.environment;
     const own: Layer = (base) => source.withEnv(around(base), step.env);
-    const [before, place] = [job.environment, source.place(step)];
-    const startUp = own(before)("BASH_ENV").find(isGiven);
-    const environment = startUp
-      ? opened(own(before), "BASH_ENV names a script that may set it", startUp.place)
-      : own(before);
-    const name = step.uses === undefined ? "step" : `step ${step.uses}`;
-    const process = startChild(outer.process, {
-      kind: "step",
-      name,
-      place,
-      environment,
-      ignored: step.ignored,
+    const variants = variantsOf(source, step, setups);
+    const after = variants.map((setup) => {
+      job.environment = before;
+      // Its `if` may keep some of them from running.
+      const isConditional =
+        outer.isConditional === true || (step.conditional && variants.length > 1);
+      followStep({ ...outer, isConditional }, source, step, own, setup);
+      return job.environment;
     });
-    const cwd = resolvePath({ ...outer, cwd: "" }, step.folder ? source.read(step.folder) : ".");
-    const shell = { ...outer, process, cwd, environment };
-    for (const script of step.commands.map((command) => source.script(command))) {
-      if (step.isProgram) {
-        noteExportsIn(shell, () => script.text, place);
-        shell.environment = withMentions(environment, () => script.text, place);
-        startUnknown(
-          shell,
-          "a program",
-          place,
-          "livegate reads only steps that are shell scripts",
-          likelihoodOfTests(script.text),
-        );
-        continue;
-      }
-      if (COMPUTED_COMMAND.test(script.text))
-        shell.environment = withMentions(shell.environment, () => source.text, place);
-      shell.run(script);
-      process.exports = eitherOf(shell.environment, job.environment);
-    }
-    if (step.uses?.startsWith("./")) followAction(shell, step.uses, own);
-    else if (step.uses !== undefined) followRemoteAction(shell, source, step, step.uses);
-    if (step.isUnknown) {
-      giveUp(shell, place, "a step has a key that livegate does not know");
-      job.environment = opened(
-        job.environment,
-        "an earlier step has a key that livegate does not know",
-        place,
-      );
-    }
-    if (step.conditional && job.environment !== before)
-      job.environment = eitherOf(job.environment, before);
+    job.environment = [...new Set([...after, ...(step.conditional ? [before] : [])])].reduce(
+      eitherOf,
+    );
   }
 }
 
-function followAction(shell: Shell, uses: string, around: Layer): void {
+/** The setups in which a step does different things. */
+function variantsOf(source: CiFile, step: CiStep, setups: readonly Setup[]): readonly Setup[] {
+  if (setups.length === 1) return setups;
+  const inputs = step.uses?.startsWith("./") ? Object.values(step.inputs ?? {}) : [];
+  const texts = [step.folder, step.shell, ...step.commands, ...inputs].flatMap((each) =>
+    each ? source.read(each) : [],
+  );
+  const hasUsualShell = step.commands.length > 0 && !step.shell;
+  const identity = ({ context, usualShell }: Setup): string =>
+    [...texts.map((text) => filledText(text, context)), hasUsualShell && usualShell].join("\0");
+  return [...new Map(setups.map((setup) => [identity(setup), setup])).values()];
+}
+
+function followStep(outer: Shell, source: CiFile, step: CiStep, own: Layer, setup: Setup): void {
+  const { job } = outer;
+  const [given, place] = [own(job.environment), source.place(step)];
+  const startUp = given("BASH_ENV").find(isGiven);
+  const environment = startUp
+    ? opened(given, "BASH_ENV names a script that may set it", startUp.place)
+    : given;
+  const context: ExpressionValues = (name) => {
+    const [only, another] = name.startsWith("env.") ? environment(name.slice("env.".length)) : [];
+    return only?.state === "set" && !another ? only.value : setup.context(name);
+  };
+  const read = (excerpt: ScalarSpan | undefined): string | undefined =>
+    excerpt && filledText(source.read(excerpt), context);
+  const process = startChild(outer.process, {
+    kind: "step",
+    name: step.uses === undefined ? "step" : `step ${step.uses}`,
+    place,
+    environment,
+    muffle: step.ignored && { kind: "ignored", place },
+  });
+  const cwd = resolvePath({ ...outer, cwd: "" }, read(step.folder) ?? ".");
+  // The machine that a step with an `if` is kept from is most likely the odd one.
+  const isUnsure =
+    step.uses !== undefined ||
+    startUp !== undefined ||
+    (outer.isConditional && !step.shell && setup.usualShell === "pwsh");
+  const mode = modeOfInterpreter(isUnsure ? "" : (shellLine(read(step.shell)) ?? setup.usualShell));
+  const shell = { ...outer, process, cwd, environment, mode };
+  for (const script of step.commands.map((command) =>
+    filledScript(source.script(command), context),
+  )) {
+    if (step.isProgram) {
+      noteExportsIn(shell, () => script.text, place);
+      shell.environment = withMentions(environment, () => script.text, place);
+      const reason = "livegate reads only steps that are shell scripts";
+      startUnknown(shell, "a program", place, reason, likelihoodOfTests(script.text));
+      continue;
+    }
+    if (COMPUTED_COMMAND.test(script.text))
+      shell.environment = withMentions(shell.environment, () => source.text, place);
+    shell.run(script);
+    process.exports = eitherOf(shell.environment, job.environment);
+  }
+  if (step.uses?.startsWith("./"))
+    followAction(shell, step.uses, own, (action) => ({
+      ...setup,
+      context: inputsGiven(source, step.inputs, context, action),
+    }));
+  else if (step.uses !== undefined) followRemoteAction(shell, source, step, step.uses, read);
+  if (step.isUnknown) {
+    giveUp(shell, place, "a step has a key that livegate does not know");
+    job.environment = opened(
+      job.environment,
+      "an earlier step has a key that livegate does not know",
+      place,
+    );
+  }
+}
+
+/** The command line that GitHub makes of a step's `shell`. */
+function shellLine(written: string | undefined): string | undefined {
+  if (written === "bash") return "bash -eo pipefail";
+  return written === "sh" ? "sh -e" : written;
+}
+
+function followAction(
+  shell: Shell,
+  uses: string,
+  around: Layer,
+  setupOf: (action: CiFile) => Setup,
+): void {
   const { registry, job, process } = shell;
   const folder = resolvePath({ cwd: "", mounts: [] }, uses) ?? uses;
   const file = ["action.yml", "action.yaml"]
@@ -133,7 +228,7 @@ function followAction(shell: Shell, uses: string, around: Layer): void {
     const isInItself = lineageOf(process).some(({ place }) => place.file === file);
     const mounts = [...shell.mounts, ...mountsAt(ACTION_FOLDER, folder)];
     if (!isInItself && job.allowance-- > 0)
-      followSteps({ ...shell, mounts }, source, steps, around);
+      followSteps({ ...shell, mounts }, source, steps, around, [setupOf(source)]);
     return;
   }
   const reason = `livegate does not follow the action ${uses}`;
@@ -148,26 +243,36 @@ function followAction(shell: Shell, uses: string, around: Layer): void {
   else startUnknown(shell, uses, process.place, reason, "possibly");
 }
 
-function followRemoteAction(shell: Shell, source: CiFile, step: CiStep, uses: string): void {
+function followRemoteAction(
+  shell: Shell,
+  source: CiFile,
+  step: CiStep,
+  uses: string,
+  read: (excerpt: ScalarSpan | undefined) => string | undefined,
+): void {
   const { job, process } = shell;
   const { place } = process;
-  const inputs = (): string => (step.inputs ?? []).map((input) => source.read(input)).join("\n");
+  const inputs = (): string =>
+    Object.values(step.inputs ?? {})
+      .flatMap((input) => (input ? source.read(input) : []))
+      .join("\n");
   const environment = withMentions(shell.environment, inputs, place);
   const role = roleOfAction(uses);
+  if (job.losses.length > 0) noteJudging(job, inputs());
   if (role === undefined)
     process.code = step.commands.length > 0 ? undefined : { kind: "foreign", name: uses };
-  else if (role === "script" || role === "tests") {
+  else if (role === "cypress") {
+    const text = commandOfCypressAction((name) => read(step.inputs?.[name]));
+    if (step.commands.length === 0) ({ ...shell, environment }).run({ text, placeAt: () => place });
+  } else {
     noteExportsIn(shell, inputs, place);
     startUnknown(
       { ...shell, environment },
       uses,
       place,
       `livegate does not know what ${uses} runs`,
-      role === "tests" ? "possibly" : undefined,
+      role === "tests" ? "likely" : undefined,
     );
-  } else {
-    const code = { kind: "tests", runner: role, args: [], folder: "", isPartial: true } as const;
-    startChild(process, { kind: "program", name: role, place, environment, code });
   }
   job.environment = withDefaults(
     job.environment,

@@ -38,11 +38,12 @@ export function jobsOfPipeline(
   ];
   if (parts.length === 0 || parts.length < sources.length || depth > 2)
     return unknown("a part of its pipeline cannot be read");
-  if (parts.some(({ facts }) => facts.includesRemote))
-    return unknown("its pipeline includes a file from elsewhere");
+  const remote = parts.some(({ facts }) => facts.includesRemote)
+    ? unknown("its pipeline includes a file from elsewhere")
+    : [];
 
   const pipeline = new Pipeline(parts);
-  return pipeline.jobNames().flatMap((name) => {
+  const jobs = pipeline.jobNames().flatMap((name) => {
     const layers = pipeline.layersOf(name);
     const last = layers?.at(-1);
     if (!layers || !last) return unknown(`the job ${name} extends a template that is not here`);
@@ -60,15 +61,15 @@ export function jobsOfPipeline(
     if (has("isUnknown")) return unknown(`the job ${name} has a key that livegate does not know`);
 
     const place = last.source.place(last.job);
-    const environment = withOverrides(withOverrides(providedBy(gitlabCi, place), own), handed);
-    const ignored = has("ignored") || undefined;
+    const provided = withOverrides(providedBy(gitlabCi, place), remote[0]?.environment ?? CLOSED);
+    const environment = withOverrides(withOverrides(provided, own), handed);
     const process: Process = {
       kind: "job",
       name: `job ${name}`,
       place,
       children: [],
       environment,
-      ignored,
+      muffle: has("ignored") ? { kind: "ignored", place } : undefined,
     };
     // All of a job's lines run in one shell.
     const shell = shellOf(
@@ -77,10 +78,12 @@ export function jobsOfPipeline(
       { cwd: "", mounts: mountsAt(gitlabCi.ci.workspace) },
       newJob(process, more),
     );
+    shell.mode = { dialect: "bash", errexit: true, pipefail: true };
     pipeline.follow(shell, pipeline.withDefault(layers), "before_script");
     pipeline.follow(shell, layers, "script");
     return process;
   });
+  return [...jobs, ...remote];
 }
 
 /** Weakest first: a file overrides those that it includes, and each of those the ones before it. */

@@ -4,10 +4,13 @@ import { type KeyPlace, startOfFile } from "#sources/facts";
 import { lazy } from "#support/lazy";
 import { CLOSED, type Environment, opened, UNSET, withMentions } from "#tools/environment";
 import { isHostFact } from "#tools/keys";
+import { speaksOfTests } from "#tools/launch";
 import { allPackages, type Package, packageOf } from "#tools/npm/packages";
+import { scriptMode } from "#tools/npm/script-shell";
 import { scriptsOf } from "#tools/npm/workspaces";
 import { isOfOtherCi } from "#tools/other-ci";
 import type { Registry } from "../registry.js";
+import { textOf } from "../texts.js";
 import { unknownJob } from "./ci-file.js";
 import { scriptName } from "./commands.js";
 import { jobsOfWorkflow } from "./github.js";
@@ -72,8 +75,15 @@ export function registryOfProcesses(registry: Registry): Registry {
 }
 
 function findRegistry(registry: Registry): Registry {
-  const isEdited = registry.filesMarked("format").some((file) => registry.isUnsaved(file));
+  const isEdited = registry.unsavedFiles.some(
+    (file) => registry.hasMark(file, "format") || startsCommands(file),
+  );
   return isEdited ? registry : registry.saved;
+}
+
+/** A file that holds commands, though it may hold no key and so be of no format. */
+export function startsCommands(file: string): boolean {
+  return /(?:^|\/)(?:package\.json|project\.json|(?:GNU)?[Mm]akefile|[^/]+\.mk)$/.test(file);
 }
 
 function allProcesses(registry: Registry): Process[] {
@@ -109,14 +119,9 @@ function otherJobs(registry: Registry, files: readonly string[]): Process[] {
   // Any package script may be what they run.
   const scripts = allPackages(registry).flatMap((owner) => [...scriptsOf(owner).values()]);
   const text = lazy(() => [...files.map((each) => registry.text(each)), ...scripts].join());
-  return [
-    unknownJob(
-      "a job",
-      place,
-      reason,
-      withMentions(withUnfollowedLaunchers(registry, provided), text, place),
-    ),
-  ];
+  const environment = withMentions(withUnfollowedLaunchers(registry, provided), text, place);
+  const mayTest = files.some((each) => speaksOfTests(textOf(registry, each))) ? "likely" : "opaque";
+  return [unknownJob("a job", place, reason, environment, mayTest)];
 }
 
 function buildScripts(registry: Registry, owner: Package): Process[] {
@@ -130,7 +135,8 @@ function buildScripts(registry: Registry, owner: Package): Process[] {
       environment: BY_HAND,
     };
     const job = newJob(process, { byHand: BY_HAND });
-    shellOf(registry, process, { cwd: owner.folder, mounts: [] }, job).run(script);
+    const shell = shellOf(registry, process, { cwd: owner.folder, mounts: [] }, job);
+    ({ ...shell, mode: scriptMode(registry) }).run(script);
     return process;
   });
   return withFollowed(roots);

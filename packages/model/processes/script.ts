@@ -8,7 +8,7 @@ import { lazy } from "#support/lazy";
 import { Lines } from "#support/lines";
 import { memoizeByText } from "#support/memoize";
 import type { Offsets } from "#support/offsets";
-import { fileIn } from "#support/paths";
+import { fileIn, folderOf, foldersUpFrom } from "#support/paths";
 import type { Setting } from "#tools/environment";
 import type { Package } from "#tools/npm/packages";
 import type { Registry } from "../registry.js";
@@ -88,6 +88,14 @@ export function resolvePath({ cwd, mounts }: Location, written: string): string 
   if (base === undefined || /[$*`]|^[/~]/.test(rest)) return undefined;
   const joined = path.posix.join(base, rest).replace(/^\.\/?$|\/$/, "");
   return /^\.\.(?:\/|$)/.test(joined) ? undefined : joined;
+}
+
+export function isFolder(registry: Registry, path: string): boolean {
+  return registry.saved.memo(allFolders).has(path);
+}
+
+function allFolders({ files }: Registry): Set<string> {
+  return new Set([...new Set(["", ...files.map(folderOf)])].flatMap(foldersUpFrom));
 }
 
 /** The mount by which a shell file finds its own folder. */

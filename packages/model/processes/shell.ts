@@ -1,13 +1,17 @@
 // Walks a shell script, keeping track of its folder and its environment.
 import { asAssignment, type ShellCommand, type ShellWord } from "#formats/shell/commands";
 import { withoutWrappers } from "#formats/shell/launch";
+import { modeAfter, PLAIN_SH } from "#formats/shell/modes";
 import type { Place } from "#sources/facts";
+import { lazy } from "#support/lazy";
 import { memoizeByText } from "#support/memoize";
 import { opened, type Setting, withMentions, withSettings } from "#tools/environment";
 import type { Registry } from "../registry.js";
 import { followCommand, giveUp } from "./commands.js";
+import { muffleOf, noteJudging } from "./results.js";
 import { commandsOf, fileScript, resolvePath, settingOf } from "./script.js";
 import type { Job, Location, Process, Script, Shell } from "./types.js";
+import { withAssignments, withVariables } from "./variables.js";
 import { followWrites } from "./writes.js";
 
 const FUNCTION_NAME = /(?<![\w-])[\w-]+(?=\s*\(\)\s*[{(])|(?<=\bfunction\s)[\w-]+/g;
@@ -24,7 +28,7 @@ const parsed = memoizeByText((text) => ({
 }));
 
 export function newJob({ environment }: Process, more: Partial<Job> = {}): Job {
-  return { environment, allowance: 5000, ...more };
+  return { environment, allowance: 5000, losses: [], ...more };
 }
 
 /** The shell of a process, as it starts. */
@@ -36,7 +40,19 @@ export function shellOf(
 ): Shell {
   const { cwd, mounts, mayHold } = location;
   const { environment } = process;
-  return { registry, job, process, cwd, mounts, mayHold, environment, args: [], run };
+  return {
+    registry,
+    job,
+    process,
+    cwd,
+    mounts,
+    mayHold,
+    environment,
+    mode: PLAIN_SH,
+    variables: new Map(),
+    args: [],
+    run,
+  };
 }
 
 /** Adds to a process the children that a script starts. */
@@ -58,6 +74,7 @@ function run(this: Shell, script: Script, extra: readonly ShellWord[] = []): voi
   }
   if (OTHER_DIALECT.test(text))
     this.environment = withMentions(this.environment, () => text, script.placeAt(0, ""));
+  noteJudging(this.job, text);
   let subshell: { end: number; cwd: string | undefined } | undefined;
   for (const command of commands) {
     const { assignments, unset, words: written } = withoutWrappers(command, text);
@@ -72,24 +89,37 @@ function run(this: Shell, script: Script, extra: readonly ShellWord[] = []): voi
     ];
     const place = script.placeAt(start, /^[\w./-]*/.exec(text.slice(start, start + 80))?.[0] ?? "");
     const words = written.flatMap((word) =>
-      ALL_ARGUMENTS.test(word.value) && command.inFunction === undefined ? this.args : word,
+      ALL_ARGUMENTS.test(word.value) && command.inFunction === undefined
+        ? this.args
+        : withVariables(this.variables, word, text),
     );
     // A variable of the shell's own reaches a program only if it is exported, now or later.
-    if (written.length === 0) this.environment = withSettings(this.environment, settings, true);
-    else if (!changesShell(this, script, command, words, place)) {
+    if (written.length === 0) {
+      this.environment = withSettings(this.environment, settings, true);
+      this.variables = withAssignments(this.variables, assignments, command.conditional);
+    } else if (!changesShell(this, script, command, words, place)) {
       // A function's body is among the commands already, but it may run its arguments.
       const own = functions.has(words[0]?.value ?? "")
         ? words.slice(text.includes('"$@"') ? 1 : Infinity)
         : words;
       const environment = withSettings(this.environment, settings);
+      const now = {
+        ...this,
+        environment,
+        isConditional: this.isConditional === true || command.conditional,
+      };
       followCommand(
-        { ...this, environment, isConditional: this.isConditional === true || command.conditional },
+        { ...now, muffle: lazy(() => muffleOf(now, script, command, place)) },
         script,
         command === commands.at(-1) ? [...own, ...extra] : own,
         place,
       );
     }
     followWrites(this, script, command, place);
+    this.mode = modeAfter(
+      this.mode,
+      written.map(({ value }) => value),
+    );
   }
 }
 
@@ -122,11 +152,28 @@ function changesShell(
     case "popd":
       shell.cwd = first === "-" ? undefined : resolvePath(shell, first);
       return true;
+    case "local":
+    case "read":
+    case "readonly":
+      shell.variables = withAssignments(
+        shell.variables,
+        operands.map(
+          (word) =>
+            asAssignment(word, script.text) ?? {
+              ...word,
+              name: word.value,
+              nameStart: 0,
+              value: "$_",
+            },
+        ),
+        conditional,
+      );
+      return true;
     case "export":
     case "declare": {
-      const settings = operands
-        .flatMap((word) => asAssignment(word, script.text) ?? [])
-        .map((each) => settingOf(script, each));
+      const assignments = operands.flatMap((word) => asAssignment(word, script.text) ?? []);
+      const settings = assignments.map((each) => settingOf(script, each));
+      shell.variables = withAssignments(shell.variables, assignments, conditional);
       const isComputed = operands.some((word) => !word.fixed && !asAssignment(word, script.text));
       const environment = withSettings(shell.environment, settings, conditional);
       shell.environment = isComputed
@@ -157,12 +204,11 @@ const sourcing = new Set<string>();
 function source(shell: Shell, written: string, place: Place): void {
   const file = resolvePath(shell, written);
   if (file === undefined || !shell.registry.has(file)) {
-    if (!TOOLCHAIN.test(written))
-      shell.environment = opened(
-        shell.environment,
-        "a script sources a file that is not committed",
-        place,
-      );
+    if (TOOLCHAIN.test(written)) return;
+    const reason = "a script sources a file that is not committed";
+    shell.environment = opened(shell.environment, reason, place);
+    // A script may set the shell's options. An env file does not.
+    if (!/env\b/.test(written)) shell.mode = { ...shell.mode, dialect: "unknown" };
   } else if (!sourcing.has(file)) {
     sourcing.add(file);
     try {

@@ -1,7 +1,10 @@
 import type { ShellWord } from "#formats/shell/commands";
+import type { Loss } from "#formats/shell/failures";
+import type { ShellMode } from "#formats/shell/modes";
 import type { Place } from "#sources/facts";
 import type { Environment } from "#tools/environment";
-import type { App, Likelihood, MayHold, TestRun } from "#tools/launch";
+import type { App, Emptiness, Likelihood, MayHold, TestRun } from "#tools/launch";
+import type { Package } from "#tools/npm/packages";
 import type { Registry } from "../registry.js";
 
 /** Anything that a committed file starts. */
@@ -21,12 +24,46 @@ export interface Process {
   environment: Environment;
   /** For a CI step: what it has set by the time that it ends, in its shell or for later steps. */
   exports?: Environment;
-  /** Its failure is known not to fail its owner. */
-  ignored?: true;
+  /** What keeps its failure from failing its owner, if something is known to. */
+  muffle?: Muffle;
+  /** The test runners, type checkers and linters that its own commands start. */
+  checks?: CheckRun[];
+  /** The packages that its commands leave out by name. */
+  leftOut?: Package[];
+  /** Why it may not be started at all, such as a script's name that is computed. */
+  doubt?: string;
   /** A script starts it only in some cases. */
   isConditional?: boolean;
   /** Where its code finds its files. */
   location?: Location;
+}
+
+/** `place` is the `continue-on-error` step, or the command. */
+export type Muffle = { kind: "ignored"; place: Place } | LostFailure;
+
+export interface LostFailure {
+  kind: "lost";
+  cause: Loss["cause"];
+  place: Place;
+  /** The `|`, `;`, `&&` or `&` at fault, where there is one. */
+  operator?: Place;
+  /** Whose shell it is, and in what mode. */
+  process: Process;
+  mode: ShellMode;
+  /** The files that the command's output goes to. */
+  reports: string[];
+  /** A later command reads one of those, and may fail for what it finds. */
+  isJudged?: true;
+}
+
+export interface CheckRun {
+  /** `vitest`, `tsc`, `cargo test`. */
+  name: string;
+  place: Place;
+  muffle?: Muffle;
+  isConditional?: boolean;
+  /** Why it passes without checking anything, if it does. */
+  emptiness?: Emptiness;
 }
 
 export type Code =
@@ -71,7 +108,12 @@ export interface Job {
   service?(files: string[] | string, name: string): (Location & { process: Process }) | undefined;
   /** What a package script is started with if it is followed by itself, and so need not be again. */
   byHand?: Environment;
+  /** The failures that were lost so far, whose reports a later command may still judge. */
+  losses: LostFailure[];
 }
+
+/** Each value that a shell's own variable may have. */
+export type Variables = ReadonlyMap<string, readonly string[]>;
 
 /** The state of one shell. A copy is a subshell. */
 export interface Shell extends Location {
@@ -81,6 +123,11 @@ export interface Shell extends Location {
   process: Process;
   environment: Environment;
   isConditional?: boolean;
+  doubt?: string;
+  mode: ShellMode;
+  variables: Variables;
+  /** What becomes of the failure of the command that is being followed. */
+  muffle?: () => Muffle | undefined;
   /** What `"$@"` stands for. */
   args: readonly ShellWord[];
   /** Changes this shell as the script would. `extra` is added to its last command. */

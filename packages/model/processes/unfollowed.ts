@@ -21,6 +21,18 @@ export function withUnfollowedLaunchers(registry: Registry, base: Environment): 
   };
 }
 
+/** The files of task runners that are not followed, if they name a test runner. */
+export function unfollowedTaskFiles(registry: Registry): string[] {
+  return registry.saved
+    .memo(taskFiles)
+    .filter((file) => !/akefile$|\.mk$|project\.json$/.test(file))
+    .filter(
+      (file) =>
+        NAMES_RUNNER.test(textOf(registry, file)) ||
+        /\bbun test|--test\b/.test(textOf(registry, file)),
+    );
+}
+
 function taskFiles(registry: Registry): string[] {
   return registry.files.filter((file) => TASK_FILE.test(file));
 }

@@ -79,6 +79,10 @@ export class Snapshot implements Registry {
     return [...this.#layers.unreadable, ...failures];
   }
 
+  get unsavedFiles(): readonly string[] {
+    return [...(this.#layers.unsaved?.keys() ?? [])];
+  }
+
   has(file: string): boolean {
     return this.#entry(file) !== undefined;
   }

@@ -29,6 +29,9 @@ export const next: Tool = {
             verb === "dev" ? [".env", ".env.development", ".env.local"] : PRODUCTION_ENV_FILES,
           inlines: verb === "build" || verb === "dev" ? PREFIX : undefined,
         }),
+        ...(verb === "lint" && !call.args.some(({ value }) => value === "--fix")
+          ? [{ kind: "check", name: "next lint" } as const]
+          : []),
       ];
     },
   },

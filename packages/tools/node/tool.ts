@@ -2,8 +2,9 @@ import { type Environment, isGiven, withDefaults, withSettings } from "../enviro
 import { envFilesOf, type Launch, type ProgramCall, unknownLaunch } from "../launch.js";
 import { scriptLaunches } from "../npm/workspaces.js";
 import { patternOf, readOptions } from "../options.js";
-import { testRun } from "../test-runs.js";
+import { type RunReader, testRun } from "../test-runs.js";
 import { sameFor, type Tool } from "../types.js";
+import { nodeSelection } from "./selection.js";
 
 const ENV_FILES = ["--env-file", "--env-file-if-exists"];
 const PRELOADS = ["-r", "--require", "--import"];
@@ -12,12 +13,25 @@ const VALUED = [
   ...PRELOADS,
   "--loader",
   "--test-reporter",
+  "--test-reporter-destination",
+  "--test-concurrency",
+  "--test-timeout",
+  "--experimental-loader",
   "-C",
   "--conditions",
   "--tsconfig",
   "-P",
   "--project",
 ];
+
+const READER: RunReader = {
+  runner: "node",
+  grammar: {
+    valued:
+      /^(?:[rCP]|envfile\w*|require|import|\w*loader|conditions|tsconfig|project|reporter|timeout|concurrency|test(?:reporter\w*|\w+pattern|timeout|concurrency|shard|isolation|globalsetup|coverage\w+))$/,
+  },
+  select: nodeSelection,
+};
 
 /** The variables that stand for options where the program is started in another way. */
 export const OPTION_KEYS = ["NODE_OPTIONS", "TSX_TSCONFIG_PATH"] as const;
@@ -31,9 +45,9 @@ export const node: Tool = {
   },
   programs: {
     ...sameFor("node tsx ts-node vite-node", readNode),
-    borp: (call) => testRun(call, "node").map((run) => ({ ...run, isBare: true })),
+    borp: (call) => testRun(call, READER).map((run) => ({ ...run, isBare: true })),
   },
-  tests: { runner: "node", library: "node:test" },
+  tests: { runner: "node", title: "node:test", library: "node:test" },
 };
 
 function readNode(call: ProgramCall): Launch[] {
@@ -55,7 +69,7 @@ function readNode(call: ProgramCall): Launch[] {
     if (options.has("--test")) {
       const loader = call.program === "tsx" ? ["--import", "tsx"] : [];
       const [tsconfig] = options.values("--tsconfig");
-      return testRun(call, "node").map((run) => ({
+      return testRun(call, READER).map((run) => ({
         ...run,
         args: [...loader, ...run.args],
         environment: extended(call, environment, "TSX_TSCONFIG_PATH", tsconfig),

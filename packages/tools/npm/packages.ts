@@ -1,7 +1,7 @@
 import { resolve } from "resolve.exports";
 import { firstOf, groupBy, isRecord } from "#support/collections";
 import { baseName, folderOf, foldersUpFrom } from "#support/paths";
-import { jsonAt } from "../json-files.js";
+import { jsonAt, jsonHolder } from "../json-files.js";
 import type { Repository } from "../repository.js";
 
 const DEPENDENCY_TABLES = [
@@ -20,16 +20,16 @@ export interface Package {
 
 /** The nearest package. A manifest that only sets the module type does not make one. */
 export function packageOf(repository: Repository, file: string): Package | undefined {
-  const { byFolder } = repository.saved.memo(indexPackages);
+  const { byFolder } = jsonHolder(repository).memo(indexPackages);
   return firstOf(foldersUpFrom(folderOf(file)), (folder) => byFolder.get(folder));
 }
 
 export function allPackages(repository: Repository): readonly Package[] {
-  return [...repository.saved.memo(indexPackages).byFolder.values()];
+  return [...jsonHolder(repository).memo(indexPackages).byFolder.values()];
 }
 
 export function packagesNamed(repository: Repository, name: string): readonly Package[] {
-  return repository.saved.memo(indexPackages).byName.get(name) ?? [];
+  return jsonHolder(repository).memo(indexPackages).byName.get(name) ?? [];
 }
 
 /** `@scope/name/sub` is the package `@scope/name` and its subpath `./sub`. */

@@ -16,11 +16,19 @@ export const npm: Tool = {
       ]);
       const [{ value: verb } = { value: "" }, ...rest] = options.rest;
       const filter = packageFilter(options, ["-w", "--workspace"], ["-ws", "--ws", "--workspaces"]);
+      // A folder stands for the packages in it, too.
+      filter.filters = filter.filters?.flatMap((each) => [each, `${each}/*`]);
       if (/^(?:t|test|tst|it|cit|install-test|install-ci-test)$/.test(verb))
         return scriptLaunches(call, ["test"], filter, rest);
       if (verb === "start") return scriptLaunches(call, [verb], filter, rest);
       return /^(?:run|run-script|exec|x)$/.test(verb) ? runOrExec(call, options.rest, filter) : [];
     },
-    npx: ({ args }) => [{ kind: "command", words: readOptions(args, ["-p", "--package"], 1).rest }],
+    npx(call) {
+      const options = readOptions(call.args, ["-p", "--package", "-w", "--workspace"], 1);
+      const exec = { value: "exec", fixed: true, start: 0, end: 0 };
+      return options.has("-w", "--workspace")
+        ? runOrExec(call, [exec, ...options.rest], packageFilter(options, ["-w", "--workspace"]))
+        : [{ kind: "command", words: options.rest }];
+    },
   },
 };

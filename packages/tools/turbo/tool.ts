@@ -2,8 +2,15 @@ import type { ShellWord } from "#formats/shell/commands";
 import { nameMatcher } from "#support/globs";
 import type { Launch, ProgramCall } from "../launch.js";
 import { allPackages, dependenciesOf, type Package, packagesNamed } from "../npm/packages.js";
-import { packageAround, packageFilter, pickPackages, scriptsOf } from "../npm/workspaces.js";
-import { type Options, patternOf, readOptions } from "../options.js";
+import {
+  doubtOf,
+  packageAround,
+  packageFilter,
+  pickPackages,
+  remarksOn,
+  scriptsOf,
+} from "../npm/workspaces.js";
+import { isSpelt, type Options, patternOf, readOptions } from "../options.js";
 import type { Tool } from "../types.js";
 import { rootConfig, taskSettings, type TurboFile } from "./config.js";
 import { inferredKeys, inStrictMode } from "./strict-mode.js";
@@ -18,6 +25,11 @@ const VALUED = [
   "--log-order",
   "--output-logs",
   "--ui",
+  "--cache",
+  "--log-prefix",
+  "--team",
+  "--token",
+  "--api",
 ];
 
 export const turbo: Tool = {
@@ -39,6 +51,9 @@ function readTurbo(call: ProgramCall): Launch[] {
   const isFiltering = root && isStrict(call, options, root);
   const infers = options.values("--framework-inference").at(-1) !== "false";
 
+  const doubt = options.rest.every(isSpelt)
+    ? doubtOf(call, filter)
+    : "the name of the task is computed";
   const launches: Launch[] = [];
   const seen = new Set<string>();
   const run = (task: string, packages: readonly Package[], args: readonly ShellWord[]): void => {
@@ -63,7 +78,7 @@ function readTurbo(call: ProgramCall): Launch[] {
                 infers ? inferredKeys(owner) : [],
               )
             : call.environment;
-        launches.push({ kind: "script", owner, name, args, environment, isTask: true });
+        launches.push({ kind: "script", owner, name, args, environment, isTask: true, doubt });
       }
     }
   };
@@ -79,7 +94,9 @@ function readTurbo(call: ProgramCall): Launch[] {
     run(name, picked, args);
     if (root?.tasks.some((task) => task.name === `//#${name}`)) run(`//#${name}`, [], args);
   }
-  return launches;
+  // A name that matches no package is an error, but a glob is not.
+  const passesEmpty = filter.filters?.every((each) => each.includes("*") && !each.startsWith("."));
+  return [...launches, ...remarksOn(call, { ...filter, passesEmpty }, names.join(" "))];
 }
 
 function isStrict({ environment }: ProgramCall, options: Options, root: TurboFile): boolean {

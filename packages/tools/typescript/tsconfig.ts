@@ -56,13 +56,45 @@ export function emittedFrom(repository: Repository, built: string): string[] {
   return foldersUpFrom(folderOf(built))
     .flatMap((folder) => saved.memo(configsByFolder).get(folder) ?? [])
     .flatMap((file) => {
-      const config = saved.memo(configAt, file);
+      const config = saved.memo(tsconfigAt, file);
       if (!config.outDir || !isWithin(config.outDir, built)) return [];
       const root = sourceRootOf(saved, config);
       const roots = root === undefined ? [fileIn(folderOf(file), "src"), folderOf(file)] : [root];
       const inside = built.slice(config.outDir.length + 1);
       return roots.map((folder) => fileIn(folder, inside));
     });
+}
+
+/**
+ * The configuration at a path, if it lists no file and refers to others. With `searches`, the path
+ * is a working folder, and the folders above it are tried too.
+ */
+export function onlyReferences(
+  repository: Repository,
+  place: string,
+  searches: boolean,
+): string | undefined {
+  const folders = searches ? foldersUpFrom(place) : [place];
+  const file = [place, ...folders.map((folder) => fileIn(folder, "tsconfig.json"))].find((each) =>
+    repository.has(each),
+  );
+  // A folder that is not here may be made, or checked out, with a configuration of its own.
+  if (file === undefined || !repository.files.some((each) => isWithin(place, each)))
+    return undefined;
+  const isEmpty = (list: "files" | "include", from: string, depth = 0): boolean => {
+    const json = jsonAt(repository, from);
+    if (!json || depth > 10) return false;
+    if (json[list] !== undefined) return Array.isArray(json[list]) && json[list].length === 0;
+    return [json.extends ?? []].flat().every((specifier) => {
+      const base = locate(repository, folderOf(from), specifier);
+      return base !== undefined && isEmpty(list, base, depth + 1);
+    });
+  };
+  const { files, include, references } = jsonAt(repository, file) ?? {};
+  const refers = Array.isArray(references) && references.length > 0;
+  return refers && (files ?? include) && isEmpty("files", file) && isEmpty("include", file)
+    ? file
+    : undefined;
 }
 
 function configsByFolder({ files }: Repository): Map<string, string[]> {
@@ -77,18 +109,18 @@ function nearestTo(repository: Repository, folder: string): Tsconfig | undefined
     .map((name) => fileIn(folder, name))
     .find((name) => repository.has(name));
   if (file === undefined) return folder === "" ? undefined : tsconfigFor(repository, folder);
-  const config = repository.memo(configAt, file);
+  const config = repository.memo(tsconfigAt, file);
   if (config.paths) return config;
   // A solution file leaves its aliases to the configurations beside it.
   const beside = firstOf([jsonAt(repository, file)?.references].flat(), (reference) => {
     const other = isRecord(reference) ? locate(repository, folder, reference.path) : undefined;
-    const found = other && folderOf(other) === folder && repository.memo(configAt, other);
+    const found = other && folderOf(other) === folder && repository.memo(tsconfigAt, other);
     return found && found.paths ? found : undefined;
   });
   return beside ? { ...config, baseUrl: beside.baseUrl, paths: beside.paths } : config;
 }
 
-function configAt(repository: Repository, file: string): Tsconfig {
+function tsconfigAt(repository: Repository, file: string): Tsconfig {
   return { ...optionsOf(repository, file, []), file };
 }
 

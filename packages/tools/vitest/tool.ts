@@ -1,41 +1,28 @@
-import path from "node:path";
-import { pathMatcher } from "#support/globs";
-import { literalSetting, propertiesNamed } from "../setup.js";
-import { configOfRun, testRun } from "../test-runs.js";
+import type { ProgramCall, TestRun } from "../launch.js";
+import { type RunReader, testRun } from "../test-runs.js";
 import type { Tool } from "../types.js";
+import { vitestSelection } from "./selection.js";
+
+const READER: RunReader = {
+  runner: "vitest",
+  grammar: {
+    valued:
+      /^(?:[rct]|root|config\w*|testnamepattern|\w*dir|reporter|outputfile|mode|browser|pool|execargv|m..workers|environment|shard|changed|\w+timeout|bail|retry|diff|exclude|project|workspace|maxconcurrency|\w+threshold|tagsfilter|vmmemorylimit|(?!.*\.(?:enabled|headless|only|all|clean|shuffle|concurrent|ui|isolate|single\w+|100)$)(?!no)\w+\..+)$/,
+    stopsAtDashes: true,
+  },
+  select: vitestSelection,
+};
 
 export const vitest: Tool = {
   name: "Vitest",
   keys: { sets: "VITEST VITEST_MODE VITEST_POOL_ID VITEST_WORKER_ID", reads: "VITEST_*" },
-  programs: {
-    vitest(call) {
-      const [verb, ...rest] = call.args;
-      if (/^(?:list|init|bench)$/.test(verb?.value ?? "")) return [];
-      if (verb?.value === "related") return testRun(call, "vitest", []);
-      return testRun(
-        call,
-        "vitest",
-        /^(?:run|watch|dev)$/.test(verb?.value ?? "") ? rest : call.args,
-      );
-    },
-  },
+  programs: { vitest: readVitest },
   tests: {
     runner: "vitest",
     configs: /^vite(?:st)?(?:[.-][\w.-]+)?\.(?:config|workspace|shared)(?:\.[\w-]+)*\.\w+$/,
-    selection(repository, run) {
-      const config = configOfRun(repository, run, "vitest.config");
-      const include = literalSetting(config, "include", "test");
-      // Each of these brings more files in, or moves the folder that the patterns start from.
-      const isChanged =
-        propertiesNamed(config, "projects", "workspace", "root", "dir", "includeSource").length >
-          0 || config?.identifiers("mergeConfig").length !== 0;
-      if (!include || isChanged) return undefined;
-      return pathMatcher(
-        include.map((pattern) =>
-          pattern.startsWith("!") ? pattern : path.posix.join(run.cwd ?? "", pattern),
-        ),
-      );
-    },
+    title: "Vitest",
+    packages: ["vitest"],
+    withConfig: "vitest run --config",
     library: "vitest/node",
     hasGlobals: true,
     envFiles: {
@@ -45,3 +32,16 @@ export const vitest: Tool = {
     },
   },
 };
+
+function readVitest(call: ProgramCall): TestRun[] {
+  const at = call.args.findIndex(({ value }) =>
+    /^(?:run|watch|dev|related|list|init|bench|typecheck)$/.test(value),
+  );
+  const verb = call.args[at]?.value;
+  if (verb === undefined) return testRun(call, READER);
+  if (/^(?:list|init|bench|typecheck)$/.test(verb) && at === 0) return [];
+  // Its operands are source files, and any test may import one.
+  if (verb === "related") return testRun(call, READER, []);
+  const isValue = !/^(?:run|watch)$/.test(verb) && at > 0;
+  return testRun(call, READER, isValue ? call.args : call.args.toSpliced(at, 1));
+}

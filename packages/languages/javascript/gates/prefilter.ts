@@ -31,8 +31,12 @@ const REACH = 600;
 /** A cheap test on the text: whether the file must be parsed to look for gates. */
 export function mayHoldGate(file: string, text: string): boolean {
   if (SURE.test(text)) return true;
-  if (!isTestPath(file) && !RUNNER_IMPORT.test(text)) return false;
+  if (!isTestPath(file) && !importsTestRunner(text)) return false;
   return holdsSkip(text) || OTHER_FORMS.test(text) || HELPER_CALL.test(text) || holdsGatingIf(text);
+}
+
+export function importsTestRunner(text: string): boolean {
+  return RUNNER_IMPORT.test(text);
 }
 
 function holdsSkip(text: string): boolean {

@@ -5,7 +5,7 @@ import { judgedExpression } from "./conditions.js";
 import { gatesOfTests } from "./coverage.js";
 import { reachesOut, readDefinitions, usefulDefinitions } from "./definitions.js";
 import { findHandedOn } from "./handed-on.js";
-import { mayHoldGate } from "./prefilter.js";
+import { importsTestRunner, mayHoldGate } from "./prefilter.js";
 import { sendsRequests } from "./requests.js";
 import { findGateShapes } from "./shapes/all.js";
 import type { ConditionNode, GateShape } from "./shapes/types.js";
@@ -31,7 +31,7 @@ export function readGateFacts(tree: ScriptTree): GateFacts | undefined {
     .map((node) => summariser.begin().expression(node))
     .filter((expression) => reachesOut(expression, all));
   const definitions = usefulDefinitions(tree, all, needed);
-  if (gates.length === 0 && !isTestPath(tree.file))
+  if (gates.length === 0 && !isTestPath(tree.file) && !importsTestRunner(tree.text))
     return definitions.length > 0 ? { gates, definitions } : undefined;
   return {
     gates,

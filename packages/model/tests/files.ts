@@ -1,12 +1,8 @@
-// Test files, and which test runs may select each.
+// Test files, and the runner that each is written for.
 import { type Runner, runnerOfSpecifier } from "#languages/javascript/test-calls";
-import { isNamedAsTest, isTestPath } from "#sources/test-paths";
-import { pathMatcher } from "#support/globs";
-import { isWithin } from "#support/paths";
+import { isNamedAsTest, isTestFile, isTestPath } from "#sources/test-paths";
 import { TEST_RUNNERS, testRunner } from "#tools/all";
-import type { TestRun } from "#tools/launch";
 import { importsOf } from "../modules/graph.js";
-import type { Process } from "../processes/types.js";
 import type { Registry } from "../registry.js";
 
 export interface TestFile {
@@ -24,20 +20,26 @@ export function testFileOf(registry: Registry, file: string): TestFile {
   return registry.memo(describe, file);
 }
 
-/** Whether a process is a test run that may select a file, or is not followed and may be one. */
-export function maySelect(registry: Registry, { code }: Process, file: string): boolean {
-  if (code?.kind !== "tests" && (code?.kind !== "unknown" || !code.mayTest)) return false;
-  const isHelper = registry.hasMark(file, "gate") && testFileOf(registry, file).isHelper;
-  // A helper's gate applies to tests in any folder.
-  if (!isHelper && !isWithin(code.folder, file)) return false;
-  if (code.kind === "unknown" || code.paths?.includes(file)) return true;
-  const isPicked = isHelper || (code.paths?.some((path) => isPickedBy(path, file)) ?? true);
-  if (!isPicked || !canRun(code.runner, testFileOf(registry, file))) return false;
-  return isHelper || (registry.memo(selectionOfRun, code)?.(file) ?? true);
+/** Every file that holds tests of its own, by its name or by what it declares. */
+export function testFiles(registry: Registry): string[] {
+  return registry.filesMarked("test").filter((file) => isTestOfItsOwn(registry, file));
 }
 
-function selectionOfRun(registry: Registry, run: TestRun): ((file: string) => boolean) | undefined {
-  return testRunner(run.runner)?.selection?.(registry, run);
+/** Known without parsing it. */
+export function mayHoldTests(registry: Registry, file: string): boolean {
+  const isNamed = isTestFile(file) && !file.endsWith(".d.ts") && registry.hasMark(file, "script");
+  return (isNamed || registry.hasMark(file, "suite")) && !/\.(?:bench|test-d|spec-d)\./.test(file);
+}
+
+export function isTestOfItsOwn(registry: Registry, file: string): boolean {
+  if (!mayHoldTests(registry, file)) return false;
+  return (
+    isTestFile(file) || (declaresTests(registry, file) && !testFileOf(registry, file).isHelper)
+  );
+}
+
+export function declaresTests(registry: Registry, file: string): boolean {
+  return (registry.facts(file).script?.gates?.tests?.length ?? 0) > 0;
 }
 
 export function loadedSpecifiers(registry: Registry, file: string): string[] {
@@ -45,16 +47,11 @@ export function loadedSpecifiers(registry: Registry, file: string): string[] {
   return imports.filter(({ typeOnly }) => !typeOnly).map(({ specifier }) => specifier);
 }
 
-function canRun(runner: Runner, test: TestFile): boolean {
-  const { alsoRuns = [], hasGlobals = false } = testRunner(runner) ?? {};
+export function canRun(runner: Runner, test: TestFile): boolean {
+  const { alsoRuns = [], hasGlobals = false, files } = testRunner(runner) ?? {};
   if (test.runner) return runner === test.runner || alsoRuns.includes(test.runner);
+  if (files && !test.isHelper) return false;
   return test.isHelper || test.importsTester || hasGlobals;
-}
-
-/** Most runners take a path as a part of the file's name. */
-function isPickedBy(path: string, file: string): boolean {
-  if (/[*{]/.test(path)) return pathMatcher([`**/${path}`])(file);
-  return file.toLowerCase().includes(path.toLowerCase().replace(/\.[cm]?[jt]sx?$/, ""));
 }
 
 function describe(registry: Registry, file: string): TestFile {

@@ -1,0 +1,105 @@
+import { holdsCommands, startedChecks } from "#model/processes/checks";
+import { ciProcesses, registryOfProcesses } from "#model/processes/processes";
+import { lineageOf, rootOf, withFollowed } from "#model/processes/tree";
+import type { Process } from "#model/processes/types";
+import type { Registry } from "#model/registry";
+import { runsByHandOf } from "#model/tests/by-hand";
+import { mayHoldTests } from "#model/tests/files";
+import { isBuilt, selectsNothing } from "#model/tests/selection";
+import type { Place } from "#sources/facts";
+import { isSpecimen } from "#sources/test-paths";
+import { groupBy } from "#support/collections";
+import { didYouMean } from "#support/wording";
+import { type Emptiness, speaksOfChecks, type TestRun } from "#tools/launch";
+import { packageOf } from "#tools/npm/packages";
+import type { Check, Finding } from "../types.js";
+
+export interface EmptyCheck extends Finding<Emptiness["cause"] | "noTests"> {
+  file: string;
+  emptiness?: Emptiness;
+}
+
+export const findEmptyChecks: Check<EmptyCheck> = (registry, file) => {
+  if (!holdsCommands(registry, file) || isSpecimen(file)) return [];
+  const here = registryOfProcesses(registry).memo(emptyChecks).get(file) ?? [];
+  return [...groupBy(here, ({ start }) => start).values()].flatMap((alike) => alike.slice(0, 1));
+};
+
+function emptyChecks(registry: Registry): Map<string, EmptyCheck[]> {
+  return groupBy([...idleCommands(registry), ...idleRuns(registry)], ({ file }) => file);
+}
+
+function idleCommands(registry: Registry): EmptyCheck[] {
+  return startedChecks(registry).flatMap(
+    ({ name, place, emptiness, isConditional, owner, root }) => {
+      if (!emptiness) return [];
+      const { cause, task } = emptiness;
+      // A script may look for the package first. In CI a build that builds nothing is no proof either.
+      if (cause !== "onlyReferences" && isConditional) return [];
+      const isCheck =
+        cause === "onlyReferences" ||
+        speaksOfChecks(task) ||
+        (cause === "noPackage" && root.kind === "job");
+      if (!isCheck || owner.doubt !== undefined) return [];
+      const data = {
+        program: name,
+        task,
+        ...(cause === "noPackage" && {
+          filter: emptiness.filter,
+          hint: didYouMean(emptiness.nearest),
+        }),
+        ...(cause === "onlyReferences" && { config: emptiness.config }),
+      };
+      const otherFiles = cause === "onlyReferences" ? [emptiness.config] : [];
+      return [{ ...spanOf(place), messageId: cause, data, emptiness, otherFiles }];
+    },
+  );
+}
+
+/** Runs that are told to pass with no tests, and whose filter leaves them none. */
+function idleRuns(registry: Registry): EmptyCheck[] {
+  const isIdle = (run: TestRun): boolean =>
+    run.passesEmpty === true &&
+    run.filters.length > 0 &&
+    !run.filters.some(isBuilt) &&
+    selectsNothing(registry, run);
+  return [...ciProcesses(registry), ...runsByHandOf(registry)].flatMap((process) => {
+    const { code, doubt, name } = process;
+    if (
+      code?.kind !== "tests" ||
+      doubt !== undefined ||
+      !isIdle(code) ||
+      !hasTests(registry, code.folder)
+    )
+      return [];
+    // One filter may be handed to every package, for the few that it fits.
+    const isShared = ({ code: other }: Process): boolean =>
+      other?.kind === "tests" &&
+      other.filters.join() === code.filters.join() &&
+      !selectsNothing(registry, other);
+    if (withFollowed([rootOf(process)]).some(isShared)) return [];
+    const data = { program: name, filter: code.filters.join(" ") };
+    const otherFiles = lineageOf(process).map(({ place }) => place.file);
+    return [
+      {
+        ...spanOf(code.filteredAt ?? process.place),
+        messageId: "noTests" as const,
+        data,
+        otherFiles,
+      },
+    ];
+  });
+}
+
+function hasTests(registry: Registry, folder: string): boolean {
+  return registry
+    .filesMarked("test")
+    .some(
+      (file) =>
+        mayHoldTests(registry, file) && (packageOf(registry, file)?.folder ?? "") === folder,
+    );
+}
+
+function spanOf({ file, start, end }: Place): Pick<EmptyCheck, "file" | "start" | "end"> {
+  return { file, start, end };
+}

@@ -1,0 +1,94 @@
+import {
+  givesVerdict,
+  holdsCommands,
+  type StartedCheck,
+  startedChecks,
+} from "#model/processes/checks";
+import { registryOfProcesses } from "#model/processes/processes";
+import { mufflesOf } from "#model/processes/results";
+import { summaryJobsIn } from "#model/processes/summary-jobs";
+import { lineageOf } from "#model/processes/tree";
+import type { LostFailure } from "#model/processes/types";
+import type { Registry } from "#model/registry";
+import { at, type Place } from "#sources/facts";
+import { groupBy } from "#support/collections";
+import { listOfSome } from "#support/wording";
+import type { Check, Finding } from "../types.js";
+
+export interface IgnoredFailure extends Finding<
+  LostFailure["cause"] | "skippedSummary" | "passingSummary"
+> {
+  loss?: LostFailure;
+}
+
+export const findIgnoredFailures: Check<IgnoredFailure> = (registry, file) => {
+  if (!holdsCommands(registry, file)) return [];
+  const lost = registryOfProcesses(registry).memo(lostChecks).get(file) ?? [];
+  const commands = [
+    ...groupBy(lost, ({ loss }) => `${placeOfLoss(loss).line} ${loss.cause}`).values(),
+  ].flatMap(findingOf);
+  return [...commands, ...blindSummaries(registry, file)];
+};
+
+/** A pipe is reported where it is, since its command may have begun lines above. */
+export function placeOfLoss({ cause, operator, place }: LostFailure): Place {
+  return cause === "pipe" && operator && operator.line !== place.line ? operator : place;
+}
+
+interface Lost {
+  check: StartedCheck;
+  loss: LostFailure;
+}
+
+function lostChecks(registry: Registry): Map<string, Lost[]> {
+  const lost = startedChecks(registry).flatMap((check) => {
+    const muffles = mufflesOf(check.owner, check.muffle);
+    const losses = muffles.filter((muffle) => muffle.kind === "lost");
+    // Where something on the way ignores the failure on purpose, nobody is waiting for it.
+    const isMeant =
+      losses.length < muffles.length || check.emptiness !== undefined || !givesVerdict(check.root);
+    return isMeant ? [] : losses.map((loss) => ({ check, loss }));
+  });
+  return groupBy(lost, ({ loss }) => placeOfLoss(loss).file);
+}
+
+function findingOf(lost: Lost[]): IgnoredFailure[] {
+  const [first] = lost;
+  if (!first) return [];
+  const { check, loss } = first;
+  const { start, end } = placeOfLoss(loss);
+  const { kind, name, place } = loss.process;
+  const isStep = kind === "step";
+  const isBash = loss.mode.dialect === "bash";
+  const isFile = loss.process.code?.kind === "file";
+  const data = {
+    check: listOfSome([...new Set(lost.map((each) => each.check.name))]),
+    owner: isStep ? "the step" : isFile ? "the script" : `the ${name}`,
+    pipeCure:
+      isStep && isBash
+        ? "Give the step shell: bash, or begin it with set -o pipefail"
+        : isBash
+          ? "Add set -o pipefail before it"
+          : "Run it in bash with -o pipefail, or write its output to a file",
+    sequenceCure: isFile || isStep ? "Add set -e before it" : "Join the commands with &&",
+  };
+  const related =
+    check.root.kind === "job"
+      ? [{ ...check.root.place, label: `The ${check.root.name} relies on it` }]
+      : [];
+  const otherFiles = [place.file, ...lineageOf(check.owner).map((each) => each.place.file)];
+  return [{ start, end, messageId: loss.cause, data, related, otherFiles, loss }];
+}
+
+function blindSummaries(registry: Registry, file: string): IgnoredFailure[] {
+  return summaryJobsIn(registry, file).flatMap(({ name, place, outlivesFailure, unheard }) => {
+    const checked = startedChecks(registry)
+      .filter(({ owner, muffle }) => mufflesOf(owner, muffle).every(({ kind }) => kind === "lost"))
+      .map(({ root }) => root)
+      .filter((job) => unheard.some((each) => at(each) === at(job.place)));
+    if (checked.length === 0) return [];
+    const needs = listOfSome([...new Set(checked.map((job) => job.name.replace(/^job /, "")))]);
+    const messageId = outlivesFailure ? "passingSummary" : "skippedSummary";
+    return [{ start: place.start, end: place.end, messageId, data: { name, needs } }];
+  });
+}

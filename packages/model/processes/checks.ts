@@ -1,0 +1,38 @@
+// The checks that CI and the package scripts run.
+import { speaksOfChecks } from "#tools/launch";
+import { allPackages } from "#tools/npm/packages";
+import type { Registry } from "../registry.js";
+import { ciProcesses, registryOfProcesses, scriptProcesses, startsCommands } from "./processes.js";
+import { rootOf, withDescendants } from "./tree.js";
+import type { CheckRun, Process } from "./types.js";
+
+export interface StartedCheck extends CheckRun {
+  /** The step, script or task whose command it is. */
+  owner: Process;
+  /** The job or the package script that it all starts from. */
+  root: Process;
+}
+
+/** Those of CI first. */
+export function startedChecks(registry: Registry): readonly StartedCheck[] {
+  return registryOfProcesses(registry).memo(findChecks);
+}
+
+export function holdsCommands(registry: Registry, file: string): boolean {
+  return registry.hasMark(file, "format") || startsCommands(file);
+}
+
+/** Whether anyone relies on the status of a job or a script. One that builds or serves is watched by a person. */
+export function givesVerdict({ kind, name }: Process): boolean {
+  return kind === "job" || speaksOfChecks(name.split(" ")[1] ?? "");
+}
+
+function findChecks(registry: Registry): StartedCheck[] {
+  const scripts = allPackages(registry).flatMap((owner) => scriptProcesses(registry, owner));
+  const roots = [...ciProcesses(registry), ...scripts].filter(({ owner }) => !owner);
+  return roots
+    .flatMap((root) => withDescendants([root]))
+    .flatMap((owner) =>
+      (owner.checks ?? []).map((check) => ({ ...check, owner, root: rootOf(owner) })),
+    );
+}

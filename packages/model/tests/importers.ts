@@ -1,0 +1,65 @@
+// Tests that are run because another file loads them.
+import { append } from "#support/collections";
+import { nameMatcher } from "#support/globs";
+import { baseName, folderOf, isWithin, pathFrom } from "#support/paths";
+import { packageOf } from "#tools/npm/packages";
+import { computedImportsOf } from "../keys/scripts.js";
+import { importsOf } from "../modules/graph.js";
+import type { Registry } from "../registry.js";
+import { capturesIn } from "../texts.js";
+
+/** The last part of what a file imports. */
+const IMPORTED = /(?:from|import|require)\s*\(?\s*["'](?:[^"'\n]*\/)?([^"'/\n]+)["']/g;
+const LOADS_MANY = /(import\.meta\.glob|require\.context|(?:import|require)\(\s*[^"'\s])/g;
+const LISTS_FILES = /(readdir|\bglob)/g;
+
+/** The test code, in any package, that imports a file. */
+export function importersOf(registry: Registry, file: string): string[] {
+  const stems = [
+    stemOf(baseName(file)),
+    ...(stemOf(baseName(file)) === "index" ? [baseName(folderOf(file))] : []),
+  ];
+  return stems
+    .flatMap((stem) => registry.saved.memo(filesByImportedStem).get(stem) ?? [])
+    .filter((each) => each !== file && importsOf(registry, each).includes(file));
+}
+
+/** Test code in its package that loads files by computed names, and so may load this one. */
+export function loaderOf(registry: Registry, file: string): string | undefined {
+  const home = packageOf(registry, file)?.folder ?? "";
+  return registry.saved.memo(findLoaders, home).find((each) => {
+    const patterns = computedImportsOf(registry, each).filter((pattern) => /^[./]/.test(pattern));
+    const paths = patterns.map((pattern) =>
+      pattern.startsWith("/") ? pattern.slice(1) : pathFrom(each, pattern),
+    );
+    const listsFiles =
+      capturesIn(registry, each, LISTS_FILES).length > 0 ||
+      capturesIn(registry, each, LOADS_MANY).some((form) => form.includes("."));
+    const isSuite = /\.(?:test|spec)\./.test(each);
+    return (
+      each !== file &&
+      (nameMatcher(paths)(file) || (listsFiles && !isSuite && isWithin(folderOf(each), file)))
+    );
+  });
+}
+
+function findLoaders(registry: Registry, home: string): string[] {
+  return registry
+    .filesMarked("test")
+    .filter((file) => isWithin(home, file) && registry.hasMark(file, "script"))
+    .filter((file) => capturesIn(registry, file, LOADS_MANY).length > 0);
+}
+
+function filesByImportedStem(registry: Registry): Map<string, string[]> {
+  const index = new Map<string, string[]>();
+  for (const file of registry
+    .filesMarked("test")
+    .filter((each) => registry.hasMark(each, "script")))
+    for (const name of new Set(capturesIn(registry, file, IMPORTED)))
+      append(index, stemOf(name), file);
+  return index;
+}
+
+function stemOf(name: string): string {
+  return name.replace(/\.[cm]?[jt]sx?$/, "");
+}
