@@ -7,7 +7,6 @@ import {
   plainText,
 } from "#languages/javascript/config/values";
 import { fileIn, isWithin } from "#support/paths";
-import { configAt } from "./config-files.js";
 import { withDefaults } from "./environment.js";
 import { envFilesOf, unknownLaunch } from "./launch.js";
 import { readOptions } from "./options.js";
@@ -31,7 +30,7 @@ const READER: RunReader = {
   runner: "bun",
   grammar: {
     valued:
-      /^(?:[trc]|timeout|reruneach|retry|preload|require|envfile|config|cwd|seed|shard|conditions|tsconfigoverride|maxconcurrency|testnamepattern|reporter\w*|coverage(?:reporter|dir)|pathignorepatterns)$/,
+      /^(?:[trc]|timeout|reruneach|retry|preload|require|envfile|config|cwd|seed|shard|conditions|jsx\w+|tsconfigoverride|maxconcurrency|testnamepattern|reporter\w*|coverage(?:reporter|dir)|pathignorepatterns)$/,
   },
   select: bunSelection,
 };
@@ -72,7 +71,7 @@ function bunSelection(line: RunnerLine, context: RunContext): Selector {
   return inFolderOf(line.path(context, "cwd"), context.cwd, "its --cwd", (cwd) => {
     const file = fileIn(cwd, "bunfig.toml");
     const setting = (name: string): ConfigValue =>
-      repository.has(file) ? fieldOf(configAt(repository, file), "test", name) : ABSENT;
+      repository.has(file) ? fieldOf(context.configs.at(file), "test", name) : ABSENT;
     const ignored = orElse(line.list(place, "pathignorepatterns"), setting("pathIgnorePatterns"));
     const isPath = (text: string): boolean => /^\.{0,2}\//.test(text);
     const read: PatternReader = (pattern) => {

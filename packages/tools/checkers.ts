@@ -1,5 +1,8 @@
 // Programs whose exit status is a verdict on the code.
+import { isWithin } from "#support/paths";
 import type { Launch, ProgramCall } from "./launch.js";
+import { workspaceOf } from "./npm/members.js";
+import { packageAround } from "./npm/workspaces.js";
 import { readOptions } from "./options.js";
 import { sameFor, type Tool } from "./types.js";
 import { onlyReferences } from "./typescript/tsconfig.js";
@@ -47,7 +50,10 @@ function readTsc(call: ProgramCall): Launch[] {
   const path = resolve(named ?? ".");
   const config =
     path === undefined ? undefined : onlyReferences(repository, path, named === undefined);
-  if (config === undefined) return checks;
+  const owner = packageAround(repository, call.cwd ?? "");
+  // A package that is no part of the workspace is used from some other place.
+  const isApart = owner && !isWithin(owner.folder, config ?? "") && !workspaceOf(repository, owner);
+  if (config === undefined || isApart) return checks;
   const canBuild = !options.hasOtherThan("--noEmit", "--pretty", "--incremental");
   return [{ kind: "nothing", why: { cause: "onlyReferences", task: program, config, canBuild } }];
 }

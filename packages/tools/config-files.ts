@@ -12,9 +12,11 @@ import {
   forEachOption,
   listValue,
   NOT_KNOWN,
+  overlaid,
   tableValue,
   textValue,
 } from "#languages/javascript/config/values";
+import { remember } from "#support/collections";
 import { Lines } from "#support/lines";
 import { fileIn } from "#support/paths";
 import { configHelper } from "./config-helpers.js";
@@ -25,9 +27,79 @@ export const SCRIPT_ENDINGS = ["ts", "mts", "cts", "js", "mjs", "cjs"];
 
 const MAX_NODES = 10_000;
 
-/** What a file gives its tool. One that exports a function gives what that returns. */
+/** What is known of the run that reads a configuration. */
+export interface ConfigInputs {
+  /** Vite's, which a configuration's function is given. */
+  mode?: string;
+  /** The value of a key, for the script in this file. */
+  variable?: (key: string, file: string) => ConfigValue;
+}
+
+export class ConfigReader {
+  readonly #repository: Repository;
+  readonly #inputs: ConfigInputs;
+  readonly #scripts = new Map<string, ConfigScript | undefined>();
+  readonly #configs = new Map<string, ConfigValue>();
+  readonly #underWay = new Set<string>();
+
+  constructor(repository: Repository, inputs: ConfigInputs) {
+    this.#repository = repository;
+    this.#inputs = inputs;
+  }
+
+  /** What a file gives its tool. */
+  at(file: string): ConfigValue {
+    return remember(this.#configs, file, () => this.called(this.#exportOf(file, "default")));
+  }
+
+  /** A configuration that is a function stands for what that returns. */
+  called(value: ConfigValue): ConfigValue {
+    const { mode } = this.#inputs;
+    const given = overlaid(
+      NOT_KNOWN,
+      tableValue(mode === undefined ? {} : { mode: textValue(mode) }),
+    );
+    return forEachOption(value, (option) =>
+      option.kind === "function" ? option.call([given]) : option,
+    );
+  }
+
+  #exportOf(file: string, name?: string): ConfigValue {
+    if (/\.(?:jsonc?|ya?ml|toml)$/.test(file)) {
+      const data = this.#repository.memo(readData, file);
+      return name === undefined || name === "default" ? data : fieldOf(data, name);
+    }
+    const id = `${file}#${name ?? ""}`;
+    if (this.#underWay.has(id)) return NOT_KNOWN;
+    this.#underWay.add(id);
+    const value = remember(this.#scripts, file, () => this.#script(file))?.exported(name);
+    this.#underWay.delete(id);
+    return value ?? NOT_KNOWN;
+  }
+
+  #script(file: string): ConfigScript | undefined {
+    const repository = this.#repository;
+    // The processes are built anew at each keystroke in a workflow, and the configurations are the same.
+    const holder = repository.unsavedFiles.includes(file) ? repository : repository.saved;
+    const tree = repository.has(file) ? holder.memo(configTree, file) : undefined;
+    const imported = (specifier: string, name?: string): ConfigValue => {
+      const module = repository.resolve(file, specifier);
+      if (module !== undefined) return this.#exportOf(module, name);
+      const installed: ConfigValue = { kind: "installed", name: `${specifier}#` };
+      return name === undefined ? installed : fieldOf(installed, name);
+    };
+    const variable = (key: string): ConfigValue => this.#inputs.variable?.(key, file) ?? NOT_KNOWN;
+    return tree && new ConfigScript(tree, { imported, variable, call: configHelper });
+  }
+}
+
+/** The reader for any run in a mode, whatever its environment. */
+export function configsInMode(repository: Repository, mode: string | undefined): ConfigReader {
+  return new ConfigReader(repository, { mode });
+}
+
 export function configAt(repository: Repository, file: string): ConfigValue {
-  return repository.memo(readConfig, file);
+  return repository.memo(configsInMode, undefined).at(file);
 }
 
 /** The first of these names, each with each ending, that a folder has. */
@@ -40,49 +112,6 @@ export function configFileIn(
   return names
     .flatMap((name) => endings.map((ending) => fileIn(folder, `${name}.${ending}`)))
     .find((file) => repository.has(file));
-}
-
-export function calledIfFunction(value: ConfigValue): ConfigValue {
-  return forEachOption(value, (option) =>
-    option.kind === "function" ? option.call([NOT_KNOWN]) : option,
-  );
-}
-
-function readConfig(repository: Repository, file: string): ConfigValue {
-  return calledIfFunction(exportOf(repository, file, "default"));
-}
-
-const reading = new Set<string>();
-
-function exportOf(repository: Repository, file: string, name?: string): ConfigValue {
-  if (/\.(?:jsonc?|ya?ml|toml)$/.test(file)) {
-    const data = repository.memo(readData, file);
-    return name === undefined || name === "default" ? data : fieldOf(data, name);
-  }
-  const id = `${file}#${name ?? ""}`;
-  if (reading.has(id)) return NOT_KNOWN;
-  reading.add(id);
-  try {
-    return repository.memo(readConfigScript, file)?.exported(name) ?? NOT_KNOWN;
-  } finally {
-    reading.delete(id);
-  }
-}
-
-function readConfigScript(repository: Repository, file: string): ConfigScript | undefined {
-  const tree = repository.has(file) ? repository.memo(configTree, file) : undefined;
-  return (
-    tree &&
-    new ConfigScript(tree, {
-      imported(specifier, name) {
-        const module = repository.resolve(file, specifier);
-        if (module !== undefined) return exportOf(repository, module, name);
-        const installed: ConfigValue = { kind: "installed", name: `${specifier}#` };
-        return name === undefined ? installed : fieldOf(installed, name);
-      },
-      call: configHelper,
-    })
-  );
 }
 
 function readData(repository: Repository, file: string): ConfigValue {

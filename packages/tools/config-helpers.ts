@@ -14,8 +14,8 @@ export const VITEST_INCLUDE = ["**/*.{test,spec}.?(c|m)[jt]s?(x)"];
 export const VITEST_EXCLUDE = ["**/node_modules/**", "**/.git/**"];
 
 const LISTS: [RegExp, string[]][] = [
-  [/^vitest\/config#(?:configDefaults\.include|defaultInclude)$/, VITEST_INCLUDE],
-  [/^vitest\/config#(?:configDefaults\.exclude|defaultExclude)$/, VITEST_EXCLUDE],
+  [/^(?:vitest\/config|vite-plus)#(?:configDefaults\.include|defaultInclude)$/, VITEST_INCLUDE],
+  [/^(?:vitest\/config|vite-plus)#(?:configDefaults\.exclude|defaultExclude)$/, VITEST_EXCLUDE],
   [/^jest-config#defaults\.testPathIgnorePatterns$/, ["/node_modules/"]],
 ];
 

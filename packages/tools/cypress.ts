@@ -5,7 +5,7 @@ import {
   plainText,
   tableValue,
 } from "#languages/javascript/config/values";
-import { configAt, configFileIn } from "./config-files.js";
+import { configFileIn } from "./config-files.js";
 import type { RunContext, RunnerLine } from "./selection/command-line.js";
 import {
   excluding,
@@ -76,7 +76,7 @@ function cypressSelection(line: RunnerLine, context: RunContext): Selector {
     if (file === undefined || line.words("config", "c").some(({ value }) => /pattern/i.test(value)))
       return allOf(onlyIn(root), undecided("livegate does not find which patterns Cypress uses"));
     const type = line.has("component") ? "component" : "e2e";
-    const settings = orElse(fieldOf(configAt(repository, file), type), tableValue());
+    const settings = orElse(fieldOf(context.configs.at(file), type), tableValue());
     const usual = `${type === "e2e" ? "cypress/e2e/" : ""}**/*.cy.{js,jsx,ts,tsx}`;
     const specs = line.list(place, "spec", "s");
     const read: PatternReader = (pattern) => {

@@ -1,7 +1,7 @@
 // Shells, and the programs round them that only wrap a command or run none of a project's code.
 import { modeOfInterpreter } from "#formats/shell/modes";
 import { otherCheck } from "./checkers.js";
-import { type Launch, type ProgramCall, unknownLaunch } from "./launch.js";
+import { type Launch, type ProgramCall, speaksOfTests, unknownLaunch } from "./launch.js";
 import { readOptions } from "./options.js";
 import { sameFor, type Tool } from "./types.js";
 
@@ -18,6 +18,15 @@ export const shell: Tool = {
   name: "the shell",
   programs: {
     ...sameFor("sh bash zsh ash dash", readShell),
+    eval: (call) =>
+      call.args.length === 1 && call.args[0]?.fixed
+        ? [{ kind: "shell", script: call.args[0], mode: call.mode }]
+        : [
+            {
+              ...unknownLaunch(call),
+              mayTest: speaksOfTests(call.args[0]?.value ?? "") ? "likely" : "possibly",
+            },
+          ],
     ...sameFor(UTILITIES, () => []),
     ...sameFor(BUILDERS, (call) => [
       { ...unknownLaunch(call), mayTest: undefined },

@@ -1,9 +1,17 @@
 // How a runner's command becomes a test run.
 import type { ShellWord } from "#formats/shell/commands";
+import {
+  ABSENT,
+  type ConfigValue,
+  NOT_KNOWN,
+  textValue,
+} from "#languages/javascript/config/values";
 import type { Runner } from "#languages/javascript/test-calls";
 import { remember } from "#support/collections";
 import { lazy } from "#support/lazy";
 import { isWithin } from "#support/paths";
+import { ConfigReader, configsInMode } from "./config-files.js";
+import { isGiven } from "./environment.js";
 import type { ProgramCall, TestRun } from "./launch.js";
 import { packageAround } from "./npm/workspaces.js";
 import { type Grammar, type RunContext, RunnerLine } from "./selection/command-line.js";
@@ -28,16 +36,20 @@ const RUNS_NONE = [
   "clearcache",
   "showconfig",
 ];
+const SET_BY_TOOLS =
+  /^(?:NODE_ENV|HOME|PWD|PATH|(?:CI|GITHUB|GITLAB|RUNNER|VITEST|JEST|npm)(?:_.*)?)$/;
+const LOADS_ENV_FILE = /dotenv|loadEnv|process\.env\.\w+ *(?:\?\?|\|\|)?=[^=]/;
 const PASSES_EMPTY = "passwithnotests";
 const CONFIG = ["config", "c", "configfile"];
 
-/** `words` are the arguments after any subcommand. Empty if they ask for no test to run. */
+/** `given` are the arguments after any subcommand. Empty if they ask for no test to run. */
 export function testRun(
   call: ProgramCall,
   reader: RunReader,
-  words: readonly ShellWord[] = call.args,
+  given: readonly ShellWord[] = call.args,
 ): TestRun[] {
-  const { repository, cwd, resolve, place } = call;
+  const { repository, cwd, resolve } = call;
+  const words = given.filter((word) => !isUnsetVariable(call, word));
   const line = new RunnerLine(words, reader.grammar);
   if (line.has(...RUNS_NONE)) return [];
   const home = cwd === undefined ? "" : (packageAround(repository, cwd)?.folder ?? "");
@@ -47,18 +59,9 @@ export function testRun(
   );
   const config = line.words(...CONFIG).at(-1);
   const filters = [...line.operands, ...line.words(...(reader.filters ?? []))];
-  const globstar = call.mode.globstar;
-  // Many jobs run one script, and its selection is worked out once.
-  const id = JSON.stringify([reader.runner, call.program, cwd, globstar, place, words]);
-  const selection = lazy(() =>
-    remember(repository.memo(selections), id, () =>
-      cwd === undefined
-        ? undecided("the folder that it is started in is computed")
-        : reader.select(line, { repository, cwd, place, globstar, resolve }),
-    ),
-  );
+  const selection = lazy(() => selectorOf(call, reader, line, words));
   const isComputed = line.operands.some(({ value }) => /^[$`]/.test(value));
-  const open = allOf(onlyIn(leaves ? "" : home), undecided("its arguments are computed"));
+  const open = allOf(onlyIn(cwd ?? ""), undecided("its arguments are computed"));
   return [
     {
       kind: "tests",
@@ -75,6 +78,59 @@ export function testRun(
       selects: isComputed ? open : (file) => selection()(file),
     },
   ];
+}
+
+function selectorOf(
+  call: ProgramCall,
+  reader: RunReader,
+  line: RunnerLine,
+  words: readonly ShellWord[],
+): Selector {
+  const { repository, program, cwd, place, resolve } = call;
+  if (cwd === undefined) return undecided("the folder that it is started in is computed");
+  const { globstar } = call.mode;
+  const named = line.words("mode").at(-1);
+  const mode = named ? (named.fixed ? named.value : undefined) : "test";
+  const select = (configs: ConfigReader): Selector =>
+    reader.select(line, { repository, configs, cwd, place, globstar, resolve });
+  // Many jobs run one script, and few configurations choose their files by the environment.
+  const id = JSON.stringify([program, cwd, globstar, place, words]);
+  const inAny = remember(repository.memo(selections), id, () =>
+    select(repository.memo(configsInMode, mode)),
+  );
+  const variable = (key: string, file: string): ConfigValue => {
+    const value = valueIn(call, key);
+    if (typeof value === "string") return textValue(value);
+    return value === undefined && !LOADS_ENV_FILE.test(repository.text(file) ?? "")
+      ? ABSENT
+      : NOT_KNOWN;
+  };
+  const inThis = lazy(() => select(new ConfigReader(repository, { mode, variable })));
+  return (file) => {
+    const verdict = inAny(file);
+    return verdict.is === "unknown" ? inThis()(file) : verdict;
+  };
+}
+
+/**
+ * Null if it is not known. A person may set anything. A job is taken to have only what some file
+ * names, since an action or a machine does not set a project's own switches.
+ */
+function valueIn({ environment }: ProgramCall, key: string): string | undefined | null {
+  const states = environment(key).filter((each) => each.state !== "unknown" || each.isNamed);
+  const [only, another] = states;
+  if (only?.state === "set" && !another) return only.value ?? null;
+  const isJob = environment("CI").some(isGiven);
+  return isJob &&
+    !SET_BY_TOOLS.test(key) &&
+    states.every(({ state }) => state === "unset" || state === "removed")
+    ? undefined
+    : null;
+}
+
+function isUnsetVariable(call: ProgramCall, { value }: ShellWord): boolean {
+  const key = /^\$\{?([A-Z]\w*)\}?$/.exec(value)?.[1];
+  return key !== undefined && valueIn(call, key) === undefined;
 }
 
 function selections(): Map<string, Selector> {

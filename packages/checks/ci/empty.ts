@@ -5,6 +5,7 @@ import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
 import { runsByHandOf } from "#model/tests/by-hand";
 import { mayHoldTests } from "#model/tests/files";
+import { isPlainlyRun } from "#model/tests/reach";
 import { isBuilt, selectsNothing } from "#model/tests/selection";
 import type { Place } from "#sources/facts";
 import { isSpecimen } from "#sources/test-paths";
@@ -69,7 +70,7 @@ function idleRuns(registry: Registry): EmptyCheck[] {
       code?.kind !== "tests" ||
       doubt !== undefined ||
       !isIdle(code) ||
-      !hasTests(registry, code.folder)
+      testsOf(registry, code.folder).length === 0
     )
       return [];
     // One filter may be handed to every package, for the few that it fits.
@@ -78,6 +79,9 @@ function idleRuns(registry: Registry): EmptyCheck[] {
       other.filters.join() === code.filters.join() &&
       !selectsNothing(registry, other);
     if (withFollowed([rootOf(process)]).some(isShared)) return [];
+    // Or every package may have the script, while this one's tests are run by another.
+    const isCovered = testsOf(registry, code.folder).every((file) => isPlainlyRun(registry, file));
+    if (isCovered && runsByHandOf(registry).some(isShared)) return [];
     const data = { program: name, filter: code.filters.join(" ") };
     const otherFiles = lineageOf(process).map(({ place }) => place.file);
     return [
@@ -91,10 +95,10 @@ function idleRuns(registry: Registry): EmptyCheck[] {
   });
 }
 
-function hasTests(registry: Registry, folder: string): boolean {
+function testsOf(registry: Registry, folder: string): string[] {
   return registry
     .filesMarked("test")
-    .some(
+    .filter(
       (file) =>
         mayHoldTests(registry, file) && (packageOf(registry, file)?.folder ?? "") === folder,
     );

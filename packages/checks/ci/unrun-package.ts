@@ -58,8 +58,18 @@ export function packageLeftBehind(registry: Registry, manifest: string): Finding
   return [{ start, end, messageId: "package", data, related, otherFiles: left }];
 }
 
-function isOfSibling(registry: Registry, { code, doubt }: Process, owner: Package): boolean {
+function isOfSibling(
+  registry: Registry,
+  { code, doubt, owner: starter }: Process,
+  owner: Package,
+): boolean {
   if (code?.kind !== "tests" || code.folder === "" || doubt !== undefined) return false;
+  // A step that picks out a file or two is there for those.
+  if (
+    code.filters.length > 0 &&
+    (code.filteredAt || code.isBare || starter?.kind === "step" || starter?.kind === "job")
+  )
+    return false;
   const workspace = workspaceOf(registry, owner);
   const isSibling = workspace
     ? workspace.members.some(({ folder }) => folder === code.folder)

@@ -4,6 +4,7 @@ import { declaresTests, mayHoldTests, testFileOf } from "#model/tests/files";
 import { isPlainlyRun, testReachOf } from "#model/tests/reach";
 import { isSpecimen } from "#sources/test-paths";
 import { baseName } from "#support/paths";
+import { testRunner } from "#tools/all";
 import type { Check, Finding } from "../types.js";
 import { manualEntryFor } from "./manual.js";
 import { packageLeftBehind } from "./unrun-package.js";
@@ -26,6 +27,8 @@ function unrunFile(registry: Registry, file: string): UnrunFinding[] {
   if (reach.by !== "nothing") return [];
   const { cause, why, place } = whyUnrun(registry, file, reach);
   if (cause === "excluded" || cause === "noRunner") return [];
+  // With no configuration and no script, a file that drives a browser is a recording or a one-off.
+  if (cause === "noScript" && testRunner(runner)?.drivesBrowser) return [];
   const related = place && [{ ...place, label: "This picks the tests to run" }];
   return [{ ...firstLineOf(registry, file), messageId: cause, data: { why }, related }];
 }

@@ -71,9 +71,9 @@ function readJob(lines: Lines, workflow: YamlNode, { key, value: job }: YamlEntr
     scalarAt(job, "defaults", "run", name) ?? scalarAt(workflow, "defaults", "run", name);
   const [options, condition] = [scalarAt(job, "container", "options"), scalarAt(job, "if")];
   const used = [
-    ...["runs-on", "with", "defaults"].map((name) => get(job, name)),
+    ...["runs-on", "with", "defaults", "env"].map((name) => get(job, name)),
     ...itemsOf(get(job, "steps")).flatMap((step) =>
-      ["run", "working-directory", "with", "shell"].map((name) => get(step, name)),
+      ["run", "working-directory", "with", "shell", "env"].map((name) => get(step, name)),
     ),
   ];
   const needs = scalarsIn(get(job, "needs")).map(({ value }) => value);
@@ -157,6 +157,8 @@ function readEnv(lines: Lines, maps: (YamlNode | undefined)[]): CiEnv {
       key: key.value,
       ...lines.span(key.start, key.end),
       ...(isKnown && { value: excerptOf(lines, value) }),
+      ...(value.kind === "scalar" &&
+        /\$\{\{\s*(?:matrix|inputs)\./.test(value.value) && { written: excerptOf(lines, value) }),
       from: /^\$\{\{\s*(?:secrets|vars)\.(\w+)\s*\}\}$/.exec(textAt(value) ?? "")?.[1],
     };
   });

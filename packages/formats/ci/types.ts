@@ -11,6 +11,8 @@ export interface CiVariable extends Span {
   key: string;
   /** Absent if it is a secret or an expression, or otherwise not known before the job runs. */
   value?: ScalarSpan;
+  /** A value that a matrix or an input fills in. */
+  written?: ScalarSpan;
   /** The secret or variable of the repository that is its whole value. */
   from?: string;
 }

@@ -21,7 +21,12 @@ export interface ContainerRun {
 /** Reads `docker run`, `create` and `exec`, and their kin. */
 export function containerRunOf(words: readonly ShellWord[]): ContainerRun | undefined {
   const verb = verbIndex(words, /^(?:run|create|exec)$/);
-  if (verb < 0) return undefined;
+  // Networks, volumes and the like are created too.
+  const isOther =
+    /^(?:network|volume|buildx|builder|imagetools|manifest|context|secret|config)$/.test(
+      words[verb - 1]?.value ?? "",
+    );
+  if (verb < 0 || isOther) return undefined;
   const namesImage =
     words[verb]?.value !== "exec" &&
     !words.slice(0, verb).some(({ value }) => value.endsWith("compose"));

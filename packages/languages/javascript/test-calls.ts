@@ -51,6 +51,7 @@ export interface TestCall extends Tester {
 
 const RUNNERS = new Map<string, Runner>([
   ["vitest", "vitest"],
+  ["vite-plus/test", "vitest"],
   ["@effect/vitest", "vitest"],
   ["@jest/globals", "jest"],
   ["mocha", "mocha"],

@@ -55,8 +55,9 @@ export class CiFile {
       const variable = env.variables.findLast((each) => each.key === key);
       if (!variable) return below(key);
       const value = variable.value && this.#value(variable.value);
+      const written = variable.written && this.read(variable.written);
       return [
-        { state: "set", place: this.place(variable), value, from: variable.from },
+        { state: "set", place: this.place(variable), value, written, from: variable.from },
         ...(maybe ? below(key) : []),
       ];
     };

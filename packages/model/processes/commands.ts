@@ -255,7 +255,7 @@ function followFile(shell: Shell, { path, args, mode }: LaunchOf<"file">, place:
     return;
   }
   noteExports(shell, file, place);
-  if (registry.hasMark(file, "script") && isStandaloneTest(file)) {
+  if (isStandaloneTest(registry, file)) {
     startTests(shell, file, place, standaloneRun(registry, file, shell.cwd, place));
     return;
   }
@@ -297,7 +297,7 @@ function callIn(
 function followChildren(shell: Shell, file: string, args: readonly ShellWord[]): void {
   const { registry, process } = shell;
   const given = args.map(({ value }) => value);
-  const name = [baseName(file), ...given].join(" ");
+  const name = [baseName(file), ...given.filter((word) => !word.startsWith("-"))].join(" ");
   const unseen = (mayTest: Likelihood | undefined): void => {
     const environment = withMentions(
       shell.environment,

@@ -1,7 +1,7 @@
 // The project's own files, as programs that a command starts.
 import type { ChildStart } from "#languages/javascript/types";
 import type { KeyPlace, Place } from "#sources/facts";
-import { isNamedAsTest } from "#sources/test-paths";
+import { isTestFile } from "#sources/test-paths";
 import { baseName } from "#support/paths";
 import { TEST_RUNNERS } from "#tools/all";
 import {
@@ -27,8 +27,12 @@ export function isShellFile(registry: Registry, file: string): boolean {
 }
 
 /** A test file that is started by itself, as node:test allows. */
-export function isStandaloneTest(file: string): boolean {
-  return isNamedAsTest(file) || baseName(file).startsWith("test.");
+export function isStandaloneTest(registry: Registry, file: string): boolean {
+  const isNamed = isTestFile(file) || baseName(file).startsWith("test.");
+  return (
+    registry.hasMark(file, "script") &&
+    (isNamed || registry.hasMark(file, "suite") || registry.hasMark(file, "gate"))
+  );
 }
 
 export function standaloneRun(

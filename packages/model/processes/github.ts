@@ -118,7 +118,7 @@ function followSteps(
   for (const step of steps) {
     const before = job.environment;
     const own: Layer = (base) => source.withEnv(around(base), step.env);
-    const variants = variantsOf(source, step, setups);
+    const variants = variantsOf(source, step, own(before), setups);
     const after = variants.map((setup) => {
       job.environment = before;
       // Its `if` may keep some of them from running.
@@ -134,16 +134,34 @@ function followSteps(
 }
 
 /** The setups in which a step does different things. */
-function variantsOf(source: CiFile, step: CiStep, setups: readonly Setup[]): readonly Setup[] {
+function variantsOf(
+  source: CiFile,
+  step: CiStep,
+  environment: Environment,
+  setups: readonly Setup[],
+): readonly Setup[] {
   if (setups.length === 1) return setups;
   const inputs = step.uses?.startsWith("./") ? Object.values(step.inputs ?? {}) : [];
   const texts = [step.folder, step.shell, ...step.commands, ...inputs].flatMap((each) =>
     each ? source.read(each) : [],
   );
+  texts.push(...valuesUsed(environment, texts.join()).values());
   const hasUsualShell = step.commands.length > 0 && !step.shell;
   const identity = ({ context, usualShell }: Setup): string =>
     [...texts.map((text) => filledText(text, context)), hasUsualShell && usualShell].join("\0");
   return [...new Map(setups.map((setup) => [identity(setup), setup])).values()];
+}
+
+/** What the workflow writes for each variable that a script uses, where that is all that it can be. */
+function valuesUsed(environment: Environment, text: string): Map<string, string> {
+  const keys = new Set(Array.from(text.matchAll(/\$\{?([A-Z]\w*)/g), ([, key = ""]) => key));
+  return new Map(
+    [...keys].flatMap((key) => {
+      const [only, another] = environment(key);
+      const value = only?.state === "set" && !another ? (only.value ?? only.written) : undefined;
+      return value === undefined ? [] : [[key, value] as const];
+    }),
+  );
 }
 
 function followStep(outer: Shell, source: CiFile, step: CiStep, own: Layer, setup: Setup): void {
@@ -186,6 +204,8 @@ function followStep(outer: Shell, source: CiFile, step: CiStep, own: Layer, setu
     }
     if (COMPUTED_COMMAND.test(script.text))
       shell.environment = withMentions(shell.environment, () => source.text, place);
+    const used = [...valuesUsed(environment, script.text)];
+    shell.variables = new Map(used.map(([key, value]) => [key, [filledText(value, context)]]));
     shell.run(script);
     process.exports = eitherOf(shell.environment, job.environment);
   }

@@ -15,6 +15,7 @@ import { withAssignments, withVariables } from "./variables.js";
 import { followWrites } from "./writes.js";
 
 const FUNCTION_NAME = /(?<![\w-])[\w-]+(?=\s*\(\)\s*[{(])|(?<=\bfunction\s)[\w-]+/g;
+const LOOP_VARIABLE = /\b(?:for|select|read(?: -\w+)*|mapfile(?: -t)?) +([A-Za-z_]\w*)/g;
 const ALL_ARGUMENTS = /^\$(?:@|\{@\})$/;
 /** PowerShell and cmd set variables in ways that the parser takes for commands. */
 const OTHER_DIALECT = /\$env:|^\s*set\s+"?\w+=/im;
@@ -22,6 +23,7 @@ const TOOLCHAIN = /(?:nvm\.sh|activate|\.cargo\/env|\.bashrc|os-release)$/;
 
 const parsed = memoizeByText((text) => ({
   commands: commandsOf(text),
+  counters: Array.from(text.matchAll(LOOP_VARIABLE), ([, name = ""]) => name),
   functions: new Set(
     text.includes("()") || text.includes("function ") ? text.match(FUNCTION_NAME) : [],
   ),
@@ -67,7 +69,7 @@ export function runScript(
 
 function run(this: Shell, script: Script, extra: readonly ShellWord[] = []): void {
   const { text } = script;
-  const { commands, functions } = parsed(text);
+  const { commands, counters, functions } = parsed(text);
   if (!commands || this.job.allowance-- <= 0) {
     giveUp(this, script.placeAt(0, ""), "its script is too large or too deep to follow");
     return;
@@ -75,6 +77,14 @@ function run(this: Shell, script: Script, extra: readonly ShellWord[] = []): voi
   if (OTHER_DIALECT.test(text))
     this.environment = withMentions(this.environment, () => text, script.placeAt(0, ""));
   noteJudging(this.job, text);
+  if (counters.length > 0) {
+    const place = script.placeAt(0, "");
+    this.environment = withMentions(this.environment, () => counters.join(" "), place);
+    this.variables = new Map([
+      ...this.variables,
+      ...counters.map((name) => [name, ["$_"]] as const),
+    ]);
+  }
   let subshell: { end: number; cwd: string | undefined } | undefined;
   for (const command of commands) {
     const { assignments, unset, words: written } = withoutWrappers(command, text);
@@ -153,7 +163,6 @@ function changesShell(
       shell.cwd = first === "-" ? undefined : resolvePath(shell, first);
       return true;
     case "local":
-    case "read":
     case "readonly":
       shell.variables = withAssignments(
         shell.variables,

@@ -1,6 +1,6 @@
 // Test files, and the runner that each is written for.
 import { type Runner, runnerOfSpecifier } from "#languages/javascript/test-calls";
-import { isNamedAsTest, isTestFile, isTestPath } from "#sources/test-paths";
+import { isNamedAsTest, isTestPath } from "#sources/test-paths";
 import { TEST_RUNNERS, testRunner } from "#tools/all";
 import { importsOf } from "../modules/graph.js";
 import type { Registry } from "../registry.js";
@@ -14,6 +14,7 @@ export interface TestFile {
   importsTester: boolean;
 }
 
+const NAMED_AS_TEST = /\.(?:test|spec)\.\w+$/;
 const MAX_DEPTH = 3;
 
 export function testFileOf(registry: Registry, file: string): TestFile {
@@ -27,14 +28,15 @@ export function testFiles(registry: Registry): string[] {
 
 /** Known without parsing it. */
 export function mayHoldTests(registry: Registry, file: string): boolean {
-  const isNamed = isTestFile(file) && !file.endsWith(".d.ts") && registry.hasMark(file, "script");
+  const isNamed = NAMED_AS_TEST.test(file) && registry.hasMark(file, "script");
   return (isNamed || registry.hasMark(file, "suite")) && !/\.(?:bench|test-d|spec-d)\./.test(file);
 }
 
 export function isTestOfItsOwn(registry: Registry, file: string): boolean {
   if (!mayHoldTests(registry, file)) return false;
   return (
-    isTestFile(file) || (declaresTests(registry, file) && !testFileOf(registry, file).isHelper)
+    NAMED_AS_TEST.test(file) ||
+    (declaresTests(registry, file) && !testFileOf(registry, file).isHelper)
   );
 }
 

@@ -178,9 +178,11 @@ function suits(registry: Registry, { code }: Process, file: string): boolean {
   return !drivesBrowser || !test.runner || canRun(code.runner, test);
 }
 
-/** The run that is started deepest in the project, and with the least narrowing, speaks for a file best. */
-function nearness({ code }: Process): number {
-  return code?.kind === "tests" ? 1000 * code.folder.length + 100 - code.args.length : 0;
+/** The run that is started deepest in the project, by the plainest script, speaks for a file best. */
+function nearness({ code, owner }: Process): number {
+  return code?.kind === "tests"
+    ? 1000 * code.folder.length + 500 - (owner?.name.length ?? 0) - code.args.length
+    : 0;
 }
 
 /** A runner's own configuration, which no command here runs it with. Vite's may be there only for Vite. */

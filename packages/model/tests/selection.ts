@@ -1,4 +1,5 @@
 // Whether a process runs a test file.
+import { remember } from "#support/collections";
 import { isWithin } from "#support/paths";
 import type { TestRun } from "#tools/launch";
 import type { Missed, Selected } from "#tools/selection/verdicts";
@@ -27,7 +28,9 @@ export function selectionBy(
   if (!canRun(code.runner, testFileOf(registry, file))) return undefined;
   const reason =
     "its command finds no test among the project's files, so its tests may be built first";
-  return verdict.is === "missed" && isUnaccountedFor(registry, process, code, verdict)
+  return verdict.is === "missed" &&
+    isWithin(code.cwd ?? "", file) &&
+    isUnaccountedFor(registry, process, code, verdict)
     ? { is: "unknown", reason }
     : verdict;
 }
@@ -44,11 +47,13 @@ export function maySelect(registry: Registry, process: Process, file: string): b
   return verdict === "selected" || verdict === "unknown";
 }
 
+const emptyRuns = new WeakMap<TestRun, boolean>();
+
 export function selectsNothing(registry: Registry, run: TestRun): boolean {
-  return registry.saved.memo(findsNoFile, run);
+  return remember(emptyRuns, run, () => findsNoFile(registry, run));
 }
 
-/** A runner that finds no test fails, so one that CI relies on finds some that we cannot see. A script may only be stale. */
+/** A runner that finds no test fails, so one in CI finds some that we cannot see. A script may be stale. */
 function isUnaccountedFor(
   registry: Registry,
   process: Process,

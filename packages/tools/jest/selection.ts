@@ -16,7 +16,7 @@ import {
 import { firstOf } from "#support/collections";
 import { escapeRegExp, globMatcher, regExpOf } from "#support/globs";
 import { baseName, fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
-import { configAt, configFileIn } from "../config-files.js";
+import { configFileIn } from "../config-files.js";
 import type { Repository } from "../repository.js";
 import { afterShell, type RunContext, type RunnerLine } from "../selection/command-line.js";
 import {
@@ -54,14 +54,14 @@ export function jestSelection(
   context: RunContext,
   defaults = tableValue(),
 ): Selector {
-  const { repository, cwd, place } = context;
+  const { cwd, place } = context;
   const named = line.words("config", "c").at(-1);
   const path = named && context.resolve(named.value);
   const found = named
     ? path === undefined
       ? undefined
-      : configOf(repository, path)
-    : firstOf(foldersUpFrom(cwd), (folder) => configOf(repository, folder));
+      : configOf(context, path)
+    : firstOf(foldersUpFrom(cwd), (folder) => configOf(context, folder));
   if (!found)
     return allOf(onlyIn(cwd), undecided("its configuration is not among the project's files"));
   const top = { ...found, settings: overlaid(defaults, found.settings) };
@@ -82,7 +82,7 @@ export function jestSelection(
         if (entry.kind === "table")
           return ofConfig({ ...top, settings: withRoot(entry, root) }, root);
         if (entry.kind !== "text") return allOf(onlyIn(root), undecided(computed(what)));
-        const configs = projectsAt(repository, isAbsent(given) ? root : cwd, entry.text);
+        const configs = projectsAt(context, isAbsent(given) ? root : cwd, entry.text);
         return anyOf(configs.map((config) => ofConfig(config, folderOf(config.source))));
       };
       return anyOf(itemsIn(entries).map((entry) => eachCase(entry, what, ofEntry)));
@@ -91,25 +91,27 @@ export function jestSelection(
 }
 
 /** The configuration in a file, or in a folder. */
-function configOf(repository: Repository, path: string): JestConfig | undefined {
+function configOf(context: RunContext, path: string): JestConfig | undefined {
+  const { repository } = context;
   const manifest = fileIn(path, "package.json");
   const source = repository.has(path)
     ? path
     : (configFileIn(repository, path, ["jest.config"], ENDINGS) ?? manifest);
   if (!repository.has(source)) return undefined;
-  const whole = configAt(repository, source);
+  const whole = context.configs.at(source);
   const settings =
     baseName(source) === "package.json" ? orElse(fieldOf(whole, "jest"), tableValue()) : whole;
   return { settings, source };
 }
 
-function projectsAt(repository: Repository, root: string, written: string): JestConfig[] {
+function projectsAt(context: RunContext, root: string, written: string): JestConfig[] {
+  const { repository } = context;
   const text = written.replace("<rootDir>", ".");
   const [matches, named] = [globsFrom(root)({ kind: "text", text }), pathIn(root, text)];
   return repository
     .memo(possibleProjects)
     .filter((path) => path === named || matches?.(path))
-    .flatMap((path) => configOf(repository, path) ?? []);
+    .flatMap((path) => configOf(context, path) ?? []);
 }
 
 function possibleProjects({ files }: Repository): string[] {
@@ -126,10 +128,11 @@ function withRoot(entry: ConfigValue, root: string): ConfigValue {
 }
 
 function presetOf(
-  repository: Repository,
+  context: RunContext,
   { settings, source }: JestConfig,
   root: string,
 ): ConfigValue {
+  const { repository } = context;
   return forEachOption(fieldOf(settings, "preset"), (preset) => {
     const name = plainText(preset)?.replace("<rootDir>", ".");
     if (isAbsent(preset) || PLAIN_PRESET.test(name ?? "")) return ABSENT;
@@ -140,7 +143,7 @@ function presetOf(
     );
     if (file === undefined) return NOT_KNOWN;
     const isNx = /["']@(?:nx|nrwl)\/jest\/preset/.test(repository.text(file) ?? "");
-    const own = configAt(repository, file);
+    const own = context.configs.at(file);
     // Nx's preset is all that such a file takes from outside.
     return isNx && own.kind === "table" ? overlaid(NX_PRESET, { ...own, isOpen: false }) : own;
   });
@@ -153,7 +156,7 @@ function ofProject(
   root: string,
 ): Selector {
   const { source } = config;
-  const preset = presetOf(context.repository, config, root);
+  const preset = presetOf(context, config, root);
   const own = (name: string): ConfigValue =>
     orElse(line.list(context.place, name.toLowerCase()), fieldOf(config.settings, name));
   const setting = (name: string): ConfigValue => orElse(own(name), fieldOf(preset, name));

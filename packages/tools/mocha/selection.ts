@@ -12,7 +12,7 @@ import {
 import { firstOf } from "#support/collections";
 import { isGlob } from "#support/globs";
 import { fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
-import { configAt, configFileIn } from "../config-files.js";
+import { configFileIn } from "../config-files.js";
 import { packageAround } from "../npm/workspaces.js";
 import { afterShell, type RunContext, type RunnerLine } from "../selection/command-line.js";
 import {
@@ -75,17 +75,18 @@ export function mochaSelection(line: RunnerLine, context: RunContext): Selector 
   );
 }
 
-function settingsOf(line: RunnerLine, { repository, cwd, resolve }: RunContext): ConfigValue[] {
+function settingsOf(line: RunnerLine, context: RunContext): ConfigValue[] {
+  const { repository, cwd, resolve } = context;
   const named = line.words("config").at(-1);
   const file = named
     ? (resolve(named.value) ?? "")
     : firstOf(foldersUpFrom(cwd), (folder) =>
         configFileIn(repository, folder, [".mocharc"], ENDINGS),
       );
-  const own = file === undefined || line.has("noconfig") ? ABSENT : configAt(repository, file);
+  const own = file === undefined || line.has("noconfig") ? ABSENT : context.configs.at(file);
   const owner = line.has("nopackage") ? undefined : packageAround(repository, cwd);
   const packaged = owner?.manifest.mocha
-    ? configAt(repository, fileIn(owner.folder, "package.json"))
+    ? context.configs.at(fileIn(owner.folder, "package.json"))
     : ABSENT;
   const inherits = fieldOf(own, "extends").kind === "text";
   return [own, fieldOf(packaged, "mocha"), inherits ? NOT_KNOWN : ABSENT];

@@ -2,7 +2,7 @@
 import { listValue, plainText } from "#languages/javascript/config/values";
 import { isGlob } from "#support/globs";
 import { afterShell, type RunContext, type RunnerLine } from "../selection/command-line.js";
-import { globsFrom, matching, onlyIn,pathIn, type PatternReader } from "../selection/stages.js";
+import { globsFrom, matching, onlyIn, pathIn, type PatternReader } from "../selection/stages.js";
 import { allOf, type Selector } from "../selection/verdicts.js";
 
 const USUAL = ["**/*[._-]test", "**/test-*", "**/test", "**/test/**/*"].map(

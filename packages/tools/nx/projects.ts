@@ -9,6 +9,7 @@ import {
   orElse,
   overlaid,
   plainText,
+  truthOfValue,
 } from "#languages/javascript/config/values";
 import { type Place, startOfFile } from "#sources/facts";
 import { baseName, fileIn, folderOf, isWithin } from "#support/paths";
@@ -164,7 +165,11 @@ export function targetLaunches(
     case "nx:noop":
       return [];
     case "jest:jest":
-      return runner("jest", "--config", option("jestConfig"));
+      return runner(
+        truthOfValue(option("passWithNoTests")) ? "jest --passWithNoTests" : "jest",
+        "--config",
+        option("jestConfig"),
+      );
     case "vite:test":
     case "vitest:test":
       return runner("vitest", "--config", orElse(option("configFile"), option("config")));

@@ -25,7 +25,12 @@ export const nx: Tool = {
 function readNx(call: ProgramCall): Launch[] | undefined {
   const { repository, cwd = "" } = call;
   const line = new RunnerLine(call.args, { ...GRAMMAR, stopsAtDashes: true });
-  const [verb, second] = line.operands;
+  const [first, second] = line.operands;
+  // With `--target`, a computed verb can only be one of those for many projects.
+  const verb =
+    first && !isSpelt(first) && line.has("t", "target", "targets")
+      ? { ...first, value: "run-many" }
+      : first;
   const dashes = call.args.findIndex(({ value }) => value === "--");
   if (!verb || OWN_COMMANDS.test(verb.value)) return [];
   if (/^(?:exec|record)$/.test(verb.value))
@@ -66,9 +71,12 @@ function readNx(call: ProgramCall): Launch[] | undefined {
   ).filter((each) => !unwanted.includes(each));
   if (picked.length === 0) return undefined;
 
-  const isComputed = ![...projectWords, ...targetWords, ...line.operands.slice(0, 2)].every(
-    isSpelt,
-  );
+  const isComputed = ![
+    ...projectWords,
+    ...targetWords,
+    verb,
+    ...(isMany || !second ? [] : [second]),
+  ].every(isSpelt);
   const doubt = isComputed ? "its project or target is computed" : undefined;
   const environment = withDefaults(call.environment, envFilesOf(call, [".env", ".env.test"]), true);
   const seen = new Set<string>();

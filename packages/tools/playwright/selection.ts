@@ -12,7 +12,7 @@ import {
 import { reachedFrom } from "#support/collections";
 import { globMatcher, nameMatcher, regExpOf } from "#support/globs";
 import { folderOf } from "#support/paths";
-import { configAt, configFileIn } from "../config-files.js";
+import { configFileIn } from "../config-files.js";
 import { afterShell, type RunContext, type RunnerLine } from "../selection/command-line.js";
 import {
   absolutePath,
@@ -51,7 +51,7 @@ export function playwrightSelection(line: RunnerLine, context: RunContext): Sele
   const path = named ? context.resolve(named.value) : cwd;
   if (path === undefined) return allOf(onlyIn(cwd), undecided(computed("its --config")));
   const file = repository.has(path) ? path : configFileIn(repository, path, ["playwright.config"]);
-  const config = file === undefined ? tableValue() : configAt(repository, file);
+  const config = file === undefined ? tableValue() : context.configs.at(file);
   const [home, source] =
     file === undefined ? [path, "Playwright's defaults"] : [folderOf(file), file];
   const filters =

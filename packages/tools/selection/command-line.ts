@@ -9,7 +9,8 @@ import {
 } from "#languages/javascript/config/values";
 import type { Place } from "#sources/facts";
 import { globMatcher } from "#support/globs";
-import { isWithin } from "#support/paths";
+import { fileIn, isWithin } from "#support/paths";
+import type { ConfigReader } from "../config-files.js";
 import { isSpelt } from "../options.js";
 import type { Repository } from "../repository.js";
 import { absolutePath, globsFrom, relativePath } from "./stages.js";
@@ -28,6 +29,7 @@ export interface Grammar {
 /** What decides which files a run takes. */
 export interface RunContext {
   repository: Repository;
+  configs: ConfigReader;
   cwd: string;
   /** Of the command. */
   place: Place;
@@ -118,12 +120,15 @@ export function afterShell(
 function expansionOf({ repository, cwd, globstar }: RunContext, word: ShellWord): ShellWord[] {
   // Whether braces are expanded depends on which shell `sh` is, and the runner then reads them itself.
   if (!word.isGlob || !word.fixed || /^\.\.|^\/|[({]/.test(word.value)) return [word];
-  const glob = word.value.replace(/^\.\//, "");
+  const glob = word.value.replace(/^\.\/|\/$/g, "");
   const matches = globMatcher(globstar ? glob : glob.replace(/\*{2,}/g, "*"));
   const depth = glob.includes("**") && globstar ? Infinity : glob.split("/").length;
   const paths = repository.files
     .filter((file) => isWithin(cwd, file))
     .map((file) => relativePath(cwd, file).split("/").slice(0, depth).join("/"));
-  const found = [...new Set(paths)].filter(matches);
+  const isFile = (path: string): boolean => repository.has(fileIn(cwd, path));
+  const found = [...new Set(paths)].filter(
+    (path) => matches(path) && !(word.value.endsWith("/") && isFile(path)),
+  );
   return found.length > 0 ? found.map((value) => ({ ...word, value })) : [word];
 }

@@ -15,7 +15,7 @@ import {
 import { firstOf } from "#support/collections";
 import { isNegation, nameMatcher } from "#support/globs";
 import { baseName, fileIn, folderOf, foldersUpFrom } from "#support/paths";
-import { calledIfFunction, configAt, configFileIn, SCRIPT_ENDINGS } from "../config-files.js";
+import { configFileIn, SCRIPT_ENDINGS } from "../config-files.js";
 import { mergedAsVite, VITEST_EXCLUDE, VITEST_INCLUDE } from "../config-helpers.js";
 import { jsonAt } from "../json-files.js";
 import type { Repository } from "../repository.js";
@@ -56,10 +56,10 @@ export function vitestSelection(line: RunnerLine, context: RunContext): Selector
       ? isAbsent(root)
         ? context.resolve(named.value)
         : pathIn(start, named.value)
-      : usualConfig(repository, start);
+      : usualConfig(context, start);
     if (named && !repository.has(file ?? ""))
       return allOf(onlyIn(start), undecided("its configuration is not among the project's files"));
-    const config = file === undefined ? tableValue() : configAt(repository, file);
+    const config = file === undefined ? tableValue() : context.configs.at(file);
     const source = file ?? "Vitest's defaults";
     const folder = orElse(fieldOf(config, "test", "root"), orElse(root, fieldOf(config, "root")));
     return inFolderOf(folder, start, `root in ${source}`, (top) =>
@@ -69,14 +69,15 @@ export function vitestSelection(line: RunnerLine, context: RunContext): Selector
 }
 
 /** Until version 5 it looks in the folders above, too. */
-function usualConfig(repository: Repository, folder: string): string | undefined {
+function usualConfig(context: RunContext, folder: string): string | undefined {
+  const { repository } = context;
   const own = configFileIn(repository, folder, CONFIG_NAMES);
   if (own !== undefined || (declaredMajor(repository, folder, "vitest") ?? 0) >= 5) return own;
   const above = firstOf(foldersUpFrom(folder), (each) =>
     configFileIn(repository, each, CONFIG_NAMES),
   );
   // Its projects are not found from here, so a command that works does not use them.
-  const hasProjects = above !== undefined && !isAbsent(projectsIn(configAt(repository, above)));
+  const hasProjects = above !== undefined && !isAbsent(projectsIn(context.configs.at(above)));
   return hasProjects ? undefined : above;
 }
 
@@ -101,53 +102,50 @@ function ofWorkspace(line: RunnerLine, context: RunContext, top: Project, file?:
       ? pathIn(top.folder, own.text)
       : undefined;
   const what = `projects in ${listFile ?? top.source}`;
-  return eachCase(
-    listFile === undefined ? own : configAt(repository, listFile),
-    what,
-    (entries) => {
-      if (isAbsent(entries)) return ofProject(line, context, top);
-      const items = itemsIn(entries);
-      const patterns = items.flatMap((item) => plainText(item) ?? []);
-      const inline = (item: ConfigValue): Selector =>
-        eachCase(calledIfFunction(item), what, (entry) => {
-          if (entry.kind === "constant") return anyOf([]);
-          if (entry.kind === "text")
-            return ofProjects(projectsAt(repository, top.folder, [entry.text]));
-          if (entry.kind !== "table") return allOf(onlyIn(top.folder), undecided(computed(what)));
-          const source = listFile ?? top.source;
-          return ofProjects([{ ...inlineProject(repository, top, entry), source }]);
-        });
-      const ofProjects = (projects: Project[]): Selector =>
-        anyOf(
-          projects.map(({ config, ...project }) => {
-            const root = orElse(
-              fieldOf(config, "test", "root"),
-              project.isInline ? fieldOf(config, "root") : ABSENT,
-            );
-            return inFolderOf(root, project.folder, `root in ${project.source}`, (folder) =>
-              ofProject(line, context, { ...project, config, folder }),
-            );
-          }),
-        );
-      return anyOf([
-        ofProjects(projectsAt(repository, top.folder, patterns)),
-        ...items.filter(({ kind }) => kind !== "text").map(inline),
-      ]);
-    },
-  );
+  return eachCase(listFile === undefined ? own : context.configs.at(listFile), what, (entries) => {
+    if (isAbsent(entries)) return ofProject(line, context, top);
+    const items = itemsIn(entries);
+    const patterns = items.flatMap((item) => plainText(item) ?? []);
+    const inline = (item: ConfigValue): Selector =>
+      eachCase(context.configs.called(item), what, (entry) => {
+        if (entry.kind === "constant") return anyOf([]);
+        if (entry.kind === "text") return ofProjects(projectsAt(context, top.folder, [entry.text]));
+        if (entry.kind !== "table") return allOf(onlyIn(top.folder), undecided(computed(what)));
+        const source = listFile ?? top.source;
+        return ofProjects([{ ...inlineProject(context, top, entry), source }]);
+      });
+    const ofProjects = (projects: Project[]): Selector =>
+      anyOf(
+        projects.map(({ config, ...project }) => {
+          const root = orElse(
+            fieldOf(config, "test", "root"),
+            project.isInline ? fieldOf(config, "root") : ABSENT,
+          );
+          return inFolderOf(root, project.folder, `root in ${project.source}`, (folder) =>
+            ofProject(line, context, { ...project, config, folder }),
+          );
+        }),
+      );
+    return anyOf([
+      ofProjects(projectsAt(context, top.folder, patterns)),
+      ...items.filter(({ kind }) => kind !== "text").map(inline),
+    ]);
+  });
 }
 
-function inlineProject(repository: Repository, top: Project, entry: ConfigValue): Project {
+function inlineProject(context: RunContext, top: Project, entry: ConfigValue): Project {
+  const { repository } = context;
   const named = fieldOf(entry, "extends");
   const inheritsByDefault = (declaredMajor(repository, top.folder, "vitest") ?? 0) >= 5;
   const inherits = isAbsent(named) ? inheritsByDefault : truthOfValue(named);
   let base = inherits === undefined ? NOT_KNOWN : inherits ? top.config : tableValue();
-  if (named.kind === "text") base = configAt(repository, pathIn(top.folder, named.text) ?? "");
+  if (named.kind === "text") base = context.configs.at(pathIn(top.folder, named.text) ?? "");
   return { ...top, config: mergedAsVite(base, entry), isInline: true };
 }
 
 /** The configuration files and folders that globs name. */
-function projectsAt(repository: Repository, top: string, patterns: readonly string[]): Project[] {
+function projectsAt(context: RunContext, top: string, patterns: readonly string[]): Project[] {
+  const { repository } = context;
   const testOf = (text: string): ((path: string) => boolean) =>
     globsFrom(top)({ kind: "text", text }) ?? (() => false);
   const wanted = patterns.filter((each) => !isNegation(each));
@@ -161,7 +159,7 @@ function projectsAt(repository: Repository, top: string, patterns: readonly stri
       const file = repository.has(path) ? path : configFileIn(repository, path, CONFIG_NAMES);
       return file === undefined
         ? { config: tableValue(), source: "Vitest's defaults", folder: path }
-        : { config: configAt(repository, file), source: file, folder: folderOf(file) };
+        : { config: context.configs.at(file), source: file, folder: folderOf(file) };
     });
 }
 

@@ -1,4 +1,5 @@
 import type { ProgramCall, TestRun } from "../launch.js";
+import { readPnpm } from "../pnpm.js";
 import { type RunReader, testRun } from "../test-runs.js";
 import type { Tool } from "../types.js";
 import { vitestSelection } from "./selection.js";
@@ -16,12 +17,20 @@ const READER: RunReader = {
 export const vitest: Tool = {
   name: "Vitest",
   keys: { sets: "VITEST VITEST_MODE VITEST_POOL_ID VITEST_WORKER_ID", reads: "VITEST_*" },
-  programs: { vitest: readVitest },
+  programs: {
+    vitest: readVitest,
+    // Vite+ has Vitest built in, and runs scripts as pnpm does.
+    vp(call) {
+      const [verb, ...args] = call.args;
+      if (verb?.value === "test") return readVitest({ ...call, args });
+      return /^(?:run|exec)$/.test(verb?.value ?? "") ? readPnpm(call) : undefined;
+    },
+  },
   tests: {
     runner: "vitest",
     configs: /^vite(?:st)?(?:[.-][\w.-]+)?\.(?:config|workspace|shared)(?:\.[\w-]+)*\.\w+$/,
     title: "Vitest",
-    packages: ["vitest"],
+    packages: ["vitest", "vite-plus"],
     withConfig: "vitest run --config",
     library: "vitest/node",
     hasGlobals: true,

@@ -1,16 +1,18 @@
 // The functions of the language and of Node that configurations use.
 import path from "node:path";
 import {
+  ABSENT,
   CHECKOUT,
   type ConfigValue,
   forEachOption,
-  isAbsent,
   itemsIn,
   listValue,
   NOT_KNOWN,
+  oneOf,
   overlaid,
   plainText,
   textValue,
+  truthOfValue,
 } from "./values.js";
 
 type Args = readonly ConfigValue[];
@@ -28,6 +30,24 @@ export function fromTexts(values: Args, make: (...texts: string[]) => string): C
   return text === undefined || text.length > 10_000
     ? NOT_KNOWN
     : textValue(text, texts.findLast(({ place }) => place)?.place);
+}
+
+export function applyOperator(
+  operator: string,
+  left: ConfigValue,
+  right: ConfigValue,
+): ConfigValue {
+  if (operator === "+") return fromTexts([left, right], (a, b) => a + b);
+  const sides = [left, right].flatMap(
+    (side) =>
+      (side.kind === "text"
+        ? [side.text]
+        : side.kind === "constant"
+          ? [side.value]
+          : []) as unknown[],
+  );
+  if (sides.length < 2 || !/^[!=]==$/.test(operator)) return NOT_KNOWN;
+  return { kind: "constant", value: (sides[0] === sides[1]) === (operator === "===") };
 }
 
 /** `name` is a global's, or `module#export`. Undefined if it is not one of these. */
@@ -53,6 +73,10 @@ export function callBuiltIn(name: string, args: Args): ConfigValue | undefined {
       return fromTexts(args, (relative, base = "") =>
         path.posix.join(base.replace(/[^/]*$/, ""), relative),
       );
+    case "Boolean": {
+      const value = truthOfValue(first);
+      return value === undefined ? NOT_KNOWN : { kind: "constant", value };
+    }
     case "process.cwd":
       return textValue(".");
     case "Object.assign":
@@ -81,10 +105,16 @@ export function callMethod(receiver: ConfigValue, name: string, args: Args): Con
       return listValue(mapped());
     case "flatMap":
       return listValue(mapped().flatMap(itemsIn));
-    case "filter":
-      return first.kind === "installed" && first.name === "Boolean"
-        ? listValue(receiver.items.filter((item) => !isAbsent(item)))
-        : NOT_KNOWN;
+    case "filter": {
+      const verdicts =
+        first.kind === "installed" && first.name === "Boolean" ? receiver.items : mapped();
+      return listValue(
+        receiver.items.flatMap((item, index) => {
+          const isKept = truthOfValue(verdicts[index] ?? NOT_KNOWN);
+          return isKept === undefined ? oneOf([item, ABSENT]) : isKept ? item : [];
+        }),
+      );
+    }
     case "join":
       return fromTexts(receiver.items, (...texts) => texts.join(plainText(first) ?? ","));
     default:

@@ -5,7 +5,6 @@ import { remember } from "#support/collections";
 import { commonJsExport, loadedSpecifier, moduleExports } from "../references.js";
 import { type Binding, bindingOf, lookUp } from "../scope.js";
 import {
-  closest,
   dottedName,
   type FunctionNode,
   isFunction,
@@ -15,7 +14,7 @@ import {
   unwrap,
 } from "../syntax.js";
 import type { Node, NodeOf, ScriptTree } from "../tree.js";
-import { callBuiltIn, callMethod, fromTexts } from "./built-ins.js";
+import { applyOperator, callBuiltIn, callMethod, fromTexts } from "./built-ins.js";
 import { afterChanges, withoutPart } from "./changes.js";
 import {
   ABSENT,
@@ -40,6 +39,8 @@ import {
 export interface Surroundings {
   /** What a module exports under a name. `require` asks with none. */
   imported(specifier: string, name?: string): ConfigValue;
+  /** A key of the environment. */
+  variable(key: string): ConfigValue;
   /** What calling an installed package's function gives. */
   call(name: string, args: readonly ConfigValue[]): ConfigValue;
 }
@@ -47,6 +48,7 @@ export interface Surroundings {
 /** The arguments of the calls that are under way. */
 type Calls = ReadonlyMap<Node, readonly ConfigValue[]>;
 
+const VARIABLE = /^(?:node:)?process[.#]env\.(\w+)$/;
 const MAX_STEPS = 200_000;
 const MAX_DEPTH = 120;
 
@@ -95,7 +97,8 @@ export class ConfigScript {
     this.#depth++;
     const value = this.#compute(unwrap(expression), calls);
     this.#depth--;
-    return value;
+    const key = value.kind === "installed" ? VARIABLE.exec(value.name)?.[1] : undefined;
+    return key === undefined ? value : this.#around.variable(key);
   }
 
   #compute(node: Node, calls: Calls): ConfigValue {
@@ -122,9 +125,11 @@ export class ConfigScript {
           (...parts) => parts.join(""),
         );
       case "BinaryExpression":
-        return node.operator === "+"
-          ? fromTexts([of(node.left), of(node.right)], (a, b) => a + b)
-          : NOT_KNOWN;
+        return applyOperator(node.operator, of(node.left), of(node.right));
+      case "UnaryExpression": {
+        const truth = node.operator === "!" ? truthOfValue(of(node.argument)) : undefined;
+        return truth === undefined ? NOT_KNOWN : { kind: "constant", value: !truth };
+      }
       case "Identifier":
         return this.#named(node, calls);
       case "MemberExpression":
@@ -263,15 +268,33 @@ export class ConfigScript {
     });
   }
 
-  /** Any of its `return`s may be the one. */
   #run(node: FunctionNode, args: readonly ConfigValue[], outer: Calls): ConfigValue {
     const calls = new Map(outer).set(node, args);
     if (!node.body) return NOT_KNOWN;
     if (node.body.type !== "BlockStatement") return this.#value(node.body, calls);
-    const results = this.#tree
-      .nodes("ReturnStatement")
-      .filter((each) => closest(each, isFunction) === node)
-      .map(({ argument }) => (argument ? this.#value(argument, calls) : ABSENT));
+    const results: ConfigValue[] = [];
+    this.#returns(node.body, calls, results);
     return results.every(isAbsent) ? NOT_KNOWN : oneOf(results);
+  }
+
+  /** Adds what a statement may return, and says whether it is sure to. */
+  #returns(node: Node | null, calls: Calls, results: ConfigValue[]): boolean {
+    if (!node) return false;
+    if (node.type === "BlockStatement")
+      return node.body.some((each) => this.#returns(each, calls, results));
+    if (node.type === "IfStatement") {
+      const truth = truthOfValue(this.#value(node.test, calls));
+      const branches =
+        truth === undefined
+          ? [node.consequent, node.alternate]
+          : [truth ? node.consequent : node.alternate];
+      return branches.map((each) => this.#returns(each, calls, results)).every(Boolean);
+    }
+    for (const each of isFunction(node)
+      ? []
+      : this.#tree.descendants(node, (inner) => !isFunction(inner)))
+      if (each.type === "ReturnStatement")
+        results.push(each.argument ? this.#value(each.argument, calls) : ABSENT);
+    return node.type === "ReturnStatement";
   }
 }
