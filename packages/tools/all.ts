@@ -4,6 +4,7 @@ import { bun } from "./bun.js";
 import { bundlers } from "./bundlers.js";
 import { checkers } from "./checkers.js";
 import { cypress } from "./cypress.js";
+import { deno } from "./deno.js";
 import { docker } from "./docker.js";
 import { envLoaders } from "./env-loaders.js";
 import { authJs } from "./frameworks/auth-js.js";
@@ -16,7 +17,7 @@ import { vite } from "./frameworks/vite.js";
 import { githubActions } from "./github-actions.js";
 import { gitlabCi } from "./gitlab-ci.js";
 import { jest } from "./jest/tool.js";
-import { type Launch, type ProgramCall, unknownLaunch } from "./launch.js";
+import { type Launch, type ProgramCall, unknownLaunch, wrappedLaunch } from "./launch.js";
 import { make } from "./make.js";
 import { mocha } from "./mocha/tool.js";
 import { node } from "./node/tool.js";
@@ -34,7 +35,7 @@ import { yarn } from "./yarn.js";
 
 /** Where two know a key, the first is named. */
 export const TOOLS: readonly Tool[] = [
-  ...[vitest, jest, mocha, playwright, cypress, node, bun],
+  ...[vitest, jest, mocha, playwright, cypress, node, bun, deno],
   ...[npm, pnpm, yarn, turbo, nx, make, taskRunners],
   ...[shell, checkers, envLoaders, docker, githubActions, gitlabCi],
   ...[authJs, createReactApp, nest, next, nuxt, svelteKit, vite, bundlers],
@@ -46,7 +47,7 @@ export const TEST_RUNNERS: readonly TestRunner[] = TOOLS.flatMap(({ tests }) => 
 const PROGRAMS = new Map(TOOLS.flatMap(({ programs = {} }) => Object.entries(programs)));
 
 export function launchesOf(call: ProgramCall): Launch[] {
-  return PROGRAMS.get(call.program)?.(call) ?? [unknownLaunch(call)];
+  return PROGRAMS.get(call.program)?.(call) ?? [wrappedLaunch(call) ?? unknownLaunch(call)];
 }
 
 /** What a file that is not committed runs, if some tool's build is known to make it. */

@@ -27,7 +27,11 @@ export function configHelper(name: string, args: readonly ConfigValue[]): Config
   if (/#(?:define\w*(?:Config|Project|Workspace)|getViteConfig)$/.test(name))
     return /playwright/.test(name) ? args.reduce((a, b) => overlaid(a, b), first) : first;
   if (/^next\/jest(?:\.js)?#$/.test(name))
-    return { kind: "function", call: ([own = tableValue()]) => own };
+    return {
+      kind: "function",
+      call: ([own = tableValue()]) =>
+        own.kind === "function" ? own : { kind: "function", call: () => own },
+    };
   if (/^(?:ts-jest|jest-preset-angular\/presets)#create\w+Preset$/.test(name)) return tableValue();
   if (/^@nx\/playwright\/preset#nxE2EPreset$/.test(name)) return args[1] ?? tableValue();
   return NOT_KNOWN;

@@ -18,7 +18,7 @@ export const envLoaders: Tool = {
   name: "an env loader",
   keys: { reads: "DOTENV_*" },
   programs: {
-    dotenv: (call) => readDotenv(call, ["-e"], ["-o", "--override"]),
+    ...sameFor("dotenv dotenv-cli", (call) => readDotenv(call, ["-e"], ["-o", "--override"])),
     dotenvx: (call) =>
       call.args[0]?.value === "run"
         ? readDotenv(

@@ -150,7 +150,7 @@ export function unknownLaunch(
     .map(({ value }) => value)
     .filter((word) => speaksOfTests(word) || !word.startsWith("-"));
   // A whole command that comes from a matrix or an input, and is not one of a few quoted ones.
-  const isComputed = /^\$\{\{[^']*$/.test(program);
+  const isComputed = /^\$\{\{\s*(?!secrets|github)[^']*$/.test(program);
   const mayTest = likelihoodOfTests(
     [...words, program].join(" "),
     isComputed ? "likely" : otherwise,
@@ -165,6 +165,28 @@ export function unknownLaunch(
     reason: isComputed ? "a command is computed" : `livegate does not know what ${program} runs`,
     mayTest: mayTest === "likely" && !isNamed && !isComputed && !otherwise ? "opaque" : mayTest,
   };
+}
+
+/** A task that is not followed. One that is named for no check may still start tests. */
+export function unknownTask(call: ProgramCall, args: readonly ShellWord[]): Launch {
+  const isCheck = args.some(
+    ({ value, fixed }, index) => speaksOfChecks(value) || (index === 0 && !fixed),
+  );
+  return unknownLaunch({ ...call, args }, isCheck ? "likely" : "opaque");
+}
+
+/** A program that is not known, and has a command after `--`, is taken to run that with anything set. */
+export function wrappedLaunch({
+  program,
+  args,
+  environment,
+  place,
+}: ProgramCall): Launch | undefined {
+  const words = args.slice(args.findIndex(({ value }) => value === "--") + 1 || Infinity);
+  const reason = `livegate does not know what ${program} sets`;
+  return STARTS_TESTS.test(words[0]?.value ?? "") && !words[0]?.value.includes(" ")
+    ? { kind: "command", words, environment: opened(environment, reason, place) }
+    : undefined;
 }
 
 /** What these env files give, the last one winning. */

@@ -4,7 +4,7 @@ import { nameMatcher } from "#support/globs";
 import { Lines } from "#support/lines";
 import { fileIn } from "#support/paths";
 import { withMentions } from "./environment.js";
-import { type Launch, type ProgramCall, type TaskLine, unknownLaunch } from "./launch.js";
+import { type Launch, type ProgramCall, type TaskLine, unknownTask } from "./launch.js";
 import { isSpelt, readOptions } from "./options.js";
 import type { Repository } from "./repository.js";
 import { pathIn } from "./selection/stages.js";
@@ -64,7 +64,7 @@ function rulesOf(
 function readMake(call: ProgramCall): Launch[] {
   const { repository, resolve } = call;
   const options = readOptions(call.args, [...FOLDER, ...FILE]);
-  const unknown = (args = options.rest): Launch[] => [unknownLaunch({ ...call, args }, "likely")];
+  const unknown = (args = options.rest): Launch[] => [unknownTask(call, args)];
   const cwd = resolve(options.values(...FOLDER).at(-1) ?? ".");
   if (options.has("-n", "--dry-run", "--version")) return [];
   if (cwd === undefined) return unknown();

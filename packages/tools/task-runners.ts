@@ -1,7 +1,7 @@
 // Programs that run package scripts, or tasks of their own that are not followed.
 import { PLAIN_SH } from "#formats/shell/modes";
 import { escapeRegExp } from "#support/globs";
-import { type Launch, type ProgramCall, unknownLaunch } from "./launch.js";
+import { type Launch, type ProgramCall, unknownLaunch, unknownTask } from "./launch.js";
 import { packageAround, runOrExec, scriptLaunches, scriptsOf } from "./npm/workspaces.js";
 import { patternOf, readOptions } from "./options.js";
 import { sameFor, type Tool } from "./types.js";
@@ -31,7 +31,7 @@ export const taskRunners: Tool = {
     ...sameFor("run-s run-p npm-run-all npm-run-all2", readScriptList),
     ...sameFor("concurrently start-server-and-test start-test server-test", readCommandList),
     ...sameFor(UNFOLLOWED, (call) => [
-      unknownLaunch({ ...call, args: readOptions(call.args, ["-C", "-f"]).rest }, "likely"),
+      unknownTask(call, readOptions(call.args, ["-C", "-f"]).rest),
     ]),
     ...sameFor(OTHER_RUNNERS, (call) => [
       { ...unknownLaunch(call), mayTest: "likely" },

@@ -130,7 +130,8 @@ function valueIn({ environment }: ProgramCall, key: string): string | undefined 
 
 function isUnsetVariable(call: ProgramCall, { value }: ShellWord): boolean {
   const key = /^\$\{?([A-Z]\w*)\}?$/.exec(value)?.[1];
-  return key !== undefined && valueIn(call, key) === undefined;
+  // `${FOLDER:+--dir=$FOLDER}` is for a person who wants less.
+  return /^\$\{\w+:?\+-/.test(value) || (key !== undefined && valueIn(call, key) === undefined);
 }
 
 function selections(): Map<string, Selector> {

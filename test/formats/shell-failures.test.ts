@@ -36,7 +36,13 @@ const AROUND = [
 ];
 const scripts = fc
   .tuple(
-    fc.constantFrom("false", "false | cat", "false && echo a", "echo a && false", "false && echo a | cat"),
+    fc.constantFrom(
+      "false",
+      "false | cat",
+      "false && echo a",
+      "echo a && false",
+      "false && echo a | cat",
+    ),
     fc.array(fc.constantFrom(...AROUND), { maxLength: 4 }),
   )
   .map(([first, wraps]) => wraps.reduce((text, wrap) => wrap(text), first));
@@ -52,12 +58,16 @@ test.each([
     const fate = fateIn(shell, head + body);
     seen.add(fate.cause ?? fate.kind);
     if (fate.kind === "examined") return;
-    const { status, stderr } = spawnSync(program, [...flags, "-c", head + body], { encoding: "utf8" });
+    const { status, stderr } = spawnSync(program, [...flags, "-c", head + body], {
+      encoding: "utf8",
+    });
     expect(stderr).toBe("");
     expect(status !== 0, JSON.stringify(fate)).toBe(fate.kind === "fails");
   });
   fc.assert(agrees, { seed: 14, numRuns: 400 });
-  expect([...seen]).toEqual(expect.arrayContaining(["fails", "ignored", "pipe", "andList", "background"]));
+  expect([...seen]).toEqual(
+    expect.arrayContaining(["fails", "ignored", "pipe", "andList", "background"]),
+  );
 });
 
 test.each([

@@ -62,7 +62,9 @@ describe("Vitest", () => {
   const vitest = {
     link: ["vitest"],
     body: () => "",
-    listing: (command) => command.replace("vitest run", "vitest list --filesOnly --json=$SEEN.json") + "; cat $SEEN.json",
+    listing: (command) =>
+      command.replace("vitest run", "vitest list --filesOnly --json=$SEEN.json") +
+      "; cat $SEEN.json",
     read: (text) => JSON.parse(text.slice(text.indexOf("["))).map(({ file }) => file),
   };
   const config = (test, more = "") => ({
@@ -83,11 +85,17 @@ describe("Vitest", () => {
     ["vitest run", config(`{ dir: "test" }`)],
     ["vitest run", config(`{}`, `root: path.join(import.meta.dirname, "src"),`)],
     ["cd packages/one && vitest run", config(`{ include: ["lib/*.js"] }`)],
-    ["cd packages/one && vitest run -c ../../vitest.config.mjs", config(`{ include: ["e2e/*"] }`, "root: import.meta.dirname,")],
+    [
+      "cd packages/one && vitest run -c ../../vitest.config.mjs",
+      config(`{ include: ["e2e/*"] }`, "root: import.meta.dirname,"),
+    ],
     ["vitest run", config(`{ projects: ["packages/*", "!packages/two"] }`)],
     [
       "vitest run --project @shop/*",
-      { ...config(`{ projects: ["packages/*"] }`), "packages/one/vite.config.mjs": `export default { test: { include: ["lib/*"] } };` },
+      {
+        ...config(`{ projects: ["packages/*"] }`),
+        "packages/one/vite.config.mjs": `export default { test: { include: ["lib/*"] } };`,
+      },
     ],
     [
       "vitest run --project '!b'",
@@ -126,14 +134,34 @@ describe("Jest", () => {
     ["jest", config(`{ testRegex: "(/test/.*|\\\\.spec)\\\\.js$" }`)],
     ["jest", config(`{ testMatch: ["<rootDir>/src/**/*.js", "!**/Deep/**"] }`)],
     ["jest", config(`{ testMatch: ["**/unit/*.js"], rootDir: "test" }`)],
-    ["jest", config(`{ modulePathIgnorePatterns: ["<rootDir>/packages"], moduleFileExtensions: ["js"] }`)],
-    ["jest -c test/jest.json", { "test/jest.json": '{ "rootDir": ".", "testRegex": ".test.js$" }' }],
-    ["jest", { ...config(`{ projects: ["<rootDir>/packages/*"] }`), "packages/one/jest.config.js": `module.exports = { testMatch: ["**/*.spec.js"] };` }],
+    [
+      "jest",
+      config(`{ modulePathIgnorePatterns: ["<rootDir>/packages"], moduleFileExtensions: ["js"] }`),
+    ],
+    [
+      "jest -c test/jest.json",
+      { "test/jest.json": '{ "rootDir": ".", "testRegex": ".test.js$" }' },
+    ],
+    [
+      "jest",
+      {
+        ...config(`{ projects: ["<rootDir>/packages/*"] }`),
+        "packages/one/jest.config.js": `module.exports = { testMatch: ["**/*.spec.js"] };`,
+      },
+    ],
     [
       "jest --selectProjects b",
-      config(`{ projects: [{ displayName: "a" }, { displayName: "b", rootDir: "<rootDir>/src" }] }`),
+      config(
+        `{ projects: [{ displayName: "a" }, { displayName: "b", rootDir: "<rootDir>/src" }] }`,
+      ),
     ],
-    ["jest", { ...config(`{ preset: "./shared.js" }`), "shared.js": `module.exports = { testMatch: ["**/e2e/*"] };` }],
+    [
+      "jest",
+      {
+        ...config(`{ preset: "./shared.js" }`),
+        "shared.js": `module.exports = { testMatch: ["**/e2e/*"] };`,
+      },
+    ],
   ])("%s %j", (command, files) => compare(jest, command, files));
 });
 
@@ -142,7 +170,8 @@ describe("Playwright", () => {
     link: ["@playwright/test"],
     body: (file) =>
       `${file.endsWith(".mjs") ? 'import { test } from "@playwright/test"' : 'const { test } = require("@playwright/test")'};\ntest("a", () => {});`,
-    listing: (command) => command.replace("playwright test", "playwright test --list --reporter=json"),
+    listing: (command) =>
+      command.replace("playwright test", "playwright test --list --reporter=json"),
     read(text) {
       const { config, suites } = JSON.parse(text);
       return suites.map(({ file }) => path.join(config.rootDir, file));
@@ -167,7 +196,10 @@ describe("Playwright", () => {
 });
 
 /** For a runner that cannot list, each file says that it was loaded. */
-const noting = { body: (file) => NOTE.replace("FILE", JSON.stringify(file)), listing: (command) => command };
+const noting = {
+  body: (file) => NOTE.replace("FILE", JSON.stringify(file)),
+  listing: (command) => command,
+};
 
 describe("Mocha", () => {
   test.each([
@@ -183,10 +215,27 @@ describe("Mocha", () => {
 });
 
 describe("node:test", () => {
-  test.each([["node --test"], ["node --test --test-reporter dot src/*.js test/g.js"], ["node --test test/**/*.js"]])(
-    "%s",
-    (command) => compare(noting, command),
-  );
+  test.each([
+    ["node --test"],
+    ["node --test --test-reporter dot src/*.js test/g.js"],
+    ["node --test test/**/*.js"],
+  ])("%s", (command) => compare(noting, command));
+});
+
+describe("Deno", () => {
+  const deno = {
+    ...noting,
+    body: (file) => `Deno.writeTextFileSync(Deno.env.get("SEEN"), "${file}\\n", { append: true });`,
+  };
+  test.each([
+    ["deno test -A --permit-no-files"],
+    ["deno test -A --ignore=src/Deep"],
+    ["deno test -A src test/g.js"],
+    [
+      "deno test -A --permit-no-files",
+      { "deno.json": '{ "test": { "include": ["test", "src"], "exclude": ["test/unit/more"] } }' },
+    ],
+  ])("%s %j", (command, files) => compare(deno, command, files));
 });
 
 describe("Bun", () => {

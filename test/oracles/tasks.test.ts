@@ -10,7 +10,12 @@ import { createProject } from "../support/project.js";
 
 const PROBE = `require("fs").appendFileSync(process.env.SEEN, __filename + "\\n");`;
 const member = (folder, name, more = {}) => ({
-  [`${folder}/package.json`]: JSON.stringify({ name, version: "1.0.0", scripts: { test: "node probe.js" }, ...more }),
+  [`${folder}/package.json`]: JSON.stringify({
+    name,
+    version: "1.0.0",
+    scripts: { test: "node probe.js" },
+    ...more,
+  }),
   [`${folder}/probe.js`]: PROBE,
 });
 const GLOBS = ["apps/*", "packages/**", "!packages/old"];
@@ -76,7 +81,9 @@ only-%:
 `,
   "more.mk": "two:\n\tcd sub && \\\n\t  node d.js\n",
   "sub/Makefile": "all:\n\tnode c.js\n",
-  ...Object.fromEntries(["never", "a", "b", "sub/b", "sub/c", "sub/d"].map((name) => [`${name}.js`, PROBE])),
+  ...Object.fromEntries(
+    ["never", "a", "b", "sub/b", "sub/c", "sub/d"].map((name) => [`${name}.js`, PROBE]),
+  ),
 };
 
 test.each(["make", "make -j 2 one KIND=b", "make only-b two", "make -f more.mk"])("%s", (command) =>

@@ -16,7 +16,8 @@ import {
 import { isTitledCall, isUsedAsTester } from "./tester-uses.js";
 import type { Node, NodeOf, ScriptTree } from "./tree.js";
 
-export type Runner = "vitest" | "jest" | "mocha" | "node" | "playwright" | "cypress" | "bun";
+export type Runner =
+  "vitest" | "jest" | "mocha" | "node" | "playwright" | "cypress" | "bun" | "deno";
 
 /** One link of a chain such as `test.concurrent.skipIf(condition)`. */
 export interface Modifier {

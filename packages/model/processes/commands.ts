@@ -3,7 +3,7 @@ import type { ShellWord } from "#formats/shell/commands";
 import { programOf } from "#formats/shell/launch";
 import { modeOfInterpreter } from "#formats/shell/modes";
 import type { Place } from "#sources/facts";
-import { baseName, folderOf } from "#support/paths";
+import { baseName, fileIn, folderOf } from "#support/paths";
 import { launchesOf, launchOfOutput } from "#tools/all";
 import {
   CLOSED,
@@ -153,7 +153,9 @@ export function startUnknown(
   mayTest?: Likelihood,
 ): void {
   const { registry, cwd, process, environment } = shell;
-  const folder = cwd === undefined ? "" : (packageAround(registry, cwd)?.folder ?? cwd);
+  const isNxProject = registry.has(fileIn(cwd ?? "", "project.json"));
+  const folder =
+    cwd === undefined || isNxProject ? (cwd ?? "") : (packageAround(registry, cwd)?.folder ?? cwd);
   // The name of the script that holds a command says more than the command does.
   const named =
     mayTest && /^(?:script|task)$/.test(process.kind)

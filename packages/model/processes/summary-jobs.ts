@@ -52,7 +52,7 @@ function summaryOf(
         .split(" ")[0] ?? "",
   );
   const canFail =
-    programs.some((each) => JUDGES.test(each)) || texts.some((text) => text.includes("[["));
+    programs.some((each) => JUDGES.test(each)) || texts.some((text) => /\[ |\(\(/.test(text));
   // One that writes a summary for people, and cannot fail, makes no claim.
   const isReport = !canFail && commands.some(({ outputs }) => outputs.length > 0);
   const doesWork =
