@@ -70,8 +70,11 @@ test("the example has one finding of each kind, and the README shows its output"
   expect(findings.map(({ rule }) => rule).sort()).toEqual([
     "backend-parity",
     "no-drifted-env-key",
+    "no-empty-check",
     "no-host-env-gate",
+    "no-ignored-failure",
     "no-retyped-env-key",
+    "no-unrun-test",
   ]);
   const [, shown] = /^```text\n([^]*?)^```/m.exec(read("README.md"));
   expect((await check()).stdout).toContain(shown);

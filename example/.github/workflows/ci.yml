@@ -7,4 +7,5 @@ jobs:
       - run: npm ci
         env:
           ORCHARD_WEATHER_TOKEN: ${{ secrets.WEATHER_TOKEN }}
-      - run: npm test
+      - run: npm run typecheck
+      - run: npm test | tee test.log

@@ -42,6 +42,8 @@ function idleCommands(registry: Registry): EmptyCheck[] {
         speaksOfChecks(task) ||
         (cause === "noPackage" && root.kind === "job");
       if (!isCheck || owner.doubt !== undefined) return [];
+      const wanted = emptiness.cause === "noPackage" ? emptiness.filter : "";
+      if (cause !== "onlyReferences" && mayBeHidden(registry, wanted)) return [];
       const data = {
         program: name,
         task,
@@ -54,6 +56,15 @@ function idleCommands(registry: Registry): EmptyCheck[] {
       const otherFiles = cause === "onlyReferences" ? [emptiness.config] : [];
       return [{ ...spanOf(place), messageId: cause, data, emptiness, otherFiles }];
     },
+  );
+}
+
+/** Whether the configuration may keep the package that a filter means from being read. */
+function mayBeHidden({ config }: Registry, filter: string): boolean {
+  const name = /[\w-]+(?=\W*$)/.exec(filter)?.[0];
+  return (
+    !config.include.includes("**") ||
+    config.exclude.some((glob) => name !== undefined && glob.includes(name))
   );
 }
 

@@ -10,7 +10,7 @@ import { summaryJobsIn } from "#model/processes/summary-jobs";
 import { lineageOf } from "#model/processes/tree";
 import type { LostFailure } from "#model/processes/types";
 import type { Registry } from "#model/registry";
-import { at, type Place } from "#sources/facts";
+import { type Place } from "#sources/facts";
 import { groupBy } from "#support/collections";
 import { listOfSome } from "#support/wording";
 import type { Check, Finding } from "../types.js";
@@ -85,7 +85,9 @@ function blindSummaries(registry: Registry, file: string): IgnoredFailure[] {
     const checked = startedChecks(registry)
       .filter(({ owner, muffle }) => mufflesOf(owner, muffle).every(({ kind }) => kind === "lost"))
       .map(({ root }) => root)
-      .filter((job) => unheard.some((each) => at(each) === at(job.place)));
+      .filter((job) =>
+        unheard.some((each) => each.file === job.place.file && each.start === job.place.start),
+      );
     if (checked.length === 0) return [];
     const needs = listOfSome([...new Set(checked.map((job) => job.name.replace(/^job /, "")))]);
     const messageId = outlivesFailure ? "passingSummary" : "skippedSummary";

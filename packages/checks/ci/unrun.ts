@@ -1,6 +1,6 @@
 import type { Registry } from "#model/registry";
 import { firstLineOf } from "#model/searches";
-import { declaresTests, mayHoldTests, testFileOf } from "#model/tests/files";
+import { declaresTests, mayHoldTests, testFileOf, testsOnlyTypes } from "#model/tests/files";
 import { isPlainlyRun, testReachOf } from "#model/tests/reach";
 import { isSpecimen } from "#sources/test-paths";
 import { baseName } from "#support/paths";
@@ -11,6 +11,9 @@ import { packageLeftBehind } from "./unrun-package.js";
 import { type Unrun, whyUnrun } from "./why-unrun.js";
 
 type UnrunFinding = Finding<Exclude<Unrun["cause"], "excluded" | "noRunner"> | "package">;
+
+/** A suffix of its own in the place of `.test`, such as `.manual`, is how a file is kept from a pattern. */
+const SET_APART = /(?:^|\/)(?![^/]*[._-](?:tests?|specs?|cy)\.\w+$)[^/]+\.[\w-]+\.\w+$/;
 
 export const findUnrunTests: Check<UnrunFinding> = (registry, file) => {
   if (baseName(file) === "package.json")
@@ -23,6 +26,7 @@ function unrunFile(registry: Registry, file: string): UnrunFinding[] {
   const { isHelper, importsTester, runner } = testFileOf(registry, file);
   // A `test` that comes from a package that we do not know may have a runner of its own.
   if (isHelper || (importsTester && !runner) || !declaresTests(registry, file)) return [];
+  if (SET_APART.test(file) || testsOnlyTypes(registry, file)) return [];
   const reach = testReachOf(registry, file);
   if (reach.by !== "nothing") return [];
   const { cause, why, place } = whyUnrun(registry, file, reach);

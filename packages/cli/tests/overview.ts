@@ -89,7 +89,7 @@ function headlineOf({ tests, hasCi, isWhole }: Overview): string[] {
   const mayRun = tests.some(({ status, jobs }) => jobs.length > 0 || status === "unknown");
   const none = isWhole ? "CI runs no test at all." : "CI runs none of these tests.";
   return [
-    ...(hasCi ? (mayRun ? [] : [none]) : [`${none} There is no CI workflow or pipeline here.`]),
+    ...(hasCi ? (mayRun ? [] : [none]) : [`${none} No workflow or pipeline file was found.`]),
     `Of ${counted(tests.length, "test file")}, ${running} ${running === 1 ? "runs" : "run"} in CI.`,
   ];
 }

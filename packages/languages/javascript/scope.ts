@@ -1,5 +1,5 @@
 // Scopes are worked out only for the names that are asked about, which in most files are few.
-import { contains } from "#support/offsets";
+import { groupBy } from "#support/collections";
 import {
   closest,
   type FunctionNode,
@@ -25,13 +25,21 @@ export interface Binding {
 
 /** The declaration that a name at this place means; undefined for a global. */
 export function lookUp(tree: ScriptTree, name: string, from: Node): Binding | undefined {
-  let nearest: Binding | undefined;
-  for (const binding of bindingsNamed(tree, name)) {
-    const { scope } = binding;
-    const holds = scope.type === "Program" || contains(scope, from);
-    if (holds && (!nearest || isInside(scope, nearest.scope))) nearest = binding;
+  const byScope = tree.memo(bindingsByScope, name);
+  for (let outer = byScope.size > 0 ? from : undefined; outer; outer = outer.parent ?? undefined) {
+    const [binding] = byScope.get(outer) ?? [];
+    if (binding) return binding;
   }
-  return nearest;
+  return undefined;
+}
+
+// A bundle has thousands of variables of one name, so neither a use nor a binding is searched for.
+function bindingsByScope(tree: ScriptTree, name: string): Map<Node, Binding[]> {
+  return groupBy(bindingsNamed(tree, name), ({ scope }) => scope);
+}
+
+function usesByBinding(tree: ScriptTree, name: string): Map<Binding | undefined, Identifier[]> {
+  return groupBy(tree.identifiers(name).filter(isVariable), (use) => bindingOf(tree, use));
 }
 
 export function bindingOf(tree: ScriptTree, node: Node): Binding | undefined {
@@ -45,10 +53,8 @@ export function isGlobal(tree: ScriptTree, node: Node, name: string): boolean {
 
 /** Every use of a binding, assignments to it included. */
 export function usesOf(tree: ScriptTree, binding: Binding): Identifier[] {
-  return tree
-    .identifiers(binding.identifier.name)
-    .filter((use) => use !== binding.identifier && isVariable(use))
-    .filter((use) => bindingOf(tree, use) === binding);
+  const uses = tree.memo(usesByBinding, binding.identifier.name).get(binding) ?? [];
+  return uses.filter((use) => use !== binding.identifier);
 }
 
 /** What a variable starts as, if it is declared by a plain name. */
@@ -106,11 +112,6 @@ export function bindingsNamed(tree: ScriptTree, name: string): readonly Binding[
 
 function findBindings(tree: ScriptTree, name: string): Binding[] {
   return tree.identifiers(name).flatMap((identifier) => declaredBy(identifier) ?? []);
-}
-
-function isInside(inner: Node, outer: Node): boolean {
-  if (inner === outer || inner.type === "Program") return false;
-  return outer.type === "Program" || contains(outer, inner);
 }
 
 function declaredBy(identifier: Identifier): Binding | undefined {

@@ -65,7 +65,11 @@ export function followCommand(
   const [first, ...args] = words;
   if (!first) return;
   const { registry, cwd, environment } = shell;
-  const program = programOf(first).replace(/@[^@]*$|\.(?:[cm]?js|cmd)$/, "");
+  // A package's own entry file stands for its program.
+  const installed = /node_modules\/(\w[\w-]*)\/(?:.*\/)?(?:cli|bin|index)\.[cm]?js$/.exec(
+    first.value,
+  )?.[1];
+  const program = (installed ?? programOf(first)).replace(/@[^@]*$|\.(?:[cm]?js|cmd)$/, "");
   const resolve = (written: string): string | undefined => resolvePath(shell, written);
   const isOwnFile =
     first.value.includes("/") &&

@@ -4,6 +4,7 @@ import { isNamedAsTest, isTestPath } from "#sources/test-paths";
 import { TEST_RUNNERS, testRunner } from "#tools/all";
 import { importsOf } from "../modules/graph.js";
 import type { Registry } from "../registry.js";
+import { capturesIn } from "../texts.js";
 
 export interface TestFile {
   file: string;
@@ -15,6 +16,7 @@ export interface TestFile {
 }
 
 const NAMED_AS_TEST = /\.(?:test|spec)\.\w+$/;
+const ASSERTION = /\b(expect\w*|assert\w*)[<(.]/g;
 const MAX_DEPTH = 3;
 
 export function testFileOf(registry: Registry, file: string): TestFile {
@@ -42,6 +44,12 @@ export function isTestOfItsOwn(registry: Registry, file: string): boolean {
 
 export function declaresTests(registry: Registry, file: string): boolean {
   return (registry.facts(file).script?.gates?.tests?.length ?? 0) > 0;
+}
+
+/** Its assertions are all about types, so the type checker is what runs it. */
+export function testsOnlyTypes(registry: Registry, file: string): boolean {
+  const assertions = capturesIn(registry, file, ASSERTION);
+  return assertions.length > 0 && assertions.every((name) => name.includes("Type"));
 }
 
 export function loadedSpecifiers(registry: Registry, file: string): string[] {

@@ -1,4 +1,5 @@
 // Tests that are run because another file loads them.
+import { isTestFile } from "#sources/test-paths";
 import { append } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import { baseName, folderOf, isWithin, pathFrom } from "#support/paths";
@@ -11,6 +12,8 @@ import { capturesIn } from "../texts.js";
 /** The last part of what a file imports. */
 const IMPORTED = /(?:from|import|require)\s*\(?\s*["'](?:[^"'\n]*\/)?([^"'/\n]+)["']/g;
 const LOADS_MANY = /(import\.meta\.glob|require\.context|(?:import|require)\(\s*[^"'\s])/g;
+const STARTS_RUNNER =
+  /(new Mocha\(|\b(?:startVitest|createVitest|runCLI)\(|\brun\(\{\s*(?:files|globPatterns)\b)/g;
 const LISTS_FILES = /(readdir|\bglob)/g;
 
 /** The test code, in any package, that imports a file. */
@@ -24,10 +27,11 @@ export function importersOf(registry: Registry, file: string): string[] {
     .filter((each) => each !== file && importsOf(registry, each).includes(file));
 }
 
-/** Test code in its package that loads files by computed names, and so may load this one. */
+/** Test code in its package that starts a runner or loads files by computed names, and so may load this one. */
 export function loaderOf(registry: Registry, file: string): string | undefined {
   const home = packageOf(registry, file)?.folder ?? "";
   return registry.saved.memo(findLoaders, home).find((each) => {
+    if (capturesIn(registry, each, STARTS_RUNNER).length > 0) return !isTestFile(each);
     const patterns = computedImportsOf(registry, each).filter((pattern) => /^[./]/.test(pattern));
     const paths = patterns.map((pattern) =>
       pattern.startsWith("/") ? pattern.slice(1) : pathFrom(each, pattern),
@@ -35,7 +39,7 @@ export function loaderOf(registry: Registry, file: string): string | undefined {
     const listsFiles =
       capturesIn(registry, each, LISTS_FILES).length > 0 ||
       capturesIn(registry, each, LOADS_MANY).some((form) => form.includes("."));
-    const isSuite = /\.(?:test|spec)\./.test(each);
+    const isSuite = isTestFile(each);
     return (
       each !== file &&
       (nameMatcher(paths)(file) || (listsFiles && !isSuite && isWithin(folderOf(each), file)))
@@ -47,7 +51,9 @@ function findLoaders(registry: Registry, home: string): string[] {
   return registry
     .filesMarked("test")
     .filter((file) => isWithin(home, file) && registry.hasMark(file, "script"))
-    .filter((file) => capturesIn(registry, file, LOADS_MANY).length > 0);
+    .filter((file) =>
+      [LOADS_MANY, STARTS_RUNNER].some((form) => capturesIn(registry, file, form).length > 0),
+    );
 }
 
 function filesByImportedStem(registry: Registry): Map<string, string[]> {

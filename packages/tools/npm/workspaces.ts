@@ -219,5 +219,7 @@ export function runOrExec(
   if (scripts[0]?.kind !== "unknown" || (/^test|:/.test(name) && !name.includes(".")))
     return scripts.map((launch) => ({ ...launch, doubt: launch.doubt ?? doubt }));
   // With no such script, the name is a file's or an installed program's.
-  return /\.[cm]?[jt]sx?$/.test(name) ? [{ kind: "file", path: first.value, args }] : inEach(named);
+  return /\.[cm]?[jt]sx?$/.test(name) && !name.includes("node_modules/")
+    ? [{ kind: "file", path: first.value, args }]
+    : inEach(named);
 }

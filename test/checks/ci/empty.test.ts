@@ -49,6 +49,10 @@ test.each([
   ["pnpm --fail-if-no-match --filter gone test"],
   ["pnpm --filter gone test", { ".npmrc": "fail-if-no-match=true" }],
   ["if [ -d packages/gone ]; then pnpm --filter gone test; fi"],
+  [
+    "pnpm --filter shop-api test",
+    { "livegate.config.json": '{ "exclude": ["packages/shop-api"] }' },
+  ],
   ["npm test -w gone"],
   ["npx turbo run test --filter=gone"],
   ["npm run build --if-present"],

@@ -1,5 +1,5 @@
-import { RULES } from "#rules/support/all-rules";
 import { CHECKS } from "#checks/all";
+import { RULES } from "#rules/support/all-rules";
 import { filledIn } from "#support/wording";
 import { findingsOf } from "../../support/registry.js";
 

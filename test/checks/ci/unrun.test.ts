@@ -109,6 +109,13 @@ test.each(
     "is for a runner that we do not know": configured(NARROW, {
       "lib/b.test.ts": `import test from "ava";\ntest("a", () => {});`,
     }),
+    "is set apart by its suffix": configured("{}", { "test/load.soak.ts": TEST }),
+    "tests only types": configured(NARROW, {
+      "lib/b.test.ts": `${TEST}expectTypeOf(a).toBeString();`,
+    }),
+    "may be taken by a runner that a script starts": configured(NARROW, {
+      "test/index.ts": 'import Mocha from "mocha";\nconst mocha = new Mocha();',
+    }),
     "declares no test": configured(NARROW, { "lib/b.test.ts": "console.log(1);" }),
     "is in a template": configured(`{ include: ["src/**", "lib/**"] }`, {
       "templates/app/a.test.ts": TEST,
