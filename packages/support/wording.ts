@@ -11,8 +11,11 @@ export function listOf(names: Iterable<string>, conjunction = "and"): string {
 }
 
 /** The same, but past five names it says how many more there are. */
-export function listOfSome(names: readonly string[]): string {
-  return listOf(names.length > 5 ? [...names.slice(0, 5), `${names.length - 5} more`] : names);
+export function listOfSome(names: readonly string[], conjunction?: string): string {
+  return listOf(
+    names.length > 5 ? [...names.slice(0, 5), `${names.length - 5} more`] : names,
+    conjunction,
+  );
 }
 
 /** A sentence to add to a message, if there is a name to offer. */

@@ -89,7 +89,10 @@ function blindSummaries(registry: Registry, file: string): IgnoredFailure[] {
         unheard.some((each) => each.file === job.place.file && each.start === job.place.start),
       );
     if (checked.length === 0) return [];
-    const needs = listOfSome([...new Set(checked.map((job) => job.name.replace(/^job /, "")))]);
+    const needs = listOfSome(
+      [...new Set(checked.map((job) => job.name.replace(/^job /, "")))],
+      "or",
+    );
     const messageId = outlivesFailure ? "passingSummary" : "skippedSummary";
     return [{ start: place.start, end: place.end, messageId, data: { name, needs } }];
   });

@@ -4,7 +4,7 @@ import { programOf } from "#formats/shell/launch";
 import { modeOfInterpreter } from "#formats/shell/modes";
 import type { Place } from "#sources/facts";
 import { baseName, fileIn, folderOf } from "#support/paths";
-import { launchesOf, launchOfOutput } from "#tools/all";
+import { launchesOf, launchOfOutput, testRunner } from "#tools/all";
 import {
   CLOSED,
   type Environment,
@@ -176,7 +176,7 @@ export function startUnknown(
 }
 
 function startTests(shell: Shell, name: string, place: Place, run: TestRun): void {
-  if (!run.isInteractive) noteCheck(shell, name, place);
+  if (!run.isInteractive) noteCheck(shell, testRunner(run.runner)?.title ?? name, place);
   startProgram(shell, name, place, run);
 }
 

@@ -132,9 +132,9 @@ describe("a job that sums others up", () => {
   const FAILS = [{ if: "contains(needs.*.result, 'failure')", run: "exit 1" }];
 
   test.each([
-    [{ steps: SAYS }, "is skipped when lint and test fails"],
+    [{ steps: SAYS }, "is skipped when lint or test fails"],
     [{ steps: FAILS }, "is skipped when"],
-    [{ if: "always()", steps: SAYS }, "passes when lint and test fails"],
+    [{ if: "always()", steps: SAYS }, "passes when lint or test fails"],
     [
       { if: "${{ !cancelled() }}", steps: [{ run: '[ "${{ needs.lint.result }}" = success ]' }] },
       "passes when test fails",
