@@ -79,7 +79,7 @@ export const boundaries = [
     rules: {
       "no-restricted-properties": [
         "error",
-        ...["text", "tree"].map((property) => ({
+        ...["text", "tree", "pythonTree"].map((property) => ({
           object: "registry",
           property,
           message: "A check asks the model. It never sees a file's text or tree.",

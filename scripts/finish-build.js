@@ -7,8 +7,10 @@ import { configSchema } from "../dist/packages/config/schema.js";
 
 /** Every run needs it, and to load its many modules would be a tenth of a warm one. */
 const INLINED = "@exodus/bytes";
+const LAUNCHER = "packages/tools/pytest/launcher";
 
 fs.writeFileSync("dist/cjs/package.json", '{ "type": "commonjs" }\n');
+fs.cpSync(LAUNCHER, `dist/${LAUNCHER}`, { recursive: true });
 fs.writeFileSync("schema.json", `${JSON.stringify(toJsonSchema(configSchema), null, 2)}\n`);
 fs.writeFileSync("dist/build.sha1", digestOf(["dist/packages", "dist/rules"]));
 await bundle();

@@ -141,7 +141,9 @@ export class Publisher {
       const { view } = workspace;
       if (!view) return undefined;
       const isEslints =
-        this.#client.settings.deferToEslint && view.registry.hasMark(file, "script");
+        this.#client.settings.deferToEslint &&
+        view.registry.hasMark(file, "script") &&
+        !view.registry.hasMark(file, "python");
       return isEslints ? [] : this.#compute(view, file);
     } catch (error) {
       return this.#failed(error);

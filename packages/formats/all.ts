@@ -9,7 +9,6 @@ import { helmChart, helmValues } from "./helm/values.js";
 import { kubernetes } from "./kubernetes/format.js";
 import { kustomize } from "./kubernetes/kustomize.js";
 import { packageScripts } from "./package-scripts.js";
-import { python } from "./python.js";
 import { render } from "./render.js";
 import { shellScript } from "./shell/format.js";
 import { systemd } from "./systemd/format.js";
@@ -33,6 +32,5 @@ export const FORMATS: readonly Format[] = [
   gitlabPipeline,
   compose,
   kubernetes,
-  python,
   shellScript,
 ];

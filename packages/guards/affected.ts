@@ -1,5 +1,6 @@
 // Which guards a change can affect. In doubt a guard is run, since leaving it out is a pass.
 import { isScript } from "#languages/javascript/parse";
+import { isPython } from "#languages/python/tree";
 import { possiblyLoadedBy } from "#model/modules/graph";
 import type { Registry } from "#model/registry";
 import { isTestPath } from "#sources/test-paths";
@@ -11,7 +12,8 @@ import type { Guard } from "./guard.js";
 
 /** What a runner's compiler or loader reads, in a test's folder or above it. */
 const SETTINGS = /^(?:package\.json|[jt]sconfig\b.*|babel[.-].*|\.(?:babelrc|swcrc|env).*)$/;
-const LOCK_FILE = /^(?:package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
+const LOCK_FILE =
+  /^(?:package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?|(?:uv|poetry|pdm|Pipfile)\.lock|requirements.*\.txt)$/;
 const PATH_IN_TEXT = /[\w@.-][\w@./-]*/g;
 
 export function affectedBy(
@@ -20,7 +22,7 @@ export function affectedBy(
 ): (guard: Guard) => boolean {
   // No import leads to these as far as we can see: data, snapshots, deleted and excluded files.
   const untraced = [...changed].filter((file) =>
-    isScript(file, "")
+    isScript(file, "") || isPython(file)
       ? !registry.has(file) || file.includes("__mocks__/")
       : isTestPath(file) && !registry.hasMark(file, "prose"),
   );

@@ -1,19 +1,26 @@
 import { parseScript } from "#languages/javascript/parse";
 import type { ScriptTree } from "#languages/javascript/tree";
-import { maskedValues, valuesBesideKeys } from "#model/masking";
+import { parsePython, PythonTree } from "#languages/python/tree";
+import { maskedValues, valuesBesideKeys, valuesBesidePythonKeys } from "#model/masking";
 import type { Registry } from "#model/registry";
 import { applyEdits, type Edit } from "#support/edits";
 import { indentAt } from "#support/layout";
 import type { Change } from "./types.js";
 
 /** Describes edits of a file, without a key's default or any other value that stands beside a key. */
-export function changesIn(registry: Registry, tree: ScriptTree): (edit: Edit) => Change {
-  const values = valuesBesideKeys(registry, tree);
+export function changesIn(
+  registry: Registry,
+  tree: ScriptTree | PythonTree,
+): (edit: Edit) => Change {
+  const values =
+    tree instanceof PythonTree
+      ? valuesBesidePythonKeys(registry, tree)
+      : valuesBesideKeys(registry, tree);
   return (edit) => changeOf(tree, edit, values);
 }
 
 /** The lines that an edit touches, before and after it, without the indent that they share. */
-function changeOf(tree: ScriptTree, edit: Edit, values: Set<string>): Change {
+function changeOf(tree: ScriptTree | PythonTree, edit: Edit, values: Set<string>): Change {
   const { file, lines, text } = tree;
   const line = lines.lineAt(edit.start);
   const last = lines.lineAt(edit.end);
@@ -24,7 +31,8 @@ function changeOf(tree: ScriptTree, edit: Edit, values: Set<string>): Change {
 
   const before = maskedValues(tree, values, { start, end });
   // The edit may take the key away and leave its default, so values are known again by their text.
-  const editedTree = values.size > 0 ? parseScript(file, edited).tree : undefined;
+  const parse = tree instanceof PythonTree ? parsePython : parseScript;
+  const editedTree = values.size > 0 ? parse(file, edited).tree : undefined;
   const after = editedTree
     ? maskedValues(editedTree, values, { start, end: editedEnd })
     : edited.slice(start, editedEnd);

@@ -12,6 +12,8 @@ const LOG_LINES = 30;
 
 export interface CheckSettings {
   runner?: GuardRunner;
+  /** The interpreter for pytest. */
+  python?: string;
   /** How many test files are checked at once. One file's guards never overlap. */
   concurrency: number;
   /** For the whole command. */
@@ -26,7 +28,7 @@ export async function checkGuards(
   settings: CheckSettings,
 ): Promise<GuardResult[]> {
   if (guards.length === 0) return [];
-  const { runner, concurrency, seconds } = settings;
+  const { runner, python, concurrency, seconds } = settings;
   const deadline = performance.now() + seconds * 1000;
   const supervisor = new Supervisor();
   const pending = [...groupBy(guards, ({ file }) => file).values()];
@@ -45,7 +47,7 @@ export async function checkGuards(
   }
 
   async function work(inventory: Inventory): Promise<void> {
-    const lane = new Lane({ registry, inventory, supervisor, runner, deadline });
+    const lane = new Lane({ registry, inventory, supervisor, runner, python, deadline });
     for (let group = pending.shift(); group; group = pending.shift()) {
       for (const guard of group) {
         const judgement = await judgeOne(lane, guard);

@@ -2,7 +2,8 @@
 // added within a line, so the line numbers in a runner's messages stay true.
 import { hash } from "node:crypto";
 import type { Target } from "#languages/javascript/guards/targets";
-import { startOfBody, type Variant } from "#languages/javascript/guards/variants";
+import type { Variant } from "#languages/guards/types";
+import { startOfBody } from "#languages/javascript/guards/variants";
 import { parseScript } from "#languages/javascript/parse";
 import {
   type Call,
@@ -16,6 +17,7 @@ import { applyEdits, difference, type Edit, insertion } from "#support/edits";
 import { contains, type Offsets } from "#support/offsets";
 import type { Role } from "#tools/guard-run/probe";
 import { PROBE } from "#tools/guard-run/protocol";
+import type { Instrumented, RunTexts } from "./types.js";
 
 /**
  * The same in JavaScript and strict TypeScript, and it starts with no bracket, which would join it
@@ -29,10 +31,20 @@ export interface Wrap extends Offsets {
   after: string;
 }
 
-export interface Instrumented {
-  text: string;
-  /** What this text, and no other, reports when it is loaded. */
-  token: string;
+/** `wraps` are for the test file, which may hold the target too. */
+export function scriptTexts(
+  test: ScriptTree,
+  target: Target,
+  variants: readonly Variant[],
+  wraps: readonly Wrap[],
+): RunTexts {
+  const shared = test.file === target.tree.file ? wraps : [];
+  return (variant) => {
+    const changed = variant
+      ? instrumentVariant(target, variant, shared)
+      : instrumentBaseline(target, variants, shared);
+    return changed && { ...changed, test: applyWraps(test.text, wraps) };
+  };
 }
 
 /** Marks the calls that register a guard's test, and lifts the file's own time-outs. */

@@ -1,5 +1,5 @@
 // From runs to a verdict. How a run is made is not known here.
-import type { Variant } from "#languages/javascript/guards/variants";
+import type { Variant } from "#languages/guards/types";
 import { nearestName } from "#support/nearest";
 import { isRunnerTimeout } from "#tools/guard-run/adapters";
 import type { Observation } from "./observation.js";
@@ -112,7 +112,9 @@ function doubtOf(
   }
   if (!timed && metOwnTimeout(run))
     return `met a time-out that could not be lifted (${failed.summary})`;
-  const unknown = /^ReferenceError: (\S+) is not defined/.exec(failed.failure.message)?.[1];
+  const unknown = /^(?:ReferenceError: |NameError: name ')([^\s']+)'? is not defined/.exec(
+    failed.failure.message,
+  )?.[1];
   const brought = unknown !== undefined && variant.edit.text.includes(unknown);
   return brought ? `failed only because ${unknown} is not defined` : undefined;
 }

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Variant } from "#languages/javascript/guards/variants";
+import type { Variant } from "#languages/guards/types";
 import type { Registry } from "#model/registry";
 import { realPath } from "#sources/find-root";
 import { InputError } from "#support/errors";
@@ -15,9 +15,9 @@ import { changesIn } from "./change.js";
 import type { Inventory } from "./copy/inventory.js";
 import { ProjectCopy } from "./copy/project-copy.js";
 import type { RunnableGuard } from "./guard.js";
-import { applyWraps, instrumentBaseline, instrumentVariant } from "./instrument.js";
 import { type Allowance, judge } from "./judge.js";
 import { type Observation, observe, ofType } from "./observation.js";
+import { pytestSetup } from "./pytest-setup.js";
 import { maskerOf, valuesInEnvFiles } from "./secrets.js";
 import { setupsFor } from "./setups.js";
 import { sharedSuiteFault } from "./shared-suite.js";
@@ -38,6 +38,7 @@ interface LaneSettings {
   inventory: Inventory;
   supervisor: Supervisor;
   runner: GuardRunner | undefined;
+  python: string | undefined;
   /** On the clock of `performance.now()`. */
   deadline: number;
 }
@@ -58,7 +59,7 @@ export class Lane {
   async check(given: RunnableGuard): Promise<Judgement> {
     const { session, subject, baseline } = await this.#baseline(given);
     const { registry } = this.settings;
-    const { tree, target, variants, required, selection } = subject;
+    const { file, target, variants, required, selection } = subject;
     const changeOf = changesIn(registry, target.tree);
     const trial = {
       required,
@@ -71,7 +72,7 @@ export class Lane {
     };
     const judgement = await judge(trial, baseline);
     if (baseline.selected.length === 0 && selection === "declared")
-      judgement.reason = sharedSuiteFault(registry, tree.file) ?? judgement.reason;
+      judgement.reason = sharedSuiteFault(registry, file) ?? judgement.reason;
     this.#open?.judged.push(judgement);
     return judgement;
   }
@@ -94,14 +95,14 @@ export class Lane {
     const [setup, ...others] = setups;
     if (!setup) throw new InputError("no runner takes it");
     const { root } = this.settings.registry;
-    const folders = foldersUpFrom(folderOf(subject.tree.file)).map((it) => path.join(root, it));
+    const folders = foldersUpFrom(folderOf(subject.file)).map((it) => path.join(root, it));
     for (const value of valuesInEnvFiles(folders)) this.#given.add(value);
-    const session = await this.#sessionFor(setup, path.join(root, subject.tree.file));
+    const session = await this.#sessionFor(setup, path.join(root, subject.file));
     const baseline = await this.#run(session, subject, undefined, UNLIMITED);
     if (baseline.outcome.kind === "not-included" && others.length > 0) {
       return this.#baseline(subject, others);
     }
-    this.#takenBy.set(subject.tree.file, setup);
+    this.#takenBy.set(subject.file, setup);
     const names = [...new Set(baseline.selected)];
     const { selection } = subject;
     if (selection === "declared" || selection.exact || names.length < 2) {
@@ -114,9 +115,13 @@ export class Lane {
     throw new InputError(`several tests end in that name (${listed}); give the whole of one`);
   }
 
-  #setupsFor({ tree }: RunnableGuard): Setup[] {
-    const known = this.#takenBy.get(tree.file);
-    return known ? [known] : setupsFor(this.settings.registry, tree.file, this.settings.runner);
+  #setupsFor({ file }: RunnableGuard): Setup[] {
+    const { registry, runner, python } = this.settings;
+    const known = this.#takenBy.get(file);
+    if (known) return [known];
+    return registry.hasMark(file, "python")
+      ? [pytestSetup(registry, file, python)]
+      : setupsFor(registry, file, runner);
   }
 
   async #sessionFor(setup: Setup, testFile: string): Promise<RunnerSession> {
@@ -133,12 +138,12 @@ export class Lane {
     return this.#open.session;
   }
 
-  #inCopy({ runner, folder, env, args }: Setup): Setup {
+  #inCopy({ folder, env, args, ...rest }: Setup): Setup {
     const copy = this.#copy();
     const variables = Object.entries({ ...process.env, PWD: folder, ...env });
     for (const [, value] of variables) this.#given.add(value);
     return {
-      runner,
+      ...rest,
       folder: copy.pathOf(realPath(folder)),
       env: Object.fromEntries(variables.map(([name, value]) => [name, copy.redirect(value)])),
       args: args.map((word) => copy.redirect(word)),
@@ -158,26 +163,29 @@ export class Lane {
 
   async #run(
     session: RunnerSession,
-    { tree, target, variants, selection, wraps }: RunnableGuard,
+    { file, target, selection, texts }: RunnableGuard,
     variant: Variant | undefined,
     { milliseconds, timed }: Allowance,
   ): Promise<Observation> {
     const { registry, supervisor, deadline } = this.settings;
     if (performance.now() >= deadline) throw new OutOfTime("");
-    const shared = tree.file === target.tree.file ? wraps : [];
-    const changed = variant
-      ? instrumentVariant(target, variant, shared)
-      : instrumentBaseline(target, variants, shared);
+    const changed = texts(variant);
     if (!changed) throw new InputError(`${variant?.id ?? "the edit"} leaves no function there`);
     const copy = this.#copy();
-    const testFile = existingPath(copy.pathOf(registry.root), tree.file);
+    const testFile = existingPath(copy.pathOf(registry.root), file);
     const targetFile = existingPath(copy.pathOf(registry.root), target.tree.file);
-    const sources = { [testFile]: applyWraps(tree.text, wraps), [targetFile]: changed.text };
+    const sources = {
+      ...(changed.test !== undefined && { [testFile]: changed.test }),
+      [targetFile]: changed.text,
+    };
     const { scratch } = supervisor;
     const journal = supervisor.journal();
     const plan = { testFile, targetFile, sources, selection, timed, journal, scratch };
     const folders = { from: copy.top, to: copy.pathOf(copy.top) };
-    const ending = await session.run({ ...plan, copy: folders }, { milliseconds, deadline });
+    const ending = await session.run(
+      { ...plan, probes: changed.probes, copy: folders },
+      { milliseconds, deadline },
+    );
     const entries = supervisor.settle(journal);
     for (const value of ofType(entries, "given").flatMap(({ values }) => values))
       this.#given.add(value);

@@ -22,7 +22,7 @@ const INSTALLABLE = ["vitest", "jest"] as const;
 
 /** The setups that may run a file, likeliest first. The runner itself says which one takes it. */
 export function setupsFor(registry: Registry, file: string, forced?: GuardRunner): Setup[] {
-  const known = forced ?? importedRunner(registry, file);
+  const known = (forced === "pytest" ? undefined : forced) ?? importedRunner(registry, file);
   if (known) return setupsOf(known, registry, file);
   const runner = packageRunner(registry, file);
   // A package that is moving between Jest and Vitest has both, each with files of its own.
@@ -112,6 +112,7 @@ function scriptedSetups(registry: Registry, folder: string, file: string): Setup
       code?.kind !== "tests" ||
       code.isBare ||
       !isGuardRunner(code.runner) ||
+      code.runner === "pytest" ||
       !isWithin(code.folder, file)
     )
       return [];

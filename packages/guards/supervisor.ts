@@ -7,7 +7,7 @@ import { messageOf } from "#support/errors";
 import { isRunnerVariable } from "#tools/guard-run/adapters";
 import { type JournalEntry, readJournal } from "#tools/guard-run/protocol";
 import { childModule, within } from "#tools/guard-run/session";
-import type { Exit, Launcher, NodeCommand, Supervised } from "#tools/guard-run/types";
+import type { Exit, Launcher, RunnerCommand, Supervised } from "#tools/guard-run/types";
 import { killLeftovers, killTree } from "./kill.js";
 
 const LOG_CHARACTERS = 16_000;
@@ -59,12 +59,12 @@ export class Supervisor implements Launcher {
     return entries;
   }
 
-  start({ args, folder, env, ipc }: NodeCommand): Supervised {
+  start({ program = process.execPath, args, folder, env, ipc }: RunnerCommand): Supervised {
     const passedOn = Object.entries(env).filter(
       ([name]) => !NOT_PASSED_ON.test(name) && !isRunnerVariable(name),
     );
     const stdio: StdioOptions = ["ignore", "pipe", "pipe", ...(ipc ? ["ipc" as const] : [])];
-    const child = spawn(process.execPath, args, {
+    const child = spawn(program, args, {
       cwd: folder,
       env: { ...Object.fromEntries(passedOn), ...LOADER_SETTINGS },
       stdio,

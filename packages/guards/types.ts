@@ -1,3 +1,18 @@
+import type { Variant } from "#languages/guards/types";
+import type { Plan } from "#tools/guard-run/protocol";
+
+/** The target's module, as a run loads it. */
+export interface Instrumented {
+  text: string;
+  /** What this text, and no other, reports when it is loaded. */
+  token: string;
+}
+
+/** What to load for a variant, or for the unchanged code. Undefined if the edit leaves no function there. */
+export type RunTexts = (
+  variant: Variant | undefined,
+) => (Instrumented & Pick<Plan, "probes"> & { test?: string }) | undefined;
+
 export type GuardVerdict = "ok" | "non-discriminating" | "error";
 
 /** An edit as whole lines, for people. */

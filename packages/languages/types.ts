@@ -2,6 +2,7 @@ import type { KeyFacts } from "#sources/facts";
 
 /**
  * - `script`: a language claims it.
+ * - `python`: that language is Python.
  * - `format`: one of the other readers claims it.
  * - `prose`: Markdown and the like, which documents a key but does not use it.
  * - `test`: a test, or support code for tests.
@@ -12,7 +13,16 @@ import type { KeyFacts } from "#sources/facts";
  * - `disables`: a script or format that may have a disable comment for one of our rules.
  */
 export type Mark =
-  "script" | "format" | "prose" | "test" | "suite" | "env" | "gate" | "guards" | "disables";
+  | "script"
+  | "python"
+  | "format"
+  | "prose"
+  | "test"
+  | "suite"
+  | "env"
+  | "gate"
+  | "guards"
+  | "disables";
 
 export interface Outline {
   marks: Mark[];
@@ -39,7 +49,7 @@ export interface Language<Tree, Facts extends KeyFacts> {
   /** Undefined for generated code, whose words only count as mentions. */
   outline: (file: string, text: string) => Outline | undefined;
   parse: (file: string, text: string) => ParseResult<Tree>;
-  read: (tree: Tree) => Facts;
+  read(tree: Tree): Facts;
   /** The names in these facts, apart from their sites, that the model may find to be keys. */
   candidateKeys: (facts: Facts) => string[];
 }

@@ -1,5 +1,6 @@
 // The comments through which a file speaks to ESLint about our rules, in any format.
 import { isComponent } from "#languages/javascript/components";
+import { disableCommentsIn } from "#languages/python/literals";
 import type { Registry } from "#model/registry";
 import type { Offsets } from "#support/offsets";
 
@@ -15,10 +16,20 @@ const SLASH_COMMENT = /"(?:[^"\\\n]|\\.)*"|\/\/(.*)|\/\*([^]*?)\*\//g;
 const HASH_COMMENT = /(?<=^|\s)[#;]([ \t]*eslint.*)|<!--([^]*?)-->/gm;
 
 export function directivesOf(registry: Registry, file: string, text: string): Directive[] {
+  if (registry.hasMark(file, "python")) return pythonDirectives(registry, file, text);
   if (!OURS.test(text)) return [];
   return commentsOf(registry, file, text)
     .filter(({ value }) => /^\s*eslint/.test(value) && OURS.test(value))
     .sort((a, b) => a.start - b.start);
+}
+
+/** ESLint does not lint Python, so there the comments have our own name. It is told them in its words. */
+function pythonDirectives(registry: Registry, file: string, text: string): Directive[] {
+  const tree = text.includes("livegate-disable") ? registry.pythonTree(file) : undefined;
+  return (tree ? disableCommentsIn(tree) : []).map(({ start, end, kind, rules }) => {
+    const value = ` eslint-disable-${kind} ${rules.map((name) => `livegate/${name}`).join(", ")}`;
+    return { start, end, type: "Line", value };
+  });
 }
 
 function commentsOf(registry: Registry, file: string, text: string): Directive[] {

@@ -12,7 +12,7 @@ export function needlessComments(registry: Registry, file: string): Finding<"com
   // The finding that a comment is for may rest on a file that could not be read.
   if (text === undefined || uncheckedFiles(registry).length > 0) return [];
   // A rule that is off here may be on in ESLint, which obeys the same comment.
-  const named = RULE_NAMES.filter((rule) => text.includes(`livegate/${rule}`));
+  const named = RULE_NAMES.filter((rule) => text.includes(rule));
   const found = named.map((rule) => ({
     rule,
     severity: "error" as const,

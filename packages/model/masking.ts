@@ -2,6 +2,8 @@
 import { bindingOf, usesOf } from "#languages/javascript/scope";
 import { isFunction } from "#languages/javascript/syntax";
 import type { Node, ScriptTree } from "#languages/javascript/tree";
+import { commentsIn, dataIn } from "#languages/python/literals";
+import { PythonTree } from "#languages/python/tree";
 import { isKeyShaped } from "#sources/key-names";
 import { applyEdits, type Edit } from "#support/edits";
 import type { Lines } from "#support/lines";
@@ -28,7 +30,7 @@ export function maskedLine(
   ];
   if (file === registry.config.file) return parts;
   // A line alone does not show that it lies within a template or a comment.
-  const tree = registry.tree(file);
+  const tree = registry.tree(file) ?? registry.pythonTree(file);
   if (tree?.text !== lines.text) return maskedData(parts);
 
   const at = lines.startOf(line);
@@ -39,12 +41,42 @@ export function maskedLine(
     return isKeyShaped(tree.textOf(data)) && keysOf(registry).has(tree.textOf(data));
   };
   const whole = { start: at, end: at + text.length };
-  const hidden = [...tree.memo(literalsOf), ...tree.comments, ...tree.memo(gapsOf)].filter(
-    (data) => overlaps(data, whole) && !isShown(data),
-  );
+  const hidden = hiddenIn(tree).filter((data) => overlaps(data, whole) && !isShown(data));
   const shown = (from: number, to: number): string =>
     without(tree, hidden, { start: from, end: to });
   return [shown(at, marked.start), shown(marked.start, marked.end), shown(marked.end, whole.end)];
+}
+
+function hiddenIn(tree: ScriptTree | PythonTree): Offsets[] {
+  return tree instanceof PythonTree
+    ? [...tree.memo(dataIn), ...tree.memo(commentsIn)]
+    : [...tree.memo(literalsOf), ...tree.comments, ...tree.memo(gapsOf)];
+}
+
+/** The texts of the literals in each statement of a Python module that has a key, or a name for its value. */
+export function valuesBesidePythonKeys(registry: Registry, tree: PythonTree): Set<string> {
+  const places = keysOf(registry)
+    .inFile(tree.file)
+    .filter(({ via }) => via !== "constant");
+  const statements = tree
+    .nodes("Assign", "AnnAssign", "Return", "Expr", "Compare", "BoolOp")
+    .map((node) => tree.span(node));
+  const own = statements.filter((each) => places.some((place) => contains(each, place)));
+  const names = own.flatMap((each) => /^(\w+)\s*[:=]/.exec(tree.textOf(each))?.[1] ?? []);
+  const using = statements.filter((each) =>
+    tree
+      .textOf(each)
+      .match(/\w+/g)
+      ?.some((word) => names.includes(word)),
+  );
+  const values = tree
+    .memo(dataIn)
+    .filter(
+      (data) =>
+        [...own, ...using].some((each) => contains(each, data)) &&
+        !places.some((place) => overlaps(place, data)),
+    );
+  return new Set(values.map((data) => tree.textOf(data)));
 }
 
 /** In a deployment file nearly all that is not a key is a value. */
@@ -76,8 +108,14 @@ export function valuesBesideKeys(registry: Registry, tree: ScriptTree): Set<stri
 }
 
 /** A stretch of a script, with the literals that have one of these texts masked. */
-export function maskedValues(tree: ScriptTree, values: Set<string>, range: Offsets): string {
-  const hidden = tree.memo(literalsOf).filter((data) => values.has(tree.textOf(data)));
+export function maskedValues(
+  tree: ScriptTree | PythonTree,
+  values: Set<string>,
+  range: Offsets,
+): string {
+  const hidden = (tree instanceof PythonTree ? tree.memo(dataIn) : tree.memo(literalsOf)).filter(
+    (data) => values.has(tree.textOf(data)),
+  );
   return without(tree, hidden, range);
 }
 
@@ -134,7 +172,7 @@ function gapsOf(tree: ScriptTree): Offsets[] {
     .filter((gap) => tree.textOf(gap).trim() !== "");
 }
 
-function without({ text }: ScriptTree, hidden: readonly Offsets[], range: Offsets): string {
+function without({ text }: { text: string }, hidden: readonly Offsets[], range: Offsets): string {
   const masks: Edit[] = [];
   for (const data of hidden.filter((it) => overlaps(it, range)).sort((a, b) => a.start - b.start)) {
     const start = Math.max(data.start, range.start) - range.start;

@@ -1,5 +1,6 @@
 import type { Config } from "#config/types";
 import type { ScriptTree } from "#languages/javascript/tree";
+import type { PythonTree } from "#languages/python/tree";
 import type { Unchecked } from "#sources/facts";
 import type { Repository } from "#tools/repository";
 import type { Mark } from "./registry/outline.js";
@@ -32,8 +33,9 @@ export interface Registry extends Repository {
   hasName(file: string, name: string): boolean;
   /** The scripts, of those not marked `env`, that give a key-shaped string such a name. */
   filesHolding(matches: (name: string) => boolean): readonly string[];
-  /** A script's syntax tree. Few are kept, so prefer facts for anything that a warm run needs. */
+  /** A JavaScript file's syntax tree. Few are kept, so prefer facts for anything that a warm run needs. */
   tree(file: string): ScriptTree | undefined;
+  pythonTree(file: string): PythonTree | undefined;
   memo<T>(compute: (registry: Registry) => T): T;
   memo<T, Key>(compute: (registry: Registry, key: Key) => T, key: Key): T;
 }

@@ -4,6 +4,7 @@ import { isNamedDockerfile } from "#formats/dockerfile";
 import { reachedFrom } from "#support/collections";
 import { baseName, fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
 import { allPackages, dependenciesOf, packagesNamed } from "#tools/npm/packages";
+import { pythonDependencies } from "#tools/python/projects";
 import { aliasedPlaces, tsconfigFor } from "#tools/typescript/tsconfig";
 import type { Registry } from "./registry.js";
 
@@ -56,6 +57,7 @@ function findUsedDirectly(registry: Registry, unit: string): string[] {
   return [
     ...packages.map(({ folder }) => folder),
     ...aliased,
+    ...pythonDependencies(registry, unit),
     ...(hasManifest ? [] : [unitOf(registry, unit)]),
   ];
 }

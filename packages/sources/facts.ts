@@ -59,6 +59,8 @@ export interface KeySite extends Span, Assignment, Throws {
   via: string;
   /** Equal, within a file, for the sites of one object literal, env map or dotenv file. */
   group?: number;
+  /** The key is made from the name here, in whatever case, and is not spelt out. */
+  isImplied?: true;
   /** The file both gives and uses the key, as a script or workflow does with its own variables. */
   local?: true;
   /** A supply that takes its value from the same key outside: `KEY: ${KEY}`. */

@@ -1,4 +1,4 @@
-import type { Runner } from "#languages/javascript/test-calls";
+import type { Runner } from "#languages/facts/names";
 import { firstOf } from "#support/collections";
 import { bun } from "./bun.js";
 import { bundlers } from "./bundlers.js";
@@ -26,6 +26,11 @@ import { nx } from "./nx/tool.js";
 import { PLATFORMS } from "./platforms.js";
 import { playwright } from "./playwright/tool.js";
 import { pnpm } from "./pnpm.js";
+import { pytest } from "./pytest/tool.js";
+import { hatch } from "./python/hatch.js";
+import { consoleScriptLaunch } from "./python/projects.js";
+import { pythonTools } from "./python/tool.js";
+import { tox } from "./python/tox.js";
 import { shell } from "./shell.js";
 import { taskRunners } from "./task-runners.js";
 import { turbo } from "./turbo/tool.js";
@@ -35,8 +40,8 @@ import { yarn } from "./yarn.js";
 
 /** Where two know a key, the first is named. */
 export const TOOLS: readonly Tool[] = [
-  ...[vitest, jest, mocha, playwright, cypress, node, bun, deno],
-  ...[npm, pnpm, yarn, turbo, nx, make, taskRunners],
+  ...[vitest, jest, mocha, playwright, cypress, node, bun, deno, pytest],
+  ...[npm, pnpm, yarn, turbo, nx, make, taskRunners, pythonTools, hatch, tox],
   ...[shell, checkers, envLoaders, docker, githubActions, gitlabCi],
   ...[authJs, createReactApp, nest, next, nuxt, svelteKit, vite, bundlers],
   ...PLATFORMS,
@@ -47,7 +52,11 @@ export const TEST_RUNNERS: readonly TestRunner[] = TOOLS.flatMap(({ tests }) => 
 const PROGRAMS = new Map(TOOLS.flatMap(({ programs = {} }) => Object.entries(programs)));
 
 export function launchesOf(call: ProgramCall): Launch[] {
-  return PROGRAMS.get(call.program)?.(call) ?? [wrappedLaunch(call) ?? unknownLaunch(call)];
+  return (
+    PROGRAMS.get(call.program)?.(call) ?? [
+      consoleScriptLaunch(call) ?? wrappedLaunch(call) ?? unknownLaunch(call),
+    ]
+  );
 }
 
 /** What a file that is not committed runs, if some tool's build is known to make it. */

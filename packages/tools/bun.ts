@@ -5,7 +5,7 @@ import {
   listValue,
   orElse,
   plainText,
-} from "#languages/javascript/config/values";
+} from "#languages/facts/config-values";
 import { fileIn, isWithin } from "#support/paths";
 import { withDefaults } from "./environment.js";
 import { envFilesOf, unknownLaunch } from "./launch.js";

@@ -12,7 +12,7 @@ const NO_VERDICT =
   /^(?:--(?:fix|fix-only|write|apply|apply-unsafe|watch|version|help|init|showConfig|print-config|listFilesOnly|exit-zero|no-exit-code|collect-only|noCheck)|-w|-v)(?:=|$)/;
 /** A check of another language, as a whole command. */
 const OTHER_CHECK =
-  /^(?:(?:uv|poetry) run (?:-\S+ )*)?(?:python3? -m )?(pytest|mypy|pyright|flake8|pylint|ruff check|(?:dotnet|flutter|swift|go|cargo|mvn|gradle) test|go vet|cargo (?:clippy|nextest)|golangci-lint run)(?: |$)/;
+  /^(mypy|pyright|flake8|pylint|ruff check|(?:dotnet|flutter|swift|go|cargo|mvn|gradle) test|go vet|cargo (?:clippy|nextest)|golangci-lint run)(?: |$)/;
 
 export const checkers: Tool = {
   name: "a linter",

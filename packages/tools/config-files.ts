@@ -1,4 +1,5 @@
-// Reads a tool's configuration, be it a script, JSON, YAML or TOML.
+// Reads a tool's configuration, be it a script, JSON, YAML, TOML or INI.
+import { parseIni } from "#formats/ini";
 import { parseJson } from "#formats/json";
 import { parseToml } from "#formats/toml";
 import { unlessUnreadable } from "#formats/unreadable";
@@ -15,7 +16,7 @@ import {
   overlaid,
   tableValue,
   textValue,
-} from "#languages/javascript/config/values";
+} from "#languages/facts/config-values";
 import { remember } from "#support/collections";
 import { Lines } from "#support/lines";
 import { fileIn } from "#support/paths";
@@ -65,7 +66,7 @@ export class ConfigReader {
   }
 
   #exportOf(file: string, name?: string): ConfigValue {
-    if (/\.(?:jsonc?|ya?ml|toml)$/.test(file)) {
+    if (/\.(?:jsonc?|ya?ml|toml|ini|cfg)$/.test(file)) {
       const data = this.#repository.memo(readData, file);
       return name === undefined || name === "default" ? data : fieldOf(data, name);
     }
@@ -132,6 +133,7 @@ function readData(repository: Repository, file: string): ConfigValue {
       : textValue(node.value, { file, ...lines.span(node.start, node.end) });
   };
   const root = unlessUnreadable(() => {
+    if (/\.(?:ini|cfg)$/.test(file)) return parseIni(lines.text);
     if (file.endsWith(".toml")) return parseToml(lines.text);
     return /\.ya?ml$/.test(file) ? parseYaml(lines.text)[0] : parseJson(lines);
   });

@@ -8,7 +8,7 @@ import {
   NOT_KNOWN,
   overlaid,
   tableValue,
-} from "#languages/javascript/config/values";
+} from "#languages/facts/config-values";
 
 export const VITEST_INCLUDE = ["**/*.{test,spec}.?(c|m)[jt]s?(x)"];
 export const VITEST_EXCLUDE = ["**/node_modules/**", "**/.git/**"];

@@ -1,10 +1,4 @@
-import {
-  fieldOf,
-  listValue,
-  orElse,
-  plainText,
-  tableValue,
-} from "#languages/javascript/config/values";
+import { fieldOf, listValue, orElse, plainText, tableValue } from "#languages/facts/config-values";
 import { configFileIn } from "./config-files.js";
 import type { RunContext, RunnerLine } from "./selection/command-line.js";
 import {

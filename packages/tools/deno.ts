@@ -4,7 +4,7 @@ import {
   listValue,
   tableValue,
   textValue,
-} from "#languages/javascript/config/values";
+} from "#languages/facts/config-values";
 import { firstOf } from "#support/collections";
 import { folderOf, foldersUpFrom } from "#support/paths";
 import { configFileIn } from "./config-files.js";

@@ -1,7 +1,7 @@
 // What a tool is told of a command, and how it says what that starts.
 import type { ShellWord } from "#formats/shell/commands";
 import type { ShellMode } from "#formats/shell/modes";
-import type { Runner } from "#languages/javascript/test-calls";
+import type { Runner } from "#languages/facts/names";
 import type { Place } from "#sources/facts";
 import type { Offsets } from "#support/offsets";
 import { CLOSED, envFile, type Environment, opened, withOverrides } from "./environment.js";
@@ -51,8 +51,8 @@ export type Launch = {
   | { kind: "script"; owner: Package; name: string; args: readonly ShellWord[]; isTask?: true }
   /** A target of a task file. Each of its lines has a shell of its own. */
   | { kind: "task"; name: string; place: Place; lines: readonly TaskLine[] }
-  /** `mode` is there if the command names the shell that runs it. */
-  | { kind: "file"; path: string; args: readonly ShellWord[]; mode?: ShellMode }
+  /** `mode` is there if the command names the shell that runs it, and `file` if it names a module. */
+  | { kind: "file"; path: string; file?: string; args: readonly ShellWord[]; mode?: ShellMode }
   /** A type checker, a linter or another language's test runner. */
   | { kind: "check"; name: string }
   /** It passes, and does nothing. */
@@ -68,7 +68,7 @@ export type Launch = {
       words: readonly ShellWord[];
       mayTest?: Likelihood;
     }
-  | { kind: "unknown"; reason: string; mayTest?: Likelihood; app?: App }
+  | { kind: "unknown"; reason: string; mayTest?: Likelihood; app?: App; isPython?: true }
   | TestRun
 );
 
@@ -114,9 +114,10 @@ export interface TestRun {
   isBare?: true;
 }
 
-const TEST_WORD = /(?<![a-z])(?:tests?|specs?|e2e|vitest|jest|mocha|playwright|cypress)(?![a-z])/i;
+const TEST_WORD =
+  /(?<![a-z])(?:tests?|specs?|e2e|pytest|tox|nox|vitest|jest|mocha|playwright|cypress)(?![a-z])/i;
 const STARTS_TESTS =
-  /^(?:\w+=\S* )*(?:npm|pnpm|yarn|bun|npx|node|make|turbo|nx|vitest|jest|mocha|playwright|cypress)(?: |$)/;
+  /^(?:\w+=\S* )*(?:npm|pnpm|yarn|bun|npx|node|make|turbo|nx|pytest|python3?|uv|poetry|tox|vitest|jest|mocha|playwright|cypress)(?: |$)/;
 const CHECK_WORD =
   /(?<![a-z])(?:ci|verify|validate|types|tsc|(?:es|style)?lint|(?:type)?checks?)(?![a-z])/i;
 const CHANGES_FILES = /(?<![a-z])(?:fix|write|update|watch|dev|generate|gen|build)(?![a-z])/i;

@@ -1,5 +1,5 @@
 import type { FormatFacts } from "#formats/types";
-import type { ScriptFacts } from "#languages/javascript/types";
+import type { ScriptFacts } from "#languages/facts/script";
 
 export interface FileFacts extends FormatFacts {
   script?: ScriptFacts;

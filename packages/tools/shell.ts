@@ -12,7 +12,7 @@ const UTILITIES = `: [ [[ apk apt apt-get awk base64 basename break brew cat chm
   wget which yq zip changeset husky shopt`;
 /** These may run a project's code, but never its JavaScript tests. */
 const BUILDERS = `aws az codecov esbuild gcloud gh helm kubectl prisma psql systemctl terraform
-  bundle cargo composer dotnet flutter go gradle mvn php poetry pytest python python3 rake ruff swift uv`;
+  bundle cargo composer dotnet flutter go gradle mvn php rake ruff swift`;
 
 export const shell: Tool = {
   name: "the shell",

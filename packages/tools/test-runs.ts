@@ -1,12 +1,7 @@
 // How a runner's command becomes a test run.
 import type { ShellWord } from "#formats/shell/commands";
-import {
-  ABSENT,
-  type ConfigValue,
-  NOT_KNOWN,
-  textValue,
-} from "#languages/javascript/config/values";
-import type { Runner } from "#languages/javascript/test-calls";
+import { ABSENT, type ConfigValue, NOT_KNOWN, textValue } from "#languages/facts/config-values";
+import type { Runner } from "#languages/facts/names";
 import { remember } from "#support/collections";
 import { lazy } from "#support/lazy";
 import { isWithin } from "#support/paths";

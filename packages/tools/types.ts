@@ -1,4 +1,4 @@
-import type { Runner } from "#languages/javascript/test-calls";
+import type { Runner } from "#languages/facts/names";
 import type { Launch, ProgramCall } from "./launch.js";
 import type { Repository } from "./repository.js";
 

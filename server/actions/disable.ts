@@ -22,6 +22,7 @@ export function disableForLine(
   { offset, rule }: { offset: number; rule: string },
 ): Edit | undefined {
   const line = lines.lineAt(offset);
+  if (registry.hasMark(file, "python")) return disableInPython(registry, file, lines, line, rule);
   const marks = registry.hasMark(file, "script")
     ? scriptMarks(registry, file, lines.startOf(line))
     : otherMarks(registry, file, lines, line);
@@ -35,6 +36,29 @@ export function disableForLine(
   const [indent, lineBreak] = [indentAt(lines.text, start), lineBreakOf(lines.text)];
   const text = `${indent}${marks[0]} ${DIRECTIVE} livegate/${rule}${marks[1]}${lineBreak}`;
   return insertion(start, text);
+}
+
+function disableInPython(
+  registry: Registry,
+  file: string,
+  lines: Lines,
+  line: number,
+  rule: string,
+): Edit | undefined {
+  const tree = registry.pythonTree(file);
+  const [start, above] = [lines.startOf(line), line > 1 ? lines.textOf(line - 1) : ""];
+  const isInText = tree
+    ?.nodes("Constant", "JoinedStr")
+    .some((node) => tree.span(node).start < start && start < tree.span(node).end);
+  if (isInText !== false || above.endsWith("\\") || lines.textOf(line).startsWith("#!"))
+    return undefined;
+  const existing = /^\s*# *livegate-disable-next-line +\w.*?(?= --|\s*$)/.exec(above)?.[0];
+  if (existing !== undefined)
+    return insertion(lines.startOf(line - 1) + existing.length, `, ${rule}`);
+  return insertion(
+    start,
+    `${indentAt(lines.text, start)}# livegate-disable-next-line ${rule}${lineBreakOf(lines.text)}`,
+  );
 }
 
 function scriptMarks(registry: Registry, file: string, start: number): Marks | undefined {

@@ -1,6 +1,7 @@
 import { type CodeLens, CodeLensRefreshRequest, MessageType } from "vscode-languageserver/node";
 import type { GuardResult, GuardVerdict } from "#guards/types";
-import { type Declaration, declarationsIn } from "#model/guards/declarations";
+import { declarationsIn } from "#model/guards/declarations";
+import type { Declaration } from "#model/guards/types";
 import { hashOf } from "#model/registry/entry";
 import { messageOf } from "#support/errors";
 import { forTerminal } from "#support/plain-text";
@@ -39,7 +40,7 @@ export class GuardLenses {
     const { view, document } = request;
     if (!this.#client.isTrusted) return [];
     return runnable(request).flatMap((declaration) => {
-      const range = document.find(declaration.call.callee);
+      const range = document.find(declaration.written.callee);
       const check = this.#checks.get(idOf(request, declaration));
       const isValid =
         check?.digest === digestOf(declaration) && !view.moment.broken.has(document.file);

@@ -7,8 +7,9 @@ import {
 } from "vscode-languageserver/node";
 import { namedFunctions } from "#languages/javascript/guards/functions";
 import { splitTarget, type Target } from "#languages/javascript/guards/targets";
-import { generatedVariants } from "#languages/javascript/guards/variants";
-import { type Declaration, declarationsIn } from "#model/guards/declarations";
+import type { GuardedFunction } from "#languages/guards/types";
+import { declarationsIn } from "#model/guards/declarations";
+import type { Declaration } from "#model/guards/types";
 import { resolveTarget } from "#model/guards/targets";
 import type { Offsets } from "#support/offsets";
 import { folderOf } from "#support/paths";
@@ -25,8 +26,8 @@ export function guardTarget(
   position: Position,
 ): Location[] | undefined {
   const offset = document.analysedOffset(position) ?? -1;
-  const target = declarationsIn(view.registry, document.file).find(({ call }) =>
-    holds(call.arguments[0], offset),
+  const target = declarationsIn(view.registry, document.file).find(({ written }) =>
+    holds(written.target, offset),
   )?.target;
   if (!target) return undefined;
   const { start } = target.region;
@@ -57,7 +58,7 @@ export function guardCompletions(request: Request, offset: number): CompletionIt
   const [, callee, typed] = IN_TARGET.exec(before.slice(-400)) ?? [];
   if (
     typed === undefined ||
-    (callee !== "guards" && !holds(declarationAt(request, offset)?.call.arguments[0], offset))
+    (callee !== "guards" && !holds(declarationAt(request, offset)?.written.target, offset))
   ) {
     return undefined;
   }
@@ -77,7 +78,7 @@ function holds(node: Offsets | undefined, offset: number): boolean {
 
 function declarationAt({ view, document }: Request, offset: number): Declaration | undefined {
   const declarations = document.isCurrent ? declarationsIn(view.registry, document.file) : [];
-  return declarations.find(({ call }) => holds(call, offset));
+  return declarations.find(({ written }) => holds(written.whole, offset));
 }
 
 function writtenTarget(
@@ -91,8 +92,9 @@ function writtenTarget(
   return "tree" in found ? found : undefined;
 }
 
-function variantItems({ tree, node }: Target): CompletionItem[] {
-  return generatedVariants(tree, node).map(({ id, edit }) => ({
+function variantItems(target: GuardedFunction): CompletionItem[] {
+  const { tree } = target;
+  return target.generated().map(({ id, edit }) => ({
     label: id,
     kind: CompletionItemKind.EnumMember,
     // The place and not the code, which may hold a value.

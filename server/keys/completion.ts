@@ -7,7 +7,7 @@ import { counted } from "#support/wording";
 import type { Request } from "../view.js";
 
 const IN_SCRIPT =
-  /(?:\b(?:process|meta|Bun)\??\.env(?:\??\.|(?:\?\.)?\[["'`])|\b(?:Deno\.env\.\w+|stubEnv)\(["'`])$/;
+  /(?:\b(?:process|meta|Bun)\??\.env(?:\??\.|(?:\?\.)?\[["'`])|\b(?:Deno\.env\.\w+|stubEnv|environ\.\w+|[gs]etenv)\(["'`]|\benviron\[["'])$/;
 const IN_DEPLOYMENT =
   /^\s*(?:#\s*|-\s*)?(?:name:\s*|export\s+|ENV\s+|ARG\s+|Environment=)?["']?$|\$\{?$|\benv\.$/;
 const CERTAINLY_A_KEY = /(?:\b(?:export|ENV|ARG)\s+|Environment=|\$\{|\benv\.)["']?$/;

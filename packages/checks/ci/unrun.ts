@@ -1,6 +1,12 @@
 import type { Registry } from "#model/registry";
 import { firstLineOf } from "#model/searches";
-import { declaresTests, mayHoldTests, testFileOf, testsOnlyTypes } from "#model/tests/files";
+import {
+  declaresTests,
+  mayHoldTests,
+  runsByItself,
+  testFileOf,
+  testsOnlyTypes,
+} from "#model/tests/files";
 import { isPlainlyRun, testReachOf } from "#model/tests/reach";
 import { isSpecimen } from "#sources/test-paths";
 import { baseName } from "#support/paths";
@@ -26,7 +32,8 @@ function unrunFile(registry: Registry, file: string): UnrunFinding[] {
   const { isHelper, importsTester, runner } = testFileOf(registry, file);
   // A `test` that comes from a package that we do not know may have a runner of its own.
   if (isHelper || (importsTester && !runner) || !declaresTests(registry, file)) return [];
-  if (SET_APART.test(file) || testsOnlyTypes(registry, file)) return [];
+  if (SET_APART.test(file) || testsOnlyTypes(registry, file) || runsByItself(registry, file))
+    return [];
   const reach = testReachOf(registry, file);
   if (reach.by !== "nothing") return [];
   const { cause, why, place } = whyUnrun(registry, file, reach);

@@ -4,7 +4,7 @@ import type { Registry } from "#model/registry";
 import { canRun, testFileOf } from "#model/tests/files";
 import type { TestReach } from "#model/tests/reach";
 import { at, type Place } from "#sources/facts";
-import { fileIn } from "#support/paths";
+import { fileIn, isWithin } from "#support/paths";
 import { TEST_RUNNERS, testRunner } from "#tools/all";
 import { workspaceOf } from "#tools/npm/members";
 import { dependenciesOf, packageOf } from "#tools/npm/packages";
@@ -29,7 +29,8 @@ export function whyUnrun(
     (each) => each !== undefined,
   );
   const isOwn = ({ code }: Process): boolean =>
-    code?.kind === "tests" && homes.includes(code.folder);
+    code?.kind === "tests" &&
+    (code.runner === "pytest" ? isWithin(code.cwd ?? "", file) : homes.includes(code.folder));
   if (
     nearest &&
     (nearest.verdict.is === "excluded" || nearest.verdict.cause !== "folder" || isOwn(nearest.run))
@@ -49,6 +50,8 @@ export function whyUnrun(
     }[cause];
     return { cause, why, place };
   }
+  if (registry.hasMark(file, "python"))
+    return { cause: "noRunner", why: "no job, script or configuration starts pytest on it" };
   const installed = homes
     .flatMap((folder) => packageAround(registry, folder) ?? [])
     .flatMap(dependenciesOf);

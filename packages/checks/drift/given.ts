@@ -83,7 +83,7 @@ function readerServed(
       !ownReaders.some((reader) => reader.file === file) &&
       // Compose and its like interpolate from an env file, and from no process.
       (registry.hasMark(file, "script") ||
-        /^(?:shell|python)$/.test(via) ||
+        via === "shell" ||
         (place.via === "dotenv" && file !== place.file)) &&
       reachOf(registry, place).serves(file),
   );

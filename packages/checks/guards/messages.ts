@@ -1,9 +1,11 @@
-import type { FaultId, Miss } from "#languages/javascript/guards/faults";
+import type { FaultId, Miss } from "#languages/guards/faults";
 import { filledIn } from "#support/wording";
 
 /** Here, not in the rule, since `livegate guards` gives a bad declaration the same words. */
 export const FAULT_MESSAGES: Record<FaultId, string> = {
   badCall: "Write guards(target, body) or guards(target, options, body).",
+  badMark:
+    'Write guards("module:function") with the target as a fixed string, and any options by keyword.',
   notStaticTarget:
     'The target must be a fixed "module#path" string or an imported function, so that it can be found without running the test.',
   noPath: 'The target "{{target}}" needs a module and a function: write "module#path".',
@@ -25,8 +27,10 @@ export const FAULT_MESSAGES: Record<FaultId, string> = {
   unknownVariant: "{{path}} has no variant {{id}}. It has {{known}}.",
   noVariants: "No variant can be generated for {{path}}. Name the defect in `replace`.",
   notABody: "This declaration is not a test's body: write test(title, guards(target, body)).",
+  notOnATest: "This mark is on no test that pytest collects here, so it guards nothing.",
   skipped: "This test is skipped, so it guards nothing.",
-  otherRunner: "Guards run under Vitest, Jest and node:test, and this test is for {{runner}}.",
+  otherRunner:
+    "Guards run under Vitest, Jest, node:test and pytest, and this test is for {{runner}}.",
   mocked: "This file mocks {{file}} (at {{place}}), so the guarded function never runs.",
 };
 

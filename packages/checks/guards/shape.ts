@@ -1,4 +1,4 @@
-import type { FaultId } from "#languages/javascript/guards/faults";
+import type { FaultId } from "#languages/guards/faults";
 import { declarationsIn } from "#model/guards/declarations";
 import { groupBy } from "#support/collections";
 import type { Check, Finding } from "../types.js";

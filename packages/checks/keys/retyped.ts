@@ -34,7 +34,12 @@ export const findRetypedKeys: Check<RetypedFinding> = (registry, file) => {
   };
   const spellings = new Map<number, Spelling>();
   for (const place of keys.inFile(file)) {
-    if (place.through === undefined && !place.parsed && isHeldElsewhere(place.key))
+    if (
+      place.through === undefined &&
+      !place.parsed &&
+      !place.isImplied &&
+      isHeldElsewhere(place.key)
+    )
       spellings.set(place.start, place);
   }
   if (

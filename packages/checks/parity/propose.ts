@@ -145,11 +145,7 @@ function deploymentsOf(
 
 function codeOf(registry: Registry): Code[] {
   const reads = registry.files
-    .filter(
-      (file) =>
-        (registry.hasMark(file, "script") || file.endsWith(".py")) &&
-        !registry.hasMark(file, "test"),
-    )
+    .filter((file) => registry.hasMark(file, "script") && !registry.hasMark(file, "test"))
     .flatMap((file) => keysOf(registry).inFile(file))
     .filter(takesFromEnvironment);
   const byPackage = groupBy(reads, ({ file }) => packageFolderOf(registry, file));

@@ -1,3 +1,5 @@
+import fs from "node:fs";
+import path from "node:path";
 import { checkGuards } from "#guards/check";
 import { listVariants } from "#guards/guard";
 import { undeclaredTests } from "#guards/undeclared";
@@ -26,6 +28,11 @@ export default {
     undeclared: { type: "boolean", help: "List the refusal tests that declare no guard" },
     "allow-none": { type: "boolean", help: "Pass when there is no guard at all" },
     runner: { type: "string", value: "NAME", help: "vitest, jest or node (default: detected)" },
+    python: {
+      type: "string",
+      value: "PATH",
+      help: "The interpreter for pytest (default: .venv, the active environment, python3)",
+    },
     concurrency: { type: "string", value: "N", help: "Test files to check at once (default: 1)" },
     timeout: {
       type: "string",
@@ -51,6 +58,7 @@ export default {
 async function check(invocation: Invocation): Promise<ExitStatus> {
   const settings = {
     runner: runnerOf(invocation),
+    python: pythonOf(invocation),
     concurrency: invocation.integer("concurrency", 1) ?? 1,
     seconds: invocation.integer("timeout", 1) ?? DEFAULT_SECONDS,
   };
@@ -97,4 +105,13 @@ function runnerOf(invocation: Invocation): GuardRunner | undefined {
   const runner = GUARD_RUNNERS.find((name) => name === given || `${name}:test` === given);
   if (given === undefined || runner) return runner;
   throw new InputError(`--runner must be one of ${GUARD_RUNNERS.join(", ")}, not "${given}".`);
+}
+
+/** A bare name is looked for on PATH. A link is kept, as it is what makes a virtual environment. */
+function pythonOf(invocation: Invocation): string | undefined {
+  const given = invocation.string("python");
+  if (given === undefined || path.basename(given) === given) return given;
+  const place = path.resolve(invocation.root, given);
+  if (!fs.existsSync(place)) throw new InputError(`--python: there is no ${given}.`);
+  return place;
 }

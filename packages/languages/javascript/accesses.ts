@@ -15,7 +15,7 @@ import {
   withWrappers,
 } from "./syntax.js";
 import type { Node } from "./tree.js";
-import type { Access } from "./types.js";
+import type { Access } from "../facts/script.js";
 import { throwsWithout, whenUnset } from "./unset.js";
 
 /** Methods of `Deno.env` and of any object, which are no keys. */

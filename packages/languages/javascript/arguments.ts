@@ -14,7 +14,7 @@ import {
   unwrap,
 } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
-import type { Callee, KeyArgument, Slot } from "./types.js";
+import type { Callee, KeyArgument, Slot } from "../facts/script.js";
 import { isCopied, isProxyTrap } from "./unseen.js";
 import { whenUnset } from "./unset.js";
 

@@ -4,7 +4,7 @@ import { loadedSpecifier, referenceOf } from "./references.js";
 import { valueBehind } from "./scope.js";
 import { type Call, calleeName, isConditional, propertyValue, unwrap } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
-import type { EnvFileLoad, FixedText } from "./types.js";
+import type { EnvFileLoad, FixedText } from "../facts/script.js";
 
 type Load = Pick<EnvFileLoad, "paths" | "overrides" | "prefixes" | "returned" | "isHabit">;
 

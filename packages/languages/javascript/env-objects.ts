@@ -18,7 +18,7 @@ import {
   withWrappers,
 } from "./syntax.js";
 import type { Node, NodeOf, ScriptTree } from "./tree.js";
-import type { ChildStart } from "./types.js";
+import type { ChildStart } from "../facts/script.js";
 
 const VIA = "env object";
 const ENV_OPTIONS = /^(?:env|environment|environmentVariables)$/;

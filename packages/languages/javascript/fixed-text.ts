@@ -2,7 +2,7 @@
 import { bindingOf, initialValue, isConst, isGlobal } from "./scope.js";
 import { calleeName, dottedName, literalOffsets, memberChain, unwrap } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
-import type { FixedText } from "./types.js";
+import type { FixedText } from "../facts/script.js";
 
 const MAX_STEPS = 12;
 const UNKNOWN: FixedText = ["*"];

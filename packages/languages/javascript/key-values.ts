@@ -11,7 +11,7 @@ import {
   unwrap,
 } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
-import type { Reference, Slot } from "./types.js";
+import type { Reference, Slot } from "../facts/script.js";
 
 export type KeyValue =
   | { kind: "literal"; key: string; node: Node }

@@ -4,7 +4,7 @@ import { outlineScript } from "./outline.js";
 import { isScript, parseScript } from "./parse.js";
 import { readScript } from "./read.js";
 import type { ScriptTree } from "./tree.js";
-import type { ScriptFacts } from "./types.js";
+import type { ScriptFacts } from "../facts/script.js";
 
 export const javascript: Language<ScriptTree, KeyFacts & { script?: ScriptFacts }> = {
   claims: isScript,

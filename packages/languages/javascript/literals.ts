@@ -5,7 +5,7 @@ import { environmentOf } from "./environment.js";
 import { declaredPath, isModuleLevel } from "./references.js";
 import { calleeName, memberChain, memberName, nameOf, stringOf, withWrappers } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
-import type { KeyLiteral, StringDeclaration } from "./types.js";
+import type { KeyLiteral, StringDeclaration } from "../facts/script.js";
 
 const BUILT_KEY = /^(?=.*[A-Z]{2})(?=.*_)[A-Z\d_*]+$/;
 

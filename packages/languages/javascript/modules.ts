@@ -21,7 +21,7 @@ import {
   unwrap,
 } from "./syntax.js";
 import type { Node, NodeOf, ScriptTree } from "./tree.js";
-import type { FixedText, Import, Link, ModuleFacts } from "./types.js";
+import type { FixedText, Import, Link, ModuleFacts } from "../facts/script.js";
 
 const IN_TYPE =
   /^Import|^TS(?:TypeReference|TypeQuery|QualifiedName|InterfaceHeritage|ClassImplements|PropertySignature)$/;

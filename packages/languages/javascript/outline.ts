@@ -73,7 +73,9 @@ function namesIn(text: string): string {
 
 /** Stands for a default import, which has no name of its own: the module's file name. */
 export function moduleHint(pathOrSpecifier: string): string {
-  const bare = pathOrSpecifier.replace(/\.[cm]?[jt]sx?$/, "").replace(/\/index$/, "");
+  const bare = pathOrSpecifier
+    .replace(/\.(?:[cm]?[jt]sx?|py)$/, "")
+    .replace(/\/(?:index|__init__)$/, "");
   return bare.slice(bare.lastIndexOf("/") + 1);
 }
 

@@ -15,7 +15,7 @@ import { collectSettingsObjects, plainObjectsIn } from "./schemas/objects.js";
 import { collectNamedSchemas, collectParses } from "./schemas/parses.js";
 import { loadCallsIn } from "./startup.js";
 import type { Node, ScriptTree } from "./tree.js";
-import type { ScriptFacts } from "./types.js";
+import type { ScriptFacts } from "../facts/script.js";
 import { collectWholeReads } from "./whole-reads.js";
 
 export function readScript(tree: ScriptTree): KeyFacts & { script: ScriptFacts } {

@@ -1,4 +1,4 @@
-import type { Reference } from "./names.js";
+import type { Reference } from "../facts/names.js";
 import { type Binding, bindingOf, initialValue, isGlobal, lookUp } from "./scope.js";
 import {
   closest,

@@ -14,7 +14,7 @@ import {
   withWrappers,
 } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
-import type { Reference } from "./types.js";
+import type { Reference } from "../facts/script.js";
 
 const BRANCH =
   /^(?:If|For|ForIn|While)Statement$|^(?:ConditionalExpression|SwitchCase|CatchClause|AssignmentPattern)$/;

@@ -1,5 +1,6 @@
 // Recognises the calls that declare tests, suites and hooks, whichever runner they are for.
 import { remember } from "#support/collections";
+import type { Runner } from "../facts/names.js";
 import { referenceOf } from "./references.js";
 import { bindingOf, functionOf, initialValue, valueBehind } from "./scope.js";
 import {
@@ -15,9 +16,6 @@ import {
 } from "./syntax.js";
 import { isTitledCall, isUsedAsTester } from "./tester-uses.js";
 import type { Node, NodeOf, ScriptTree } from "./tree.js";
-
-export type Runner =
-  "vitest" | "jest" | "mocha" | "node" | "playwright" | "cypress" | "bun" | "deno";
 
 /** One link of a chain such as `test.concurrent.skipIf(condition)`. */
 export interface Modifier {

@@ -3,7 +3,7 @@ import { isKeyShaped } from "#sources/key-names";
 import type { KeyCollector } from "./collector.js";
 import { environmentOf } from "./environment.js";
 import { referenceOf } from "./references.js";
-import type { Parse } from "./schemas/types.js";
+import type { Parse } from "../facts/schemas.js";
 import { valueBehind } from "./scope.js";
 import {
   type Call,

@@ -1,6 +1,6 @@
 // Evaluates summarised expressions, across files, for one state of the environment.
-import { type Expression, SKIPS_WHEN } from "#languages/javascript/gates/types";
-import type { Reference } from "#languages/javascript/types";
+import { type Expression, SKIPS_WHEN } from "#languages/facts/gates";
+import type { Reference } from "#languages/facts/script";
 import { keysOf } from "../keys/keys.js";
 import { resolveSymbol } from "../modules/symbols.js";
 import type { Registry } from "../registry.js";

@@ -1,5 +1,5 @@
 // Values with a third possibility, unknown, each knowing the keys that made it what it is.
-import type { Expression } from "#languages/javascript/gates/types";
+import type { Expression } from "#languages/facts/gates";
 
 export type Primitive = string | number | boolean | null | undefined;
 

@@ -1,5 +1,5 @@
 // A file's gates on the environment, and whether an environment shuts one. What is not known never does.
-import type { Condition, TestGate } from "#languages/javascript/gates/types";
+import type { Condition, TestGate } from "#languages/facts/gates";
 import { remember } from "#support/collections";
 import type { Environment, Supply } from "#tools/environment";
 import { isHostFact } from "#tools/keys";

@@ -2,7 +2,7 @@
 import { referenceOf } from "#languages/javascript/references";
 import type { Call } from "#languages/javascript/syntax";
 import type { ScriptTree } from "#languages/javascript/tree";
-import type { Reference } from "#languages/javascript/types";
+import type { Reference } from "#languages/facts/script";
 import { remember } from "#support/collections";
 import { PACKAGE_NAME } from "#support/product";
 import { followName } from "../modules/symbols.js";
@@ -13,6 +13,7 @@ const PACKAGE = `${PACKAGE_NAME}/test`;
 
 /** From the text alone, so that other files are not parsed. */
 export function mayDeclareGuards(registry: Registry, file: string): boolean {
+  if (registry.hasMark(file, "python")) return registry.hasMark(file, "guards");
   if (registry.hasMark(file, "guards")) return registry.memo(importers).length > 0;
   const names = registry.hasMark(file, "test") ? registry.memo(otherNames) : [];
   return names.some((name) => registry.text(file)?.includes(name));

@@ -1,12 +1,11 @@
 import { readGuard, type WrittenTarget } from "#languages/javascript/guards/declarations";
-import { fault, type GuardFault, type Miss } from "#languages/javascript/guards/faults";
-import { type DeclaredOptions, variantsFor } from "#languages/javascript/guards/options";
+import { fault, type Miss } from "#languages/guards/faults";
+import { variantsFor } from "#languages/guards/options";
+import type { DeclaredOptions } from "#languages/guards/types";
 import type { Target } from "#languages/javascript/guards/targets";
 import { fullName } from "#languages/javascript/guards/tests";
-import type { Variant } from "#languages/javascript/guards/variants";
 import { mockHiding } from "#languages/javascript/mocks";
 import type { Call } from "#languages/javascript/syntax";
-import type { TestCall } from "#languages/javascript/test-calls";
 import type { ScriptTree } from "#languages/javascript/tree";
 import { at } from "#sources/facts";
 import { firstOf } from "#support/collections";
@@ -14,28 +13,12 @@ import { isGuardRunner } from "#tools/guard-run/runners";
 import { mocksIn } from "../modules/mocks.js";
 import type { Registry } from "../registry.js";
 import { guardsCalls, mayDeclareGuards } from "./calls.js";
+import { markedGuardsIn } from "./marks.js";
 import { resolveTarget } from "./targets.js";
-
-/** One call of `guards`. With no faults, it has a target and a test. */
-export interface Declaration {
-  tree: ScriptTree;
-  call: Call;
-  line: number;
-  tests: TestCall[];
-  /** `suite > name`, as far as the source shows it. */
-  name: string;
-  target?: Target;
-  /** The target's name from the root or, if it is not found, as it is written. */
-  targetName: string;
-  /** The module that it names, and the one that holds the function. */
-  targetFiles: string[];
-  variants: Variant[];
-  /** Each variant must fail the test, not just one. */
-  required: boolean;
-  faults: GuardFault[];
-}
+import type { Declaration } from "./types.js";
 
 export function declarationsIn(registry: Registry, file: string): Declaration[] {
+  if (registry.hasMark(file, "python")) return markedGuardsIn(registry, file);
   const tree = mayDeclareGuards(registry, file) ? registry.tree(file) : undefined;
   return tree ? guardsCalls(registry, tree).map((call) => declare(registry, tree, call)) : [];
 }
@@ -64,7 +47,8 @@ function declare(registry: Registry, tree: ScriptTree, call: Call): Declaration 
     faults.push(fault(call.callee, "otherRunner", { runner: test.runner }));
   else if (mocked) faults.push(fault(first, "mocked", mocked));
   return {
-    ...{ tree, call, tests, target, faults, ...wanted },
+    ...{ tree, tests, target, faults, ...wanted },
+    written: { whole: call, callee: call.callee, target: call.arguments[0] },
     targetFiles: modules.map(({ file }) => file),
     line: tree.lines.lineAt(call.start),
     name: test ? fullName(tree, test) : "",
@@ -80,7 +64,7 @@ function lookUpTarget(
   { replace }: DeclaredOptions,
 ): { found?: Target | Miss; modules: { file: string; path: string[] }[] } {
   const file = registry.resolve(tree.file, module);
-  if (file === undefined || !registry.hasMark(file, "script"))
+  if (file === undefined || !registry.hasMark(file, "script") || registry.hasMark(file, "python"))
     return { found: { messageId: "unresolved", data: { module } }, modules: [] };
   const replaced = replace.map(({ correct }) => correct.text);
   const found = resolveTarget(registry, { file, path, exported }, replaced);

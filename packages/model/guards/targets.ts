@@ -1,5 +1,5 @@
 // The one resolver of targets, for the rule, the checker and the language server.
-import type { Miss } from "#languages/javascript/guards/faults";
+import type { Miss } from "#languages/guards/faults";
 import { isDeclared, missIn, type Target, targetIn } from "#languages/javascript/guards/targets";
 import { exportSteps, followName } from "../modules/symbols.js";
 import type { Registry } from "../registry.js";

@@ -5,7 +5,7 @@ import type {
   ScriptFacts,
   StringDeclaration,
   UnseenRead,
-} from "#languages/javascript/types";
+} from "#languages/facts/script";
 import type { KeyPlace, Place, Span } from "#sources/facts";
 import { remember } from "#support/collections";
 import { nameMatcher } from "#support/globs";

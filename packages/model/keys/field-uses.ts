@@ -1,6 +1,6 @@
 // Where code takes the fields of a parsed environment. Hundreds of scripts may, so each is parsed
 // only when a question is about it, or its outline shows a name that no schema has.
-import type { Lookup, SettingsObject } from "#languages/javascript/schemas/types";
+import type { Lookup, SettingsObject } from "#languages/facts/schemas";
 import type { KeyPlace, Place } from "#sources/facts";
 import { isKeyShaped } from "#sources/key-names";
 import { distinct, remember } from "#support/collections";

@@ -1,4 +1,4 @@
-import type { KeyLiteral } from "#languages/javascript/types";
+import type { KeyLiteral } from "#languages/facts/script";
 import type { KeyPlace, KeySite, Place } from "#sources/facts";
 import { compareText, groupBy, remember } from "#support/collections";
 import type { Registry } from "../registry.js";

@@ -24,7 +24,11 @@ function findRequirements(registry: Registry): Requirement[] {
   const ofReads = keys.keys
     .flatMap((key) => keys.placesOf(key))
     .filter((place) => place.throws && !mayHaveDefault(registry, place))
-    .map((place) => ({ ...place, place, unless: [] }));
+    .map((place) => ({
+      ...place,
+      place,
+      unless: place.via === "pydantic" ? [place.key.toLowerCase()] : [],
+    }));
   const ofFields = keys.checkedFields.map(({ failure, ...rest }) => ({ ...failure, ...rest }));
   return [...ofFields, ...ofReads].filter(
     ({ throws, thrownBy, file }) =>

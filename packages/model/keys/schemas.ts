@@ -1,6 +1,6 @@
 // The fields of the schemas that the environment is parsed with, joined across files.
-import type { Parse, Rejection, Schema, SchemaField } from "#languages/javascript/schemas/types";
-import type { Reference } from "#languages/javascript/types";
+import type { Parse, Rejection, Schema, SchemaField } from "#languages/facts/schemas";
+import type { Reference } from "#languages/facts/script";
 import type { KeyPlace } from "#sources/facts";
 import { remember } from "#support/collections";
 import { findSymbol } from "../modules/symbols.js";

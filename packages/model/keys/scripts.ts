@@ -1,7 +1,7 @@
 // What a script loads and starts. In these texts `*` is an unknown part. A path that starts with
 // `/` is from the project's root, and any other is from the folder that the process runs in.
 import path from "node:path";
-import type { ChildStart, EnvFileLoad, FixedText } from "#languages/javascript/types";
+import type { ChildStart, EnvFileLoad, FixedText } from "#languages/facts/script";
 import type { Place } from "#sources/facts";
 import type { Registry } from "../registry.js";
 import { textOf } from "../texts.js";

@@ -1,6 +1,6 @@
 // Finds the scripts that may use a declaration, from their outlines, so that few need be parsed.
 import { moduleHint } from "#languages/javascript/outline";
-import type { ScriptFacts } from "#languages/javascript/types";
+import type { ScriptFacts } from "#languages/facts/script";
 import { remember } from "#support/collections";
 import type { Registry } from "../registry.js";
 

@@ -107,7 +107,7 @@ function isRunBy(registry: Registry, services: readonly ServiceScope[], place: K
   if (place.via === "constant" || place.via === "interface" || registry.hasMark(place.file, "test"))
     return false;
   // A unit's workflows and manifests are among what unknown code possibly runs.
-  const isCode = registry.hasMark(place.file, "script") || place.via === "python";
+  const isCode = registry.hasMark(place.file, "script");
   return services.some(({ processes }) =>
     processes.some((process) => {
       const likelihood = runs(registry, process, place.file);

@@ -1,5 +1,5 @@
 // Infers which functions read or set the key that they are given, through any number of layers.
-import type { Callee, Slot, Wrapper } from "#languages/javascript/types";
+import type { Callee, Slot, Wrapper } from "#languages/facts/script";
 import { append } from "#support/collections";
 import { findSymbol } from "../modules/symbols.js";
 import type { Registry } from "../registry.js";

@@ -74,7 +74,7 @@ function readEdges(registry: Registry, file: string): Edges {
     if (typeOnly) continue;
     const module =
       registry.resolve(file, specifier) ??
-      (specifier.startsWith(".") ? sourceOf(registry, pathFrom(file, specifier)) : undefined);
+      (specifier.includes("./") ? sourceOf(registry, pathFrom(file, specifier)) : undefined);
     if (module !== undefined) {
       edges.possible.push(module);
       if (!deferred) edges.static.push(module);

@@ -2,6 +2,7 @@
 // output, so that a fresh clone and a built checkout give the same answer.
 import { isBuiltin } from "node:module";
 import path from "node:path";
+import { isPython } from "#languages/python/tree";
 import { firstOf, remember } from "#support/collections";
 import { fileIn, folderOf } from "#support/paths";
 import { jsonAt } from "#tools/json-files";
@@ -14,6 +15,7 @@ import {
 } from "#tools/npm/packages";
 import { aliasTargets, emittedFrom, tsconfigFor } from "#tools/typescript/tsconfig";
 import type { Registry } from "../registry.js";
+import { resolvePython } from "./python-resolver.js";
 
 const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts"];
 const SOURCES_OF: Record<string, string[] | undefined> = {
@@ -33,6 +35,10 @@ type Resolve = (from: string, specifier: string) => string | undefined;
 export function resolverOf(registry: Registry): Resolve {
   const known = new Map<string, string | undefined>();
   return (from, specifier) => {
+    if (isPython(from) || registry.hasMark(from, "python"))
+      return remember(known, `${folderOf(from)}\0py ${specifier}`, () =>
+        resolvePython(registry, from, specifier),
+      );
     // A package's name or an alias means the same wherever one configuration holds.
     const scope = /^[.#]/.test(specifier) ? folderOf(from) : tsconfigFor(registry, from)?.file;
     return remember(known, `${scope ?? ""}\0${specifier}`, () =>
@@ -54,6 +60,8 @@ export function sourceOf(registry: Registry, target: string): string | undefined
 
 /** Whether a specifier is meant for the project's own code, and not for an installed package. */
 export function namesOwnCode(registry: Registry, from: string, specifier: string): boolean {
+  // A name that Python takes from a module is tried as a module too, so most lead to no file.
+  if (registry.hasMark(from, "python")) return false;
   if (RELATIVE.test(specifier) || ALIAS_START.test(specifier)) return true;
   if (isBuiltin(specifier)) return false;
   const config = tsconfigFor(registry, from);

@@ -6,6 +6,7 @@ import { tsconfigFor } from "#tools/typescript/tsconfig";
 import { type Constant, keysOf } from "../keys/keys.js";
 import type { Registry } from "../registry.js";
 import { unitOf } from "../units.js";
+import { importsOf } from "./graph.js";
 import { mayExport, resolveSymbol } from "./symbols.js";
 import { importsBetween } from "./unit-imports.js";
 
@@ -23,11 +24,21 @@ export const SCRIPT_EXTENSION = /\.[cm]?[jt]sx?$/;
 
 /** Whether a file's deployable unit holds a constant, depends on the one that does, or imports it. */
 export function isInReach(registry: Registry, file: string, constant: Constant): boolean {
+  if (registry.hasMark(file, "python") || registry.hasMark(constant.file, "python"))
+    return isOpenToPython(registry, file, constant);
   return (
     unitOf(registry, file) === unitOf(registry, constant.file) ||
     isDependency(registry, file, constant) ||
     importsBetween(registry, file, constant.file).length > 0
   );
+}
+
+/** Both are Python, and in one unit or in two that an import joins. */
+function isOpenToPython(registry: Registry, file: string, constant: Constant): boolean {
+  const isTheirs = (each: string): boolean =>
+    unitOf(registry, each) === unitOf(registry, constant.file);
+  const arePython = registry.hasMark(file, "python") && registry.hasMark(constant.file, "python");
+  return arePython && (isTheirs(file) || importsOf(registry, file).some(isTheirs));
 }
 
 /** A manifest does not speak for the units within its package, nor for those within the other. */
@@ -41,6 +52,7 @@ function isDependency(registry: Registry, file: string, constant: Constant): boo
 
 /** Whether a file may name the constant's module by its path, and not only by an entry point. */
 export function isOpenToPaths(registry: Registry, file: string, constant: Constant): boolean {
+  if (registry.hasMark(file, "python")) return isOpenToPython(registry, file, constant);
   if (unitOf(registry, file) === unitOf(registry, constant.file)) return true;
   if (packageOf(registry, file) !== packageOf(registry, constant.file)) return false;
   const entries = tsconfigFor(registry, file)?.paths?.table ?? {};

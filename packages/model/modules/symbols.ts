@@ -1,5 +1,6 @@
 // Follows a name through imports, re-exports and aliases to where it is declared.
-import type { Reference } from "#languages/javascript/types";
+import type { Reference } from "#languages/facts/script";
+import { submoduleOf } from "#languages/python/modules";
 import { firstOf } from "#support/collections";
 import type { Registry } from "../registry.js";
 import { textOf } from "../texts.js";
@@ -63,7 +64,12 @@ export function* followName(
     for (const next of module === undefined ? [] : exportSteps(registry, module, path)) {
       if (yield* follow(next, depth + 1)) return true;
     }
-    return false;
+    // A name in a Python package may be one of its modules.
+    const [inner, ...rest] = registry.hasMark(file, "python") ? path : [];
+    return (
+      inner !== undefined &&
+      (yield* follow({ file, from: submoduleOf(from, inner), path: rest }, depth + 1))
+    );
   }
   for (const start of starts) yield* follow(start, 0);
 }
@@ -105,5 +111,5 @@ function aliasSteps(registry: Registry, { file, path }: NameStep, inherited: boo
 /** From the text alone, so that not every module of a barrel is parsed. */
 export function mayExport(registry: Registry, file: string, name: string): boolean {
   const text = textOf(registry, file);
-  return text.includes(name) || /export\s*\*|exports\b/.test(text);
+  return text.includes(name) || /(?:ex|im)port\s*\*|exports\b/.test(text);
 }

@@ -26,6 +26,7 @@ import {
 import { type Package, packageOf } from "#tools/npm/packages";
 import { runsHooks, scriptMode } from "#tools/npm/script-shell";
 import { packageAround, scriptsOf } from "#tools/npm/workspaces";
+import { PYTHON_MANIFESTS } from "#tools/python/projects";
 import { childrenStartedBy } from "../keys/scripts.js";
 import { sourceOf } from "../modules/resolver.js";
 import {
@@ -73,10 +74,12 @@ export function followCommand(
   const resolve = (written: string): string | undefined => resolvePath(shell, written);
   const isOwnFile =
     first.value.includes("/") &&
-    !/node_modules\/|^@/.test(first.value) &&
+    !/node_modules\/|^@|env\/(?:bin|Scripts)\//.test(first.value) &&
     (!first.value.startsWith("/") || resolve(first.value) !== undefined);
   const launches: Launch[] = isOwnFile
-    ? [{ kind: "file", path: first.value, args }]
+    ? first.value.endsWith(".py")
+      ? launchesOf(callIn(shell, "python", words, place))
+      : [{ kind: "file", path: first.value, args }]
     : launchesOf(callIn(shell, program, args, place));
 
   const isHere = cwd === undefined || isFolder(registry, cwd);
@@ -138,7 +141,7 @@ export function followCommand(
         for (const file of args.map(({ value }) => resolve(value) ?? ""))
           if (registry.has(file)) noteExports(shell, file, place);
         if (launch.app) startApp(inner, program, place, launch);
-        else startUnknown(named(), program, place, launch.reason, launch.mayTest);
+        else startUnknown(named(), program, place, launch.reason, launch.mayTest, launch.isPython);
     }
   }
 }
@@ -155,11 +158,16 @@ export function startUnknown(
   place: Place,
   reason: string,
   mayTest?: Likelihood,
+  isPython?: true,
 ): void {
   const { registry, cwd, process, environment } = shell;
-  const isNxProject = registry.has(fileIn(cwd ?? "", "project.json"));
+  const isProject = ["project.json", ...PYTHON_MANIFESTS].some((manifest) =>
+    registry.has(fileIn(cwd ?? "", manifest)),
+  );
   const folder =
-    cwd === undefined || isNxProject ? (cwd ?? "") : (packageAround(registry, cwd)?.folder ?? cwd);
+    cwd === undefined || isProject || isPython
+      ? (cwd ?? "")
+      : (packageAround(registry, cwd)?.folder ?? cwd);
   // The name of the script that holds a command says more than the command does.
   const named =
     mayTest && /^(?:script|task)$/.test(process.kind)
@@ -167,7 +175,7 @@ export function startUnknown(
       : mayTest;
   // A shell file does much beside starting its tests.
   const byOwner = named === "likely" && mayTest !== "likely" && process.code ? "opaque" : named;
-  const code: Code = { kind: "unknown", folder, reason, mayTest: byOwner };
+  const code: Code = { kind: "unknown", folder, reason, mayTest: byOwner, isPython };
   // What starts the tests may give them anything.
   const given = isSuspected(byOwner)
     ? withDefaults(environment, opened(CLOSED, reason, place))
@@ -242,9 +250,9 @@ function followTask(shell: Shell, { name, place, lines }: LaunchOf<"task">): voi
   }
 }
 
-function followFile(shell: Shell, { path, args, mode }: LaunchOf<"file">, place: Place): void {
+function followFile(shell: Shell, launch: LaunchOf<"file">, place: Place): void {
   const { registry } = shell;
-  const written = resolvePath(shell, path);
+  const { path, args, mode, file: written = resolvePath(shell, path) } = launch;
   const file = written === undefined ? undefined : sourceOf(registry, written);
   if (file === undefined) {
     followOutput(shell, path, written, place);

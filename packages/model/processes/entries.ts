@@ -1,5 +1,5 @@
 // The project's own files, as programs that a command starts.
-import type { ChildStart } from "#languages/javascript/types";
+import type { ChildStart } from "#languages/facts/script";
 import type { KeyPlace, Place } from "#sources/facts";
 import { isTestFile } from "#sources/test-paths";
 import { baseName } from "#support/paths";
@@ -44,7 +44,7 @@ export function standaloneRun(
   const miss: Selected = { is: "missed", cause: "arguments", by: { text: file, place } };
   return {
     kind: "tests",
-    runner: "node",
+    runner: registry.hasMark(file, "python") ? "pytest" : "node",
     cwd,
     args: [file],
     folder: packageOf(registry, file)?.folder ?? "",

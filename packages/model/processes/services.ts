@@ -256,9 +256,7 @@ function codeWithoutCommand(
 }
 
 function holdsCode(registry: Registry, source: string): boolean {
-  return registry.files.some(
-    (file) => isWithin(source, file) && (registry.hasMark(file, "script") || file.endsWith(".py")),
-  );
+  return registry.files.some((file) => isWithin(source, file) && registry.hasMark(file, "script"));
 }
 
 /** Starts a command's programs. One that is lost track of may run anything in `folder`. */

@@ -71,7 +71,14 @@ export type Code =
   | { kind: "file"; file: string }
   | TestRun
   /** It possibly runs anything in this folder's unit, and in the units that that uses. */
-  | { kind: "unknown"; folder: string; reason: string; mayTest?: Likelihood; app?: App }
+  | {
+      kind: "unknown";
+      folder: string;
+      reason: string;
+      mayTest?: Likelihood;
+      app?: App;
+      isPython?: true;
+    }
   /** An image or an action from elsewhere, which runs nothing of this repository. */
   | { kind: "foreign"; name: string };
 

@@ -9,7 +9,7 @@ import { textOf } from "../texts.js";
 const FOLLOWED = /^\.github\/|gitlab-ci|(?:^|\/)(?:package\.json|[^/]*\.env(?:\.[^/]*)?)$/;
 const TASK_FILE =
   /(?:^|\/)(?:(?:GNU)?[Mm]akefile|\.?[Jj]ustfile|Taskfile\.ya?ml|\.?mise\.toml|moon\.yml|project\.json|\.envrc|[^/]+\.mk)$/;
-const NAMES_RUNNER = /\b(?:vitest|jest|mocha|playwright|cypress)\b/;
+const NAMES_RUNNER = /\b(?:pytest|vitest|jest|mocha|playwright|cypress)\b/;
 
 /** Makes a key unknown if a Makefile or its kin names it, or a file both sets it and speaks of tests. */
 export function withUnfollowedLaunchers(registry: Registry, base: Environment): Environment {

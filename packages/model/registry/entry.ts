@@ -1,5 +1,5 @@
 import { isConfigFile } from "#config/defaults";
-import type { Parsed } from "#languages/javascript/parse";
+import type { AnyParsed } from "#languages/all";
 import { blobIdOf } from "#sources/history";
 import { digestOf } from "#sources/key-names";
 import type { FileFacts } from "#tools/repository";
@@ -27,7 +27,12 @@ export function emptyEntry(stamp: string): Entry {
   return { stamp, hash: "", marks: [], words: [], digests: [], names: "", holders: [] };
 }
 
-export function entryOf(file: string, text: string, textHash: string, parse?: () => Parsed): Entry {
+export function entryOf(
+  file: string,
+  text: string,
+  textHash: string,
+  parse?: () => AnyParsed,
+): Entry {
   return withFacts(outlineEntry(file, text, textHash), file, text, parse);
 }
 
@@ -42,14 +47,19 @@ export function lacksFacts({ marks, facts }: Entry): boolean {
   return !facts && marks.some((mark) => mark === "env" || mark === "format" || mark === "gate");
 }
 
-export function withFacts(entry: Entry, file: string, text: string, parse?: () => Parsed): Entry {
+export function withFacts(
+  entry: Entry,
+  file: string,
+  text: string,
+  parse?: () => AnyParsed,
+): Entry {
   if (!lacksFacts(entry)) return entry;
   const facts = factsToKeep(file, text, parse);
   return { ...entry, facts, words: namesInFacts(file, text, facts), digests: facts.mentions };
 }
 
 /** Nothing tells a mention from a value of the same shape, so only its digest is kept. */
-export function factsToKeep(file: string, text: string, parse?: () => Parsed): FileFacts {
+export function factsToKeep(file: string, text: string, parse?: () => AnyParsed): FileFacts {
   const facts = readFacts(file, text, parse);
   return { ...facts, mentions: facts.mentions.map(digestOf) };
 }

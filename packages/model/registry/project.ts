@@ -1,7 +1,7 @@
 import { CONFIG_FILES, DEFAULT_CONFIG, isConfigFile } from "#config/defaults";
 import { ConfigError, parseConfig } from "#config/parse";
 import type { Config } from "#config/types";
-import type { Parsed } from "#languages/javascript/parse";
+import type { AnyParsed } from "#languages/all";
 import { loadAnswer, loadCache, saveAnswer, saveCache } from "#sources/cache";
 import { DiskSource } from "#sources/disk-source";
 import { GitSource } from "#sources/git-source";
@@ -110,7 +110,7 @@ export class Project {
       const known = last?.unsaved.get(file);
       const hash = known?.text === text ? known.entry.hash : hashOf(text);
       if (hash === this.#entries?.get(file)?.hash || !this.#takes(file)) continue;
-      const parse = (): Parsed => this.#reader.parse(file, text);
+      const parse = (): AnyParsed => this.#reader.parse(file, text);
       const entry = known?.text === text ? known.entry : entryOf(file, text, hash, parse);
       unsaved.set(file, { text, entry });
     }

@@ -4,7 +4,7 @@
 import os from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import { isScript } from "#languages/javascript/parse";
+import { languageOf } from "#languages/all";
 import { DiskSource } from "#sources/disk-source";
 import type { Source } from "#sources/source";
 import { packageFile } from "#support/product";
@@ -55,7 +55,7 @@ export async function readInParallel(
   onProgress: (done: number, total: number) => void,
 ): Promise<Reading[]> {
   const queues = [true, false].map((scripts) => ({
-    files: stale.filter(({ file }) => isScript(file, "") === scripts),
+    files: stale.filter(({ file }) => (languageOf(file, "") !== undefined) === scripts),
     next: counter(),
   }));
   const work: Work = { queues, backlog: counter() };

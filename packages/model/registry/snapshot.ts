@@ -1,6 +1,7 @@
 import type { Config } from "#config/types";
-import type { Parsed } from "#languages/javascript/parse";
+import type { AnyParsed } from "#languages/all";
 import type { ScriptTree } from "#languages/javascript/tree";
+import type { PythonTree } from "#languages/python/tree";
 import type { Unchecked } from "#sources/facts";
 import { digestOf } from "#sources/key-names";
 import { append, remember } from "#support/collections";
@@ -15,7 +16,7 @@ import { NO_FACTS } from "./read-facts.js";
 export interface Reader {
   root: string;
   readText(file: string, entry: Entry): string | undefined;
-  parse(file: string, text: string): Parsed;
+  parse(file: string, text: string): AnyParsed;
   /** Told when an entry gains its facts, which are then worth caching. */
   onFacts(): void;
 }
@@ -152,6 +153,18 @@ export class Snapshot implements Registry {
   }
 
   tree(file: string): ScriptTree | undefined {
+    return this.hasMark(file, "python")
+      ? undefined
+      : (this.#treeOf(file) as ScriptTree | undefined);
+  }
+
+  pythonTree(file: string): PythonTree | undefined {
+    return this.hasMark(file, "python")
+      ? (this.#treeOf(file) as PythonTree | undefined)
+      : undefined;
+  }
+
+  #treeOf(file: string): AnyParsed["tree"] {
     const text = this.hasMark(file, "script") ? this.text(file) : undefined;
     return text === undefined ? undefined : this.#reader.parse(file, text).tree;
   }

@@ -1,10 +1,11 @@
 // The test runs that a person can start, beside those of package scripts.
 import { startOfFile } from "#sources/facts";
 import { baseName, folderOf } from "#support/paths";
-import { TEST_RUNNERS } from "#tools/all";
+import { TEST_RUNNERS, testRunner } from "#tools/all";
 import { speaksOfTests } from "#tools/launch";
 import { MAKEFILES, targetsIn } from "#tools/make";
 import { allPackages, packageOf } from "#tools/npm/packages";
+import { pytestConfigFor } from "#tools/pytest/selection";
 import { isShellFile } from "../processes/entries.js";
 import { BY_HAND, registryOfProcesses, scriptProcesses } from "../processes/processes.js";
 import { newJob, shellOf } from "../processes/shell.js";
@@ -37,6 +38,11 @@ function findRunsByHand(registry: Registry): Process[] {
       return targetsIn(registry, file).flatMap((target) =>
         typed(registry, file, folder, `make ${target}`),
       );
+    if (name === "tox.ini")
+      return typed(registry, file, folder, 'tox -e "$ANY"').map((run) => ({
+        ...run,
+        doubt: undefined,
+      }));
     if (name === "nx.json" || name === "project.json") {
       const targets = Array.from(
         textOf(registry, file).matchAll(NX_TARGETS),
@@ -67,6 +73,13 @@ function findRunsByHand(registry: Registry): Process[] {
 function findConfiguredRuns(registry: Registry): Process[] {
   return registry.files.flatMap((file) => {
     const name = baseName(file);
+    if (name === "manage.py")
+      return typed(registry, file, folderOf(file), "python manage.py test").filter(mayRunTests);
+    // A Python project needs no script: pytest is typed as it is.
+    if (testRunner("pytest")?.configs?.test(name) || name === "setup.py") {
+      const isInUse = (pytestConfigFor(registry, folderOf(file)) ?? file) === file;
+      return isInUse ? typed(registry, file, folderOf(file), "pytest").filter(mayRunTests) : [];
+    }
     const { withConfig } = TEST_RUNNERS.find(({ configs }) => configs?.test(name)) ?? {};
     if (withConfig === undefined || /preset|shared|base|\.env\.|workspace/.test(name)) return [];
     return typed(

@@ -1,6 +1,7 @@
 // Test files, and the runner that each is written for.
-import { type Runner, runnerOfSpecifier } from "#languages/javascript/test-calls";
-import { isNamedAsTest, isTestPath } from "#sources/test-paths";
+import type { Runner } from "#languages/facts/names";
+import { runnerOfSpecifier } from "#languages/javascript/test-calls";
+import { isNamedAsTest, isTestFile, isTestPath } from "#sources/test-paths";
 import { TEST_RUNNERS, testRunner } from "#tools/all";
 import { importsOf } from "../modules/graph.js";
 import type { Registry } from "../registry.js";
@@ -17,6 +18,7 @@ export interface TestFile {
 
 const NAMED_AS_TEST = /\.(?:test|spec)\.\w+$/;
 const ASSERTION = /\b(expect\w*|assert\w*)[<(.]/g;
+const MAIN_BLOCK = /^if (__name__) ==/gm;
 const MAX_DEPTH = 3;
 
 export function testFileOf(registry: Registry, file: string): TestFile {
@@ -52,6 +54,11 @@ export function testsOnlyTypes(registry: Registry, file: string): boolean {
   return assertions.length > 0 && assertions.every((name) => name.includes("Type"));
 }
 
+/** Python runs its tests, or something of its own, when it is started as a program. */
+export function runsByItself(registry: Registry, file: string): boolean {
+  return capturesIn(registry, file, MAIN_BLOCK).length > 0;
+}
+
 export function loadedSpecifiers(registry: Registry, file: string): string[] {
   const imports = registry.facts(file).script?.imports ?? [];
   return imports.filter(({ typeOnly }) => !typeOnly).map(({ specifier }) => specifier);
@@ -60,12 +67,19 @@ export function loadedSpecifiers(registry: Registry, file: string): string[] {
 export function canRun(runner: Runner, test: TestFile): boolean {
   const { alsoRuns = [], hasGlobals = false, files } = testRunner(runner) ?? {};
   if (test.runner) return runner === test.runner || alsoRuns.includes(test.runner);
-  if (files && !test.isHelper) return false;
+  if (files && (!test.isHelper || runner === "pytest")) return false;
   return test.isHelper || test.importsTester || hasGlobals;
 }
 
 function describe(registry: Registry, file: string): TestFile {
   const { exports = [], gates } = registry.facts(file).script ?? {};
+  if (registry.hasMark(file, "python"))
+    return {
+      file,
+      runner: "pytest",
+      isHelper: !isTestFile(file) && !gates?.tests?.length,
+      importsTester: false,
+    };
   const isNamedTest = isNamedAsTest(file) || /[._-](?:e2e|eval|bench)\.[^/]+$/.test(file);
   return {
     file,

@@ -11,6 +11,7 @@ import { capturesIn } from "../texts.js";
 
 /** The last part of what a file imports. */
 const IMPORTED = /(?:from|import|require)\s*\(?\s*["'](?:[^"'\n]*\/)?([^"'/\n]+)["']/g;
+const IMPORTED_BY_PYTHON = /^[ \t]*(?:from|import) +((?:[\w.]+)(?: +import +[\w, ]+)?)/gm;
 const LOADS_MANY = /(import\.meta\.glob|require\.context|(?:import|require)\(\s*[^"'\s])/g;
 const STARTS_RUNNER =
   /(new Mocha\(|\b(?:startVitest|createVitest|runCLI)\(|\brun\(\{\s*(?:files|globPatterns)\b)/g;
@@ -61,11 +62,16 @@ function filesByImportedStem(registry: Registry): Map<string, string[]> {
   for (const file of registry
     .filesMarked("test")
     .filter((each) => registry.hasMark(each, "script")))
-    for (const name of new Set(capturesIn(registry, file, IMPORTED)))
-      append(index, stemOf(name), file);
+    for (const name of new Set(importedNames(registry, file))) append(index, stemOf(name), file);
   return index;
 }
 
+function importedNames(registry: Registry, file: string): string[] {
+  return registry.hasMark(file, "python")
+    ? capturesIn(registry, file, IMPORTED_BY_PYTHON).flatMap((names) => names.match(/\w+/g) ?? [])
+    : capturesIn(registry, file, IMPORTED);
+}
+
 function stemOf(name: string): string {
-  return name.replace(/\.[cm]?[jt]sx?$/, "");
+  return name.replace(/\.(?:[cm]?[jt]sx?|py)$/, "");
 }

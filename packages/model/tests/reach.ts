@@ -48,7 +48,9 @@ export function testReachOf(registry: Registry, file: string): TestReach {
 export function isPlainlyRun(registry: Registry, file: string): boolean {
   const owner = packageOf(registry, file);
   const takes = ({ code }: Process): boolean =>
-    code?.kind === "tests" && code.selects(file).is === "selected";
+    code?.kind === "tests" &&
+    (code.runner === "pytest") === registry.hasMark(file, "python") &&
+    code.selects(file).is === "selected";
   return (
     (owner !== undefined && scriptProcesses(registry, owner).some(takes)) ||
     ciTestRuns(registry).some(takes)
@@ -121,7 +123,9 @@ function reachThrough(registry: Registry, file: string, depth: number): TestReac
   const meant = configured.find(
     ({ run, verdict }) =>
       verdict.is === "selected" &&
-      (verdict.by !== undefined || isUnused(run, [...inCi, ...byHand])),
+      (verdict.by !== undefined ||
+        registry.hasMark(file, "python") ||
+        isUnused(run, [...inCi, ...byHand])),
   );
   if (meant) return { by: "configuration", run: meant.run };
   const loader = imported[0]?.through ?? loaderOf(registry, file);

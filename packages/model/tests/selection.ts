@@ -16,10 +16,13 @@ export function selectionBy(
 ): Selected | undefined {
   const { code, doubt } = process;
   if (code?.kind === "unknown")
-    return code.mayTest && isWithin(code.folder, file)
+    return code.mayTest &&
+      isWithin(code.folder, file) &&
+      (!code.isPython || registry.hasMark(file, "python"))
       ? { is: "unknown", reason: code.reason }
       : undefined;
   if (code?.kind !== "tests") return undefined;
+  if ((code.runner === "pytest") !== registry.hasMark(file, "python")) return undefined;
   const verdict = code.selects(file);
   // A runner fails on another's test that it is given, so a run that passes is given none.
   if (verdict.is === "selected")
@@ -61,8 +64,10 @@ function isUnaccountedFor(
   { by }: Missed,
 ): boolean {
   const namesFiles =
-    run.filters.length > 0 && run.filters.every((each) => /^[^*]+\.[cm]?[jt]sx?$/.test(each));
-  const mustFind = !run.passesEmpty && !namesFiles && rootOf(process).kind === "job";
+    run.filters.length > 0 &&
+    run.filters.every((each) => /^[^*]+\.(?:[cm]?[jt]sx?|py)$/.test(each));
+  const mustFind =
+    !run.passesEmpty && run.runner !== "pytest" && !namesFiles && rootOf(process).kind === "job";
   return (mustFind || [...run.filters, by.text].some(isBuilt)) && selectsNothing(registry, run);
 }
 

@@ -1,5 +1,6 @@
 import { jestGuards } from "../jest/guard.js";
 import { nodeGuards } from "../node/guard.js";
+import { pytestGuards } from "../pytest/guard.js";
 import { vitestGuards } from "../vitest/guard.js";
 import type { GuardRunner } from "./runners.js";
 import type { GuardAdapter } from "./types.js";
@@ -8,6 +9,7 @@ export const GUARD_ADAPTERS: Record<GuardRunner, GuardAdapter> = {
   vitest: vitestGuards,
   jest: jestGuards,
   node: nodeGuards,
+  pytest: pytestGuards,
 };
 
 export function isRunnerTimeout(message: string): boolean {

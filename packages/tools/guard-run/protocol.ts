@@ -23,6 +23,14 @@ export interface Plan {
   targetFile: string;
   /** The text to load in place of each of those files. */
   sources: Record<string, string>;
+  /** For a launcher that instruments the target itself. Columns count UTF-8 bytes. */
+  probes?: {
+    token: string;
+    /** The first function of this name from this line on. */
+    name: string;
+    line: number;
+    places: { variant: string; line: number; column: number }[];
+  };
   selection: Selection;
   /** The project's own time-outs hold. Otherwise they are lifted. */
   timed: boolean;

@@ -6,7 +6,7 @@ import { parseArgs, type ParseArgsConfig } from "node:util";
 import { InputError } from "#support/errors";
 import { packageFile } from "#support/product";
 import { NO_TIMEOUT, type Plan } from "./protocol.js";
-import type { Launcher, NodeCommand, RunnerSession } from "./types.js";
+import type { Launcher, RunnerCommand, RunnerSession } from "./types.js";
 
 /** A module of ours for another process to load, by its path in `packages`. */
 export function childModule(name: string): string {
@@ -40,7 +40,7 @@ export function knownOptions(
 /** A session that starts a process for each run, so that no state at all is carried over. */
 export function coldSession(
   launcher: Launcher,
-  launch: (plan: Plan, planFile: string) => NodeCommand,
+  launch: (plan: Plan, planFile: string) => RunnerCommand,
 ): RunnerSession {
   const planFile = path.join(launcher.folder(), "plan.json");
   return {

@@ -5,6 +5,8 @@ import type { GuardRunner } from "./runners.js";
 /** One way in which a project starts a runner. */
 export interface Setup {
   runner: GuardRunner;
+  /** The interpreter, if that is not Node. */
+  program?: string;
   /** The working folder; absolute. */
   folder: string;
   /** What its package script sets before the command; for an adapter, the whole environment. */
@@ -13,7 +15,9 @@ export interface Setup {
   args: string[];
 }
 
-export interface NodeCommand {
+export interface RunnerCommand {
+  /** Node, unless another is given. */
+  program?: string;
   args: readonly string[];
   folder: string;
   /** The whole environment. */
@@ -27,7 +31,7 @@ export interface Exit {
   signalled: boolean;
 }
 
-/** A Node process that leads its own group. */
+/** A process that leads its own group. */
 export interface Supervised {
   process: ChildProcess;
   /** Settles once the whole group is gone. */
@@ -39,7 +43,7 @@ export interface Supervised {
 
 /** Owns the processes and temporary files of the runs. */
 export interface Launcher {
-  start(launch: NodeCommand): Supervised;
+  start(launch: RunnerCommand): Supervised;
   /** A new, empty folder. */
   folder(): string;
   /** The path for a new journal. */

@@ -12,7 +12,7 @@ import {
   overlaid,
   plainText,
   tableValue,
-} from "#languages/javascript/config/values";
+} from "#languages/facts/config-values";
 import { firstOf } from "#support/collections";
 import { escapeRegExp, globMatcher, regExpOf } from "#support/globs";
 import { baseName, fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";

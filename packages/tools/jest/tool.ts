@@ -1,4 +1,4 @@
-import { listValue, tableValue } from "#languages/javascript/config/values";
+import { listValue, tableValue } from "#languages/facts/config-values";
 import { type RunReader, testRun } from "../test-runs.js";
 import { sameFor, type Tool } from "../types.js";
 import { jestSelection } from "./selection.js";

@@ -8,7 +8,7 @@ import {
   NOT_KNOWN,
   plainText,
   truthOfValue,
-} from "#languages/javascript/config/values";
+} from "#languages/facts/config-values";
 import { firstOf } from "#support/collections";
 import { isGlob } from "#support/globs";
 import { fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";

@@ -1,5 +1,5 @@
 // The files that `node --test` takes.
-import { listValue, plainText } from "#languages/javascript/config/values";
+import { listValue, plainText } from "#languages/facts/config-values";
 import { isGlob } from "#support/globs";
 import { afterShell, type RunContext, type RunnerLine } from "../selection/command-line.js";
 import { globsFrom, matching, onlyIn, pathIn, type PatternReader } from "../selection/stages.js";

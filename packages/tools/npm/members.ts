@@ -1,6 +1,6 @@
 // Which packages make up a workspace, and which of them a filter picks.
 import path from "node:path";
-import { fieldOf, itemsIn, plainText } from "#languages/javascript/config/values";
+import { fieldOf, itemsIn, plainText } from "#languages/facts/config-values";
 import { firstOf, isRecord, reachedFrom } from "#support/collections";
 import { globMatcher, isNegation, nameMatcher } from "#support/globs";
 import { baseName, fileIn, foldersUpFrom, isWithin } from "#support/paths";

@@ -10,7 +10,7 @@ import {
   overlaid,
   plainText,
   truthOfValue,
-} from "#languages/javascript/config/values";
+} from "#languages/facts/config-values";
 import { type Place, startOfFile } from "#sources/facts";
 import { baseName, fileIn, folderOf, isWithin } from "#support/paths";
 import { configAt, configFileIn } from "../config-files.js";

@@ -1,5 +1,5 @@
 import type { ShellWord } from "#formats/shell/commands";
-import { fieldOf, isAbsent, itemsIn, plainText } from "#languages/javascript/config/values";
+import { fieldOf, isAbsent, itemsIn, plainText } from "#languages/facts/config-values";
 import { nameMatcher } from "#support/globs";
 import { fileIn, foldersUpFrom, isWithin } from "#support/paths";
 import { withDefaults } from "../environment.js";

@@ -8,7 +8,7 @@ import {
   plainText,
   tableValue,
   textValue,
-} from "#languages/javascript/config/values";
+} from "#languages/facts/config-values";
 import { reachedFrom } from "#support/collections";
 import { globMatcher, nameMatcher, regExpOf } from "#support/globs";
 import { folderOf } from "#support/paths";

@@ -2,6 +2,7 @@ import { parseXml, XmlElement, XmlError } from "@rgrove/parse-xml";
 import { InputError } from "#support/errors";
 import { REASON_ANNOTATION, splitTitle } from "#test/skip-reason";
 import { isNodeTestCase, unescapeQuotes } from "../node/report.js";
+import { pytestResult } from "../pytest/report.js";
 import type { TestReport, TestResult } from "./types.js";
 
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|vue|svelte|feature)$/;
@@ -67,6 +68,8 @@ function parse(text: string): XmlElement | null {
 function readCase(element: XmlElement, suites: XmlElement[]): TestResult {
   const { name = "", classname = "", file, line, status = "" } = element.attributes;
   const skipped = elementsOf(element, "skipped")[0];
+  if (suites.some((suite) => suite.attributes.name === "pytest"))
+    return pytestResult(name, classname, skipped && { ...skipped.attributes, text: skipped.text });
   const isSkipped = skipped !== undefined || SKIP_STATUS.test(status);
   const { title, reason } = isSkipped ? splitTitle(name) : { title: name, reason: undefined };
   const isNodes = isFromNode(element, suites);

@@ -6,7 +6,7 @@ import {
   listValue,
   NOT_KNOWN,
   textValue,
-} from "#languages/javascript/config/values";
+} from "#languages/facts/config-values";
 import type { Place } from "#sources/facts";
 import { globMatcher } from "#support/globs";
 import { fileIn, isWithin } from "#support/paths";

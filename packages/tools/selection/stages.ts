@@ -6,7 +6,7 @@ import {
   isAbsent,
   itemsIn,
   optionsOf,
-} from "#languages/javascript/config/values";
+} from "#languages/facts/config-values";
 import { globMatcher, isNegation } from "#support/globs";
 import { isWithin } from "#support/paths";
 import { withKnownList } from "../config-helpers.js";

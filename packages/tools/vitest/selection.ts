@@ -11,7 +11,7 @@ import {
   plainText,
   tableValue,
   truthOfValue,
-} from "#languages/javascript/config/values";
+} from "#languages/facts/config-values";
 import { firstOf } from "#support/collections";
 import { isNegation, nameMatcher } from "#support/globs";
 import { baseName, fileIn, folderOf, foldersUpFrom } from "#support/paths";

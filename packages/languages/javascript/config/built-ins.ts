@@ -13,7 +13,7 @@ import {
   plainText,
   textValue,
   truthOfValue,
-} from "./values.js";
+} from "../../facts/config-values.js";
 
 type Args = readonly ConfigValue[];
 

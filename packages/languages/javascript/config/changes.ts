@@ -2,7 +2,13 @@
 import { type Binding, initialValue, usesOf } from "../scope.js";
 import { calleeName, dottedName, memberChain, unwrap, withWrappers } from "../syntax.js";
 import type { Node, ScriptTree } from "../tree.js";
-import { type ConfigValue, fieldOf, NOT_KNOWN, overlaid, tableValue } from "./values.js";
+import {
+  type ConfigValue,
+  fieldOf,
+  NOT_KNOWN,
+  overlaid,
+  tableValue,
+} from "../../facts/config-values.js";
 
 const CHANGES_LIST = /^(?:push|unshift|splice|pop|shift)$/;
 

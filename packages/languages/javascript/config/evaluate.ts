@@ -33,7 +33,7 @@ import {
   tableValue,
   textValue,
   truthOfValue,
-} from "./values.js";
+} from "../../facts/config-values.js";
 
 /** What a script can reach outside itself. */
 export interface Surroundings {

@@ -2,7 +2,7 @@
 import { type ClassNode, keyName, memberName } from "../syntax.js";
 import type { Node, NodeOf } from "../tree.js";
 import { binary, type Summariser, UNKNOWN } from "./expressions.js";
-import type { Expression } from "./types.js";
+import type { Expression } from "../../facts/gates.js";
 
 export function summariseTemplate(
   summariser: Summariser,

@@ -2,7 +2,7 @@
 import { closest, type FunctionNode, isFunction } from "../syntax.js";
 import { type Summariser, UNKNOWN } from "./expressions.js";
 import type { ConditionNode } from "./shapes/types.js";
-import { type Expression, partsOf, SKIPS_WHEN } from "./types.js";
+import { type Expression, partsOf, SKIPS_WHEN } from "../../facts/gates.js";
 
 export function judgedExpression(summariser: Summariser, condition: ConditionNode): Expression {
   const { node, judged } = condition;

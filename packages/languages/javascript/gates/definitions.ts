@@ -8,7 +8,7 @@ import { type Binding, bindingOf } from "../scope.js";
 import { isClass, isFunction, keyName, unwrap } from "../syntax.js";
 import type { Node, ScriptTree } from "../tree.js";
 import type { ScriptSummariser } from "./summarise.js";
-import { type Expression, partsOf } from "./types.js";
+import { type Expression, partsOf } from "../../facts/gates.js";
 
 const LONGEST_HELPER = 1500;
 const LONGEST_RELAY = 300;

@@ -2,7 +2,7 @@
 import { type FunctionNode, isFunction } from "../syntax.js";
 import type { Node, NodeOf, ScriptTree } from "../tree.js";
 import { binary, type Summariser, UNKNOWN } from "./expressions.js";
-import type { Expression } from "./types.js";
+import type { Expression } from "../../facts/gates.js";
 
 const MAX_BRANCHES = 24;
 

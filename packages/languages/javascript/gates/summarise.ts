@@ -27,7 +27,7 @@ import { binary, ciFlag, importOf, member, summariseLiteral, UNKNOWN } from "./e
 import { changesOf, completionOf } from "./mutation.js";
 import { summariseResult } from "./results.js";
 import type { GateShape } from "./shapes/types.js";
-import type { Expression } from "./types.js";
+import type { Expression } from "../../facts/gates.js";
 
 const GLOBALS = /^(?:Boolean|String|Number|parseInt|parseFloat|Object|JSON|Cypress|process)$/;
 const SCHEMA_PARSERS = /^(?:parse|parseSync|cleanEnv|validateSync|decodeUnknownSync)$/;

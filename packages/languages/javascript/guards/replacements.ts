@@ -1,6 +1,6 @@
 import { applyEdits, type Edit } from "#support/edits";
-import { escapeRegExp } from "#support/globs";
 import type { Offsets } from "#support/offsets";
+import type { EditProblem } from "../../guards/types.js";
 import { parseScript } from "../parse.js";
 import { bindingsNamed, isVariable, lookUp } from "../scope.js";
 import { closest, isFunction } from "../syntax.js";
@@ -31,18 +31,6 @@ const HOLDS_CODE =
   /^TS(?:ModuleBlock|ModuleDeclaration|Enum\w+|ParameterProperty|ExportAssignment)$/;
 const IS_A_CAST = /^TS(?:As|Satisfies|NonNull|Instantiation)Expression$|^TSTypeAssertion$/;
 
-/** Where a text is in a region, overlaps included, whichever line ends the file was saved with. */
-export function occurrences(tree: ScriptTree, region: Node, text: string): Offsets[] {
-  const pattern = text.split(/\r?\n/).map(escapeRegExp).join("\\r?\\n");
-  return Array.from(tree.textOf(region).matchAll(new RegExp(`(?=(${pattern}))`, "g")), (match) => {
-    const start = region.start + match.index;
-    return { start, end: start + (match[1]?.length ?? 0) };
-  });
-}
-
-export type EditProblem = { kind: "syntax" } | { kind: "unknown"; name: string };
-
-/** What would make an edit fail any test that loads it, and so look like a kill. */
 export function problemOfEdit(tree: ScriptTree, edit: Edit): EditProblem | undefined {
   const edited = parseScript(tree.file, applyEdits(tree.text, [edit])).tree;
   if (!edited || misplacesKeyword(edited, edit)) return { kind: "syntax" };

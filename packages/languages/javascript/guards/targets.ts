@@ -1,17 +1,17 @@
 // Finds the function that a guard's target means, within one module.
-import { at } from "#sources/facts";
 import { didYouMean } from "#support/wording";
 import { bindingsNamed } from "../scope.js";
 import { keyName } from "../syntax.js";
 import type { ScriptTree } from "../tree.js";
-import type { Miss } from "./faults.js";
+import type { Miss } from "../../guards/faults.js";
+import { occurrences, placeOf } from "../../guards/options.js";
+import type { GuardedFunction } from "../../guards/types.js";
 import { functionsAt, functionsWrappedAt, type NamedFunction, nearestPath } from "./functions.js";
-import { occurrences } from "./replacements.js";
+import { problemOfEdit } from "./replacements.js";
+import { generatedVariants } from "./variants.js";
 
-export interface Target extends NamedFunction {
+export interface Target extends NamedFunction, Omit<GuardedFunction, "region"> {
   tree: ScriptTree;
-  /** `src/lease.ts#release`. */
-  name: string;
 }
 
 /** Splits at the first `#` that does not start the text, as `#lib/auth#Lease.#check` needs. */
@@ -42,7 +42,13 @@ export function targetIn(
   const [first] = best;
   // If none holds the text, that is the fault to tell.
   if (first && (best.length === 1 || (replaced.length > 0 && first.held === 0))) {
-    return { ...first.candidate, tree, name: `${tree.file}#${first.candidate.path}` };
+    return {
+      ...first.candidate,
+      tree,
+      name: `${tree.file}#${first.candidate.path}`,
+      generated: () => generatedVariants(tree, first.candidate.node),
+      problemOf: (edit) => problemOfEdit(tree, edit),
+    };
   }
   const places = best.map(({ candidate }) => placeOf({ ...candidate, tree })).join(", ");
   return { messageId: "ambiguous", data: { path: first?.candidate.path ?? "", places } };
@@ -61,10 +67,6 @@ export function missIn(tree: ScriptTree, path: readonly string[]): Miss {
       hint: nearest === written ? " It is not exported." : didYouMean(nearest),
     },
   };
-}
-
-export function placeOf({ tree, region }: Pick<Target, "tree" | "region">): string {
-  return at({ file: tree.file, line: tree.lines.lineAt(region.start) });
 }
 
 /** Whether the module has something of this name, going by the path's last part. */

@@ -1,12 +1,8 @@
 import { type Edit, insertion } from "#support/edits";
+import { numberedVariants } from "../../guards/options.js";
+import type { Variant } from "../../guards/types.js";
 import { type FunctionNode, isDirective, isFunction } from "../syntax.js";
 import type { Node, NodeOf, ScriptTree } from "../tree.js";
-
-/** A function with one defect. */
-export interface Variant {
-  id: string;
-  edit: Edit;
-}
 
 const OPPOSITES: Readonly<Record<string, string | undefined>> = {
   ...{ "===": "!==", "!==": "===", "==": "!=", "!=": "==" },
@@ -18,8 +14,6 @@ export function generatedVariants(tree: ScriptTree, node: FunctionNode): Variant
   const { body } = node;
   if (!body) return [];
   const own = isFunction(body) ? [] : [...tree.descendants(body, (inner) => !isFunction(inner))];
-  const numbered = (kind: string, edits: Edit[]): Variant[] =>
-    edits.map((edit, index) => ({ id: `${kind}#${index + 1}`, edit }));
   const negations = own
     .filter((inner) => inner.type === "IfStatement")
     .map(({ test }) => ({ start: test.start, end: test.end, text: `!(${tree.textOf(test)})` }));
@@ -29,8 +23,8 @@ export function generatedVariants(tree: ScriptTree, node: FunctionNode): Variant
   const constants = node.generator ? [] : ["true", "false", "undefined"];
   return [
     ...constants.map((value) => ({ id: `return-${value}`, edit: returning(body, value) })),
-    ...numbered("negate-if", negations),
-    ...numbered("flip-cmp", flips),
+    ...numberedVariants("negate-if", negations),
+    ...numberedVariants("flip-cmp", flips),
   ];
 }
 

@@ -28,8 +28,8 @@ import {
   withWrappers,
 } from "../syntax.js";
 import type { Node, NodeOf, ScriptTree } from "../tree.js";
-import type { Link, Reference } from "../types.js";
-import type { Parse, SettingsObject } from "./types.js";
+import type { Link, Reference } from "../../facts/script.js";
+import type { Parse, SettingsObject } from "../../facts/schemas.js";
 
 /** Only an import of such a name is followed to all its uses. */
 const SETTINGS_NAME =

@@ -23,7 +23,7 @@ import type { Node, ScriptTree } from "../tree.js";
 import { VALIDATORS } from "./fields.js";
 import { rejectionOf } from "./rejection.js";
 import { isKeyField, schemaOf, settingKey, VALIDATES } from "./shapes.js";
-import type { NamedSchema, Parse } from "./types.js";
+import type { NamedSchema, Parse } from "../../facts/schemas.js";
 
 /** Calls that may check the environment against a schema, if they are given both. */
 const MAY_VALIDATE =

@@ -14,7 +14,7 @@ import {
   withWrappers,
 } from "../syntax.js";
 import type { Node, ScriptTree } from "../tree.js";
-import type { Rejection } from "./types.js";
+import type { Rejection } from "../../facts/schemas.js";
 
 /** The others give their errors back. */
 const THROWS =

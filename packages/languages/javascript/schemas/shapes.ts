@@ -26,7 +26,7 @@ import {
   type FieldFacts,
   VALIDATORS,
 } from "./fields.js";
-import type { Schema } from "./types.js";
+import type { Schema } from "../../facts/schemas.js";
 
 /** Calls that surely check an object against a schema, which is the receiver or another argument. */
 export const VALIDATES =

@@ -9,7 +9,8 @@ import {
   stringOf,
   unwrap,
 } from "../../syntax.js";
-import { type Runner, testCallAround, testCallOf, testerOf } from "../../test-calls.js";
+import type { Runner } from "../../../facts/names.js";
+import { testCallAround, testCallOf, testerOf } from "../../test-calls.js";
 import type { Identifier, Node, ScriptTree } from "../../tree.js";
 import { answerOf } from "./checks.js";
 import { type ConditionNode, conditionsToReach, type GateShape } from "./types.js";

@@ -1,4 +1,4 @@
-import type { Runner } from "../../test-calls.js";
+import type { Runner } from "../../../facts/names.js";
 import type { Node } from "../../tree.js";
 import { branchesAround } from "../branches.js";
 

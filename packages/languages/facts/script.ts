@@ -1,8 +1,8 @@
 import type { KeySite, Span, Throws } from "#sources/facts";
 import type { Offsets } from "#support/offsets";
-import type { GateFacts } from "./gates/types.js";
+import type { GateFacts } from "./gates.js";
 import type { NamedKey, Reference } from "./names.js";
-import type { NamedSchema, SettingsObject } from "./schemas/types.js";
+import type { NamedSchema, SettingsObject } from "./schemas.js";
 
 export type { NamedKey, Reference };
 

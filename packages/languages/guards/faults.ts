@@ -2,6 +2,7 @@ import type { Offsets } from "#support/offsets";
 
 export type FaultId =
   | "badCall"
+  | "badMark"
   | "notStaticTarget"
   | "noPath"
   | "unresolved"
@@ -20,6 +21,7 @@ export type FaultId =
   | "unknownVariant"
   | "noVariants"
   | "notABody"
+  | "notOnATest"
   | "skipped"
   | "otherRunner"
   | "mocked";

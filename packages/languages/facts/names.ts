@@ -12,3 +12,6 @@ export interface Reference {
 export interface NamedKey extends Span {
   key: string;
 }
+
+export type Runner =
+  "vitest" | "jest" | "mocha" | "node" | "playwright" | "cypress" | "bun" | "deno" | "pytest";

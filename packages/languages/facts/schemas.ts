@@ -1,5 +1,5 @@
 import type { KeySite, Span, Throws } from "#sources/facts";
-import type { NamedKey, Reference } from "../names.js";
+import type { NamedKey, Reference } from "./names.js";
 
 export interface SchemaField extends Span, Pick<KeySite, "optional" | "default" | "field"> {
   key: string | Reference;

@@ -1,8 +1,8 @@
 // Gates, and the code that feeds them, reduced to expressions that can be cached and evaluated
 // without the syntax tree. Strings and numbers are kept as their places, since they may be values.
 import type { Span } from "#sources/facts";
-import type { Reference } from "../names.js";
-import type { Runner } from "../test-calls.js";
+import type { Reference } from "./names.js";
+import type { Runner } from "./names.js";
 
 export type Expression =
   | { kind: "unknown" }
@@ -63,6 +63,8 @@ export interface GateFacts {
   definitions: [string, Expression][];
   /** For each test, the indexes of the gates that it stands behind. Alike lists are one. */
   tests?: number[][];
+  /** For each of pytest's tests, the names of its marks, with `*` if it may have others. */
+  marks?: string[][];
   /** Its tests are declared with something that another module of the project exports. */
   importsTester?: true;
   sendsRequests?: true;
