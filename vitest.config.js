@@ -3,9 +3,14 @@ import { defineConfig } from "vitest/config";
 // These need more than `npm ci` gives: the network, outside programs or real editors.
 const SEPARATE = ["install", "oracles", "editors"];
 const conditions = ["livegate-source", "node"];
-const project = (name, include, exclude = []) => ({
+const project = (name, include, { exclude = [], ...more } = {}) => ({
   extends: true,
-  test: { name, include: [include], exclude: ["**/fixtures/**", "**/node_modules/**", ...exclude] },
+  test: {
+    name,
+    include: [include],
+    exclude: ["**/fixtures/**", "**/node_modules/**", ...exclude],
+    ...more,
+  },
 });
 
 export default defineConfig({
@@ -16,11 +21,10 @@ export default defineConfig({
     testTimeout: 300_000,
     hookTimeout: 600_000,
     projects: [
-      project(
-        "main",
-        "test/**/*.test.ts",
-        SEPARATE.map((name) => `test/${name}/**`),
-      ),
+      project("main", "test/**/*.test.ts", {
+        exclude: SEPARATE.map((name) => `test/${name}/**`),
+        globalSetup: "test/support/python.ts",
+      }),
       ...SEPARATE.map((name) => project(name, `test/${name}/**/*.test.ts`)),
     ],
   },

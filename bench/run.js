@@ -5,11 +5,12 @@ import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { measureEditor } from "./editor.js";
+import { megabytesOfCode, PLAIN_RUNS } from "./python.js";
 import { inTurns, race, runOnce } from "./timing.js";
 import { git, Workbench } from "./workbench.js";
 
 const USAGE =
-  "npm run bench [-- DIR] [--only command,change,staged,eslint,scale,editor,flags] [--rounds N] [--compare]";
+  "npm run bench [-- DIR] [--only command,change,staged,eslint,scale,editor,flags,python] [--python DIR] [--rounds N] [--compare]";
 const BIN = path.join(import.meta.dirname, "../dist/bundle/bin.js");
 const PLUGIN = path.join(import.meta.dirname, "../dist/bundle/plugin.js");
 const PRESETS = "plugin.configs.recommended, plugin.configs.deployment";
@@ -148,6 +149,31 @@ const PARTS = {
       },
     ];
   },
+
+  python({ root, python, workbench, rounds }) {
+    if (!python) return [];
+    const cold = (cwd) => ({ cwd, args: [BIN, "check", "--no-cache"] });
+    const guarded = workbench.guarded();
+    const times = race(
+      {
+        scripts: cold(root),
+        python: cold(python),
+        guard: { cwd: guarded, args: [BIN, "guards"] },
+        plain: { cwd: guarded, args: ["--eval", PLAIN_RUNS] },
+      },
+      rounds,
+    );
+    const perMegabyte = ({ seconds }, folder) => ({ seconds: seconds / megabytesOfCode(folder) });
+    return [
+      ratio(
+        "A megabyte of the Python repository, against this one",
+        perMegabyte(times.python, python),
+        perMegabyte(times.scripts, root),
+        2,
+      ),
+      ratio("One pytest guard, against three plain runs", times.guard, times.plain, 1.5),
+    ];
+  },
 };
 
 function eslintRuns({ root, workbench, rivals }, target) {
@@ -208,6 +234,7 @@ async function main(workbench) {
       only: { type: "string", default: Object.keys(PARTS).join() },
       rounds: { type: "string", default: "3" },
       compare: { type: "boolean" },
+      python: { type: "string" },
     },
   });
   const [parts, rounds] = [values.only.split(","), Number(values.rounds)];
@@ -216,6 +243,9 @@ async function main(workbench) {
   const given = positionals[0] && path.resolve(process.env.INIT_CWD ?? ".", positionals[0]);
   if (given && !fs.existsSync(given)) throw new Error(`${given}: there is no such folder.`);
   const root = given ? workbench.copyOf(given) : workbench.generated(PACKAGES);
+  const python =
+    values.python &&
+    workbench.copyOf(path.resolve(process.env.INIT_CWD ?? ".", values.python), "python");
   const rivals = values.compare ? workbench.installRivals() : undefined;
   await setTimeout(SETTLING_MS);
   const staged = typicalScript(root);
@@ -228,7 +258,7 @@ async function main(workbench) {
     `Node ${process.version}, ${os.availableParallelism()} cores, medians of ${rounds}. One file: ${staged}\n`,
   );
   for (const name of parts) {
-    const rows = await PARTS[name]({ workbench, root, staged, rounds, rivals });
+    const rows = await PARTS[name]({ workbench, root, staged, rounds, rivals, python });
     rows.filter(Boolean).forEach(printRow);
   }
 }

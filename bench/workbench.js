@@ -6,6 +6,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { listFiles } from "../dist/packages/sources/list-files.js";
 import { generate } from "./generate.js";
+import { writeGuarded } from "./python.js";
 
 const RIVALS = ["dotenv-diff@latest", "eslint-plugin-turbo@latest"];
 
@@ -18,8 +19,8 @@ export class Workbench {
   folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "livegate-bench-")));
 
   /** The benchmark edits a file and fills a cache, so it never works in the repository itself. */
-  copyOf(source) {
-    return this.#repository("copy", (root) => {
+  copyOf(source, name = "copy") {
+    return this.#repository(name, (root) => {
       for (const file of listFiles(source).files) {
         const from = path.join(source, file);
         if (fs.lstatSync(from, { throwIfNoEntry: false })?.isFile())
@@ -30,6 +31,10 @@ export class Workbench {
 
   generated(packages) {
     return this.#repository(`generated-${packages}`, (root) => generate(root, packages));
+  }
+
+  guarded() {
+    return this.#repository("guarded", writeGuarded);
   }
 
   /** ESLint's arguments for the TypeScript parser and `blocks`, in which `plugin` is that module. */

@@ -61,6 +61,8 @@ export interface KeySite extends Span, Assignment, Throws {
   group?: number;
   /** The key is made from the name here, in whatever case, and is not spelt out. */
   isImplied?: true;
+  /** The reader takes the key in upper or lower case alike. */
+  anyCase?: true;
   /** The file both gives and uses the key, as a script or workflow does with its own variables. */
   local?: true;
   /** A supply that takes its value from the same key outside: `KEY: ${KEY}`. */

@@ -48,7 +48,14 @@ export type Launch = {
 } & (
   | { kind: "command"; words: readonly ShellWord[] }
   | { kind: "shell"; script: ShellWord; mode: ShellMode }
-  | { kind: "script"; owner: Package; name: string; args: readonly ShellWord[]; isTask?: true }
+  | {
+      kind: "script";
+      owner: Package;
+      name: string;
+      args: readonly ShellWord[];
+      isTask?: true;
+      isSpare?: boolean;
+    }
   /** A target of a task file. Each of its lines has a shell of its own. */
   | { kind: "task"; name: string; place: Place; lines: readonly TaskLine[] }
   /** `mode` is there if the command names the shell that runs it, and `file` if it names a module. */

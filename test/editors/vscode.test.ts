@@ -4,7 +4,16 @@ import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { editorOn } from "../server/editor.js";
-import { BACKENDS, DRIFTED, FIXED_WORKER, RETYPED, SHOP, under } from "../server/shop.js";
+import {
+  BACKENDS,
+  DRIFTED,
+  FIXED_PYTHON_WORKER,
+  FIXED_WORKER,
+  PYTHON_SHOP,
+  RETYPED,
+  SHOP,
+  under,
+} from "../server/shop.js";
 import { BIN } from "../support/cli.js";
 import { createProject } from "../support/project.js";
 import { eventually, installExtension, openInCode } from "./code-server.js";
@@ -57,6 +66,18 @@ test("with nothing installed, VS Code shows findings and imports the constant", 
   // The schema completes a setting's name.
   await code.open("livegate.config.jsonc", 1, 2);
   await code.summon(["Control+Space"], ".suggest-widget .monaco-list-row", "gates");
+});
+
+test("in a Python project, VS Code shows a finding and imports the constant", async () => {
+  const project = createProject(PYTHON_SHOP);
+  const code = await openInCode(home, project.root);
+  await code.open("shop/worker.py", 2, 22);
+  await code.page.locator(".squiggly-warning").waitFor();
+  await code.summon(["Control+."], ".action-widget .focused", "Import the constant");
+  await code.page.keyboard.press("Enter");
+  await code.page.locator(".squiggly-warning").waitFor({ state: "detached" });
+  await code.page.keyboard.press("Control+s");
+  await eventually(() => project.read("shop/worker.py")).toBe(FIXED_PYTHON_WORKER);
 });
 
 /** A project whose own livegate notes each start. */

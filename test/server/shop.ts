@@ -71,3 +71,14 @@ export const GATE = splitFiles(`
 
 export const under = (folder: string, files: Record<string, string>) =>
   Object.fromEntries(Object.entries(files).map(([name, text]) => [`${folder}/${name}`, text]));
+
+export const PYTHON_SHOP = {
+  "shop/__init__.py": "",
+  "shop/keys.py":
+    'import os\nQUEUE_ENV = "SHOP_QUEUE_NAME"\ndef queue():\n    return os.getenv(QUEUE_ENV)\n',
+  "shop/worker.py": 'import os\nname = os.getenv("SHOP_QUEUE_NAME")\n',
+  "compose.yaml":
+    "services:\n  api:\n    build: .\n    environment:\n      SHOP_QUEUE_NAME: jobs\n",
+};
+export const FIXED_PYTHON_WORKER =
+  "import os\nfrom shop.keys import QUEUE_ENV\nname = os.getenv(QUEUE_ENV)\n";

@@ -21,7 +21,7 @@ export function requiredFor(registry: Registry, named: Process): Shortfall[] {
 function isUnmet(registry: Registry, process: Process, requirement: Requirement): boolean {
   const { place, file, unless } = requirement;
   const { code } = process;
-  const keys = [place.key, ...unless];
+  const keys = [place.key, ...(place.anyCase ? [place.key.toLowerCase()] : []), ...unless];
   // The build has written such a key's value into the code.
   const mayBeInlined =
     publicPrefixOf(place.key) !== undefined && code?.kind === "unknown" && !code.app?.inlines;

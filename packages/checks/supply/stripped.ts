@@ -47,6 +47,7 @@ function strippedFrom(registry: Registry, line: KeyPlace, jobs: readonly Process
           isCertain: entryScriptsOf(registry, process).some((entry) =>
             certainlyLoadedBy(registry, entry).has(read.file),
           ),
+          isSpare: task.isSpare,
           isFollowed: process.code?.kind !== "unknown" || process.code.app !== undefined,
         }));
     });
@@ -57,7 +58,8 @@ function strippedFrom(registry: Registry, line: KeyPlace, jobs: readonly Process
     line.local === true ||
     knownKey(key) !== undefined ||
     started.filter(gets).some((other) => reads.some(({ file }) => runs(registry, other, file)));
-  const likeliest = missed.findLast(({ isFollowed }) => isFollowed) ?? missed.at(-1);
+  const wanted = missed.filter(({ isSpare }) => !isSpare);
+  const likeliest = wanted.findLast(({ isFollowed }) => isFollowed) ?? wanted.at(-1);
   return likeliest && !hasOtherUse ? [likeliest.shortfall] : [];
 }
 

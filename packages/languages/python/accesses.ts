@@ -6,7 +6,7 @@ import { assignedValue, bindingsOf, importedName } from "./scope.js";
 import { errorAt } from "./startup.js";
 import {
   argumentOf,
-  assignmentOf,
+  assignmentIn,
   defAround,
   isOptionalCode,
   textIn,
@@ -68,7 +68,7 @@ export function collectPythonAccesses(keys: PythonKeys): void {
         ...(isEnviron(tree, node.value) && errorAt(tree, node)),
       });
     else
-      set(keys, node.slice, assignmentOf(parentOf(node))?.value, {
+      set(keys, node.slice, assignmentIn(parentOf(node))?.value, {
         ...mapping,
         ...(node.ctx.nodeType === "Del" && { deletes: true }),
       });
@@ -189,7 +189,7 @@ export function whenUnsetAt(
 /** The `if not value: raise` that follows `value = ...` at once. */
 function refusalAfter(tree: PythonTree, call: PyNode): PyNode | undefined {
   const statement = parentOf(call);
-  const name = writtenName(assignmentOf(statement)?.targets[0] ?? call);
+  const name = writtenName(assignmentIn(statement)?.targets[0] ?? call);
   const { body } = ((statement && parentOf(statement)) ?? {}) as { body?: unknown };
   const next =
     Array.isArray(body) && name

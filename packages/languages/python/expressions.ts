@@ -4,7 +4,7 @@ import { copyOfEnviron, isEnviron } from "./accesses.js";
 import { bindingsOf, importedName, pyReferenceOf } from "./scope.js";
 import {
   argumentOf,
-  assignmentOf,
+  assignmentIn,
   elementsIn,
   isDocstring,
   parametersOf,
@@ -225,7 +225,7 @@ class Summary {
   #resultOf([first, ...rest]: readonly PyNode[]): Expression {
     if (!first || first.nodeType === "Return") return this.of(first?.value);
     if (this.#steps++ > MAX_STEPS) return UNSEEN;
-    if (assignmentOf(first) || (first.nodeType === "Expr" && isDocstring(first.value)))
+    if (assignmentIn(first) || (first.nodeType === "Expr" && isDocstring(first.value)))
       return this.#resultOf(rest);
     if (first.nodeType !== "If") return UNSEEN;
     const [whenTrue = UNSEEN, whenFalse = UNSEEN] = [first.body, first.orelse].map((branch) =>

@@ -7,7 +7,7 @@ import { importedName, pyReferenceOf } from "./scope.js";
 import { errorAt } from "./startup.js";
 import {
   argumentOf,
-  assignmentOf,
+  assignmentIn,
   defAround,
   elementsIn,
   isOptionalCode,
@@ -59,7 +59,7 @@ export function collectLibraryReads(keys: PythonKeys): void {
 /** `env = environ.Env()` makes `env` and its methods readers, here and wherever it is imported. */
 function collectReader(keys: PythonKeys, call: Py<"Call">): void {
   const { tree } = keys;
-  const name = writtenName(assignmentOf(parentOf(call))?.targets[0] ?? call);
+  const name = writtenName(assignmentIn(parentOf(call))?.targets[0] ?? call);
   if (name === undefined || defAround(call) || /\bprefix(?:ed)?\b/.test(tree.text)) {
     keys.unseenReads.push({ ...tree.span(call), how: "proxy" });
     return;

@@ -9,7 +9,7 @@ import { collectKeyArguments, collectLibraryReads, envFilesIn } from "./librarie
 import { callsOnLoad, readPythonModule } from "./modules.js";
 import { collectSettingsClasses } from "./settings.js";
 import {
-  assignmentOf,
+  assignmentIn,
   attributeChain,
   defAround,
   isDocstring,
@@ -89,7 +89,7 @@ function collectStrings({
 /** `Names.LEVEL` for the string that a module or a class gives that name. */
 function declaredName(node: PyNode): string | undefined {
   const statement = parentOf(node);
-  const [target] = assignmentOf(statement)?.targets ?? [];
+  const [target] = assignmentIn(statement)?.targets ?? [];
   const owner = statement && parentOf(statement);
   if (target?.nodeType !== "Name" || defAround(node)) return undefined;
   if (owner?.nodeType === "ClassDef") return `${qualifiedName(owner)}.${target.id}`;
@@ -97,7 +97,7 @@ function declaredName(node: PyNode): string | undefined {
 }
 
 function isInAll(list: PyNode | undefined): boolean {
-  const [target] = assignmentOf(list && parentOf(list))?.targets ?? [];
+  const [target] = assignmentIn(list && parentOf(list))?.targets ?? [];
   return target !== undefined && writtenName(target) === "__all__";
 }
 

@@ -3,7 +3,7 @@ import { append, remember } from "#support/collections";
 import type { Reference } from "../facts/names.js";
 import {
   ancestorsOf,
-  assignmentOf,
+  assignmentIn,
   attributeChain,
   defAround,
   isDef,
@@ -41,7 +41,7 @@ function findBindings(tree: PythonTree): Map<PyNode, Map<string, PyBinding[]>> {
   };
   for (const node of tree.nodes("Name")) {
     if (node.ctx.nodeType !== "Store") continue;
-    const assignment = assignmentOf(parentOf(node));
+    const assignment = assignmentIn(parentOf(node));
     // An annotation alone binds nothing.
     if (assignment || parentOf(node)?.nodeType !== "AnnAssign")
       bind(node.id, node, { value: assignment?.value });

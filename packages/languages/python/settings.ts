@@ -6,7 +6,7 @@ import { patternIn, type PythonKeys } from "./collector.js";
 import { envPathsAt } from "./libraries.js";
 import { assignedValue, bindingsOf, importedName } from "./scope.js";
 import { callsOf, errorAt, joinedErrors } from "./startup.js";
-import { assignmentOf, elementsIn, textIn, writtenName } from "./syntax.js";
+import { assignmentIn, elementsIn, textIn, writtenName } from "./syntax.js";
 import { descendantsOf, type Py, type PyNode, type PythonTree } from "./tree.js";
 
 type Class = Py<"ClassDef">;
@@ -42,7 +42,9 @@ export function collectSettingsClasses(keys: PythonKeys): EnvFileLoad[] {
       ? joinedErrors([{ thrownBy: [node.name] }, ...calls.map((call) => errorAt(tree, call))])
       : {};
     const delimiter = option("env_nested_delimiter");
+    const sensitive = option("case_sensitive");
     const names = {
+      isExact: sensitive?.nodeType === "Constant" && sensitive.value === true,
       prefix: option("alias_generator") ? "*" : prefix,
       delimiter: delimiter && patternIn(tree, delimiter),
     };
@@ -74,7 +76,7 @@ function optionOf(tree: PythonTree, node: Class, name: string): PyNode | undefin
   );
   const valueOf = (wanted: string): PyNode | undefined =>
     inner
-      .map(assignmentOf)
+      .map(assignmentIn)
       .find((each) => each?.targets.some((target) => writtenName(target) === wanted))?.value;
   const written = valueOf("model_config");
   const config = written && assignedValue(tree, written);
@@ -103,6 +105,8 @@ function fieldsOf(lineage: readonly Class[]): Py<"AnnAssign">[] {
 }
 
 interface Naming {
+  /** `case_sensitive`. */
+  isExact: boolean;
   prefix: string;
   delimiter?: string;
   failure: Throws;
@@ -145,7 +149,8 @@ function collectField(keys: PythonKeys, field: Py<"AnnAssign">, naming: Naming, 
       default: written ? { start: written.start, end: written.end } : "computed",
     }),
   };
-  const own = (naming.prefix + (writtenName(target) ?? "")).toUpperCase();
+  const cased = (name: string): string => (naming.isExact ? name : name.toUpperCase());
+  const own = cased(naming.prefix + (writtenName(target) ?? ""));
   const add = (key: string, node: PyNode, span = tree.span(node)): void => {
     keys.taken.add(node);
     if (!isVariableName(key) || !naming.isKnown) keys.families.add(key);
@@ -154,20 +159,20 @@ function collectField(keys: PythonKeys, field: Py<"AnnAssign">, naming: Naming, 
         ...span,
         ...access,
         key,
+        ...(!naming.isExact && { anyCase: true }),
         ...(tree.textOf(span) !== key && { isImplied: true }),
       });
   };
   for (const each of aliases ?? []) {
     const text = textIn(each);
     if (text === undefined) keys.add(each, { ...access, throws: undefined, thrownBy: undefined });
-    else add((depth > 0 ? naming.prefix + text : text).toUpperCase(), each, tree.innerSpan(each));
+    else add(cased(depth > 0 ? naming.prefix + text : text), each, tree.innerSpan(each));
   }
   // Some settings let a field be given by its own name too.
   if (!aliases) add(own, target);
   else if (/_by_name/.test(tree.text)) keys.families.add(own);
   if (!mayNest) return;
-  const prefix =
-    `${aliases ? (textIn(aliases[0]) ?? "*") : own}${naming.delimiter ?? ""}`.toUpperCase();
+  const prefix = cased(`${aliases ? (textIn(aliases[0]) ?? "*") : own}${naming.delimiter ?? ""}`);
   const [model, another] = models;
   if (!model || another || depth > 3 || /\b(?:dict|Dict|list|List)\b/.test(type))
     keys.families.add(`${prefix}*`);

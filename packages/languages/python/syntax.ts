@@ -79,7 +79,7 @@ export function writtenName(node: PyNode): string | undefined {
 }
 
 /** The names that a statement assigns one value to. */
-export function assignmentOf(
+export function assignmentIn(
   node: PyNode | undefined,
 ): { targets: PyNode[]; value: PyNode } | undefined {
   if (node?.nodeType === "Assign") return node;

@@ -1,6 +1,6 @@
 // The tests that pytest and unittest find in a module, and their marks.
 import { assignedValue, importedName } from "./scope.js";
-import { ancestorsOf, assignmentOf, defAround, elementsIn, writtenName } from "./syntax.js";
+import { ancestorsOf, assignmentIn, defAround, elementsIn, writtenName } from "./syntax.js";
 import type { PyFunction, PyNode, PythonTree } from "./tree.js";
 
 export function testFunctionsOf(tree: PythonTree): readonly PyFunction[] {
@@ -33,7 +33,7 @@ export function isFixture({ decorator_list }: PyFunction): boolean {
 export function marksOn(tree: PythonTree, node: PyNode): PyNode[] {
   const body = node.nodeType === "Module" || node.nodeType === "ClassDef" ? node.body : [];
   const assigned = body
-    .map(assignmentOf)
+    .map(assignmentIn)
     .flatMap((each) =>
       each?.targets.some((target) => writtenName(target) === "pytestmark") ? each.value : [],
     );

@@ -30,8 +30,16 @@ function findUsage(registry: Registry, key: string): Usage {
     registry.hasMark(file, "test") &&
     !via.endsWith("()") &&
     gives.some((give) => give.file === file && give.role === "set" && give.group === undefined);
+  const inAnyCase =
+    key === key.toUpperCase()
+      ? []
+      : keysOf(registry)
+          .placesOf(key.toUpperCase())
+          .filter(({ anyCase }) => anyCase);
   return {
-    reads: places.filter((place) => place.role === "read" && !isRestoring(place)),
+    reads: [...places, ...inAnyCase].filter(
+      (place) => place.role === "read" && !isRestoring(place),
+    ),
     gives,
     listings: places.filter(({ role, via }) => role === "document" || via === "interface"),
     declarations: places.filter(({ via }) => via === "constant" || via === "schema"),

@@ -218,7 +218,7 @@ export function scriptName({ name, folder }: Package, script: string, kind = "sc
 
 function followPackageScript(
   shell: Shell,
-  { owner, name, args, isTask }: LaunchOf<"script">,
+  { owner, name, args, isTask, isSpare }: LaunchOf<"script">,
 ): void {
   const kind = isTask ? "task" : "script";
   const mode = scriptMode(shell.registry);
@@ -226,7 +226,7 @@ function followPackageScript(
     const text = scriptsOf(owner).get(each);
     if (text === undefined) continue;
     const { script, place } = packageScript(shell.registry, owner, each, text);
-    const inner = enter(shell, { kind, name: scriptName(owner, each, kind), place });
+    const inner = enter(shell, { kind, name: scriptName(owner, each, kind), place, isSpare });
     if (!inner) continue;
     const follow = (job = shell.job): void => {
       ({ ...inner, job, mode, cwd: owner.folder, args: [] }).run(script, each === name ? args : []);
@@ -289,7 +289,7 @@ function followOutput(shell: Shell, path: string, file: string | undefined, plac
   }
   const mayTest = likelihoodOfTests(
     baseName(path),
-    /\.[cm]?js$/.test(path) ? "possibly" : "opaque",
+    /\.(?:[cm]?js|py)$/.test(path) ? "possibly" : "opaque",
   );
   const isDeployed = file !== undefined && rootOf(shell.process).kind === "service";
   const cwd = (isDeployed && packageOf(registry, file)?.folder) || shell.cwd;
@@ -382,7 +382,7 @@ function followContainer(
 /** The shell of a script that this one starts, unless that is running already. */
 function enter(
   shell: Shell,
-  parts: Pick<Process, "kind" | "name" | "place" | "code">,
+  parts: Pick<Process, "kind" | "name" | "place" | "code" | "isSpare">,
 ): Shell | undefined {
   const lineage = lineageOf(shell.process);
   if (lineage.some(({ name }) => name === parts.name)) return undefined;

@@ -34,6 +34,8 @@ export interface Process {
   doubt?: string;
   /** A script starts it only in some cases. */
   isConditional?: boolean;
+  /** A task that is run only ahead of one that its package does not have. */
+  isSpare?: boolean;
   /** Where its code finds its files. */
   location?: Location;
 }

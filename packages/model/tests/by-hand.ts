@@ -55,7 +55,9 @@ function findRunsByHand(registry: Registry): Process[] {
     }
     const isScript = registry.hasMark(file, "format") && isShellFile(registry, file);
     if (!isScript || !speaksOfTests(textOf(registry, file))) return [];
-    return typed(registry, file, packageOf(registry, file)?.folder ?? "", `"$ROOT/${file}"`);
+    return typed(registry, file, packageOf(registry, file)?.folder ?? "", `"$ROOT/${file}"`).filter(
+      (run) => !isCallersChoice(run, textOf(registry, file)),
+    );
   });
   const unfollowed = unfollowedTaskFiles(registry).map((file): Process => ({
     ...rootAt(file),
@@ -68,6 +70,22 @@ function findRunsByHand(registry: Registry): Process[] {
   }));
   const scripts = allPackages(registry).flatMap((owner) => scriptProcesses(registry, owner));
   return [...scripts, ...others, ...unfollowed].filter(mayRunTests);
+}
+
+/** To hand a script the name of a test is no more a way to run it than to type the runner's name. */
+function isCallersChoice({ code }: Process, script: string): boolean {
+  const isArgument = (word: string): boolean => {
+    const name = /^\$\{?(\w+)\}?$/.exec(word)?.[1] ?? "-";
+    const values = Array.from(
+      script.matchAll(new RegExp(`\\b${name}=(\\S*)`, "g")),
+      ([, value = ""]) => value,
+    );
+    return (
+      /^\d$/.test(name) ||
+      (values.length > 0 && values.every((value) => /^"?\$\{?[1-9]\}?"?$/.test(value)))
+    );
+  };
+  return code?.kind === "tests" && code.filters.length > 0 && code.filters.every(isArgument);
 }
 
 function findConfiguredRuns(registry: Registry): Process[] {

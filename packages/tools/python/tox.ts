@@ -5,7 +5,6 @@ import { globMatcher, nameMatcher } from "#support/globs";
 import { folderOf } from "#support/paths";
 import { configAt } from "../config-files.js";
 import { type Environment, isGiven, withMentions } from "../environment.js";
-import { isHostFact } from "../keys.js";
 import type { Launch, ProgramCall, TaskLine } from "../launch.js";
 import { readOptions } from "../options.js";
 import { pathIn } from "../selection/stages.js";
@@ -142,7 +141,6 @@ function passedOn(base: Environment, listed: ConfigValue, commands: Place): Envi
   const isListed = nameMatcher(names.map((name) => name.toUpperCase()));
   return (key) => {
     if (isListed(key.toUpperCase()) || PASSED(key.toUpperCase())) return base(key);
-    if (isHostFact(key)) return [{ state: "unknown", reason: "tox may pass it on" }];
     const given = base(key).find(isGiven);
     return given ? [{ state: "removed", by: "tox", place, given }] : [{ state: "unset" }];
   };

@@ -56,7 +56,12 @@ function readTurbo(call: ProgramCall): Launch[] {
     : "the name of the task is computed";
   const launches: Launch[] = [];
   const seen = new Set<string>();
-  const run = (task: string, packages: readonly Package[], args: readonly ShellWord[]): void => {
+  const run = (
+    task: string,
+    packages: readonly Package[],
+    args: readonly ShellWord[],
+    isSpare?: boolean,
+  ): void => {
     const [, only, pattern = ""] = /^\^?(?:(.*)#)?(.*)$/.exec(task) ?? [];
     const named = only === "//" ? [top ?? []].flat() : packagesNamed(repository, only ?? "");
     const isWanted = pattern.includes("*") ? nameMatcher([pattern]) : undefined;
@@ -69,7 +74,7 @@ function readTurbo(call: ProgramCall): Launch[] {
           const owners = needed.startsWith("^")
             ? dependenciesOf(owner).flatMap((each) => packagesNamed(repository, each))
             : [owner];
-          run(needed, owners, []);
+          run(needed, owners, [], isSpare ?? !scriptsOf(owner).has(name));
         }
         if (!scriptsOf(owner).has(name)) continue;
         const environment =
@@ -78,7 +83,16 @@ function readTurbo(call: ProgramCall): Launch[] {
                 infers ? inferredKeys(owner) : [],
               )
             : call.environment;
-        launches.push({ kind: "script", owner, name, args, environment, isTask: true, doubt });
+        launches.push({
+          kind: "script",
+          owner,
+          name,
+          args,
+          environment,
+          isTask: true,
+          isSpare,
+          doubt,
+        });
       }
     }
   };

@@ -17,6 +17,10 @@ RESET: dict[str, object] = {
         ["usepdb", "looponfail", "distload", "update_snapshots", "snapshot_update"], False
     ),
     "dist": "no",
+    # A value that pytest has shortened could not be masked, and a default may stand in the source.
+    "verbose": 2,
+    "tbstyle": "short",
+    "showlocals": False,
 }
 
 
