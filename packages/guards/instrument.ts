@@ -1,8 +1,8 @@
 // The texts that a run loads in place of the target's module and the test file. Code is only ever
 // added within a line, so the line numbers in a runner's messages stay true.
 import { hash } from "node:crypto";
-import type { Target } from "#languages/javascript/guards/targets";
 import type { Variant } from "#languages/guards/types";
+import type { Target } from "#languages/javascript/guards/targets";
 import { startOfBody } from "#languages/javascript/guards/variants";
 import { parseScript } from "#languages/javascript/parse";
 import {

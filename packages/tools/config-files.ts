@@ -5,7 +5,6 @@ import { parseToml } from "#formats/toml";
 import { unlessUnreadable } from "#formats/unreadable";
 import type { YamlNode } from "#formats/yaml/nodes";
 import { parseYaml } from "#formats/yaml/parse";
-import { ConfigScript } from "#languages/javascript/config/evaluate";
 import {
   ABSENT,
   type ConfigValue,
@@ -17,6 +16,7 @@ import {
   tableValue,
   textValue,
 } from "#languages/facts/config-values";
+import { ConfigScript } from "#languages/javascript/config/evaluate";
 import { remember } from "#support/collections";
 import { Lines } from "#support/lines";
 import { fileIn } from "#support/paths";

@@ -5,12 +5,12 @@ import {
   type Location,
   type Position,
 } from "vscode-languageserver/node";
+import type { GuardedFunction } from "#languages/guards/types";
 import { namedFunctions } from "#languages/javascript/guards/functions";
 import { splitTarget, type Target } from "#languages/javascript/guards/targets";
-import type { GuardedFunction } from "#languages/guards/types";
 import { declarationsIn } from "#model/guards/declarations";
-import type { Declaration } from "#model/guards/types";
 import { resolveTarget } from "#model/guards/targets";
+import type { Declaration } from "#model/guards/types";
 import type { Offsets } from "#support/offsets";
 import { folderOf } from "#support/paths";
 import type { Request } from "../view.js";

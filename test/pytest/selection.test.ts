@@ -24,6 +24,7 @@ describe.skipIf(!python)("pytest", () => {
     ["pytest", { "pytest.ini": "[pytest]\ntestpaths =\n  tests/unit\n  tools/*/tests" }],
     ["pytest", { "pytest.ini": "[pytest]\ntestpaths = gone" }],
     ["pytest", { "setup.cfg": "[tool:pytest]\npython_files = check_*.py *_test.py" }],
+    ["pytest", { "pytest.ini": `[pytest]\ntestpaths = "tests"\npython_files = 'check_*.py'` }],
     ["pytest", { "tox.ini": "[pytest]\nnorecursedirs = unit tool*" }],
     [
       "pytest",

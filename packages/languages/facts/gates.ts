@@ -1,8 +1,7 @@
 // Gates, and the code that feeds them, reduced to expressions that can be cached and evaluated
 // without the syntax tree. Strings and numbers are kept as their places, since they may be values.
 import type { Span } from "#sources/facts";
-import type { Reference } from "./names.js";
-import type { Runner } from "./names.js";
+import type { Reference, Runner } from "./names.js";
 
 export type Expression =
   | { kind: "unknown" }

@@ -1,6 +1,7 @@
 // Reads and writes of the environment itself.
 import type { Assignment } from "#sources/facts";
 import { isKeyShaped } from "#sources/key-names";
+import type { Access } from "../facts/script.js";
 import { assignmentOf, assignmentTo } from "./assignments.js";
 import type { KeyCollector } from "./collector.js";
 import { environmentOf } from "./environment.js";
@@ -15,7 +16,6 @@ import {
   withWrappers,
 } from "./syntax.js";
 import type { Node } from "./tree.js";
-import type { Access } from "../facts/script.js";
 import { throwsWithout, whenUnset } from "./unset.js";
 
 /** Methods of `Deno.env` and of any object, which are no keys. */

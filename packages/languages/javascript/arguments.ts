@@ -1,5 +1,6 @@
 // Calls that may hand a key to a wrapper. Whether they do is known only across files.
 import { isKeyShaped, isVariableName } from "#sources/key-names";
+import type { Callee, KeyArgument, Slot } from "../facts/script.js";
 import { type KeyCollector, nameSpan } from "./collector.js";
 import { elementsOf, ITERATORS, type KeyValue, keyValuesOf } from "./key-values.js";
 import { declaredPath, referenceOf } from "./references.js";
@@ -14,7 +15,6 @@ import {
   unwrap,
 } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
-import type { Callee, KeyArgument, Slot } from "../facts/script.js";
 import { isCopied, isProxyTrap } from "./unseen.js";
 import { whenUnset } from "./unset.js";
 

@@ -1,11 +1,11 @@
 // The child processes and workers that a script starts.
+import type { ChildStart, FixedText } from "../facts/script.js";
 import { environmentGivenBy } from "./env-objects.js";
 import { fixedTextOf, fixedTextsOf } from "./fixed-text.js";
 import { referenceOf } from "./references.js";
 import { valueBehind } from "./scope.js";
 import { calleeName, dottedName, propertyValue, unwrap } from "./syntax.js";
 import type { Node, NodeOf, ScriptTree } from "./tree.js";
-import type { ChildStart, FixedText } from "../facts/script.js";
 
 /** What the first argument is: a program, a line for a shell, or a script for Node. */
 type Form = "program" | "line" | "script";

@@ -1,10 +1,10 @@
 import type { KeyRole, KeySite, Span } from "#sources/facts";
 import { isVariableName } from "#sources/key-names";
+import type { Access, KeyUse, UnseenRead, Wrapper } from "../facts/script.js";
 import { keyValuesOf } from "./key-values.js";
 import { declaredPath } from "./references.js";
 import { keyName, unwrap } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
-import type { Access, KeyUse, UnseenRead, Wrapper } from "../facts/script.js";
 import { isCopied, isProxyTrap } from "./unseen.js";
 
 /** Gathers the keys of one script as the readers of each kind of access come upon them. */

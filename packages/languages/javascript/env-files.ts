@@ -1,10 +1,10 @@
 // The env files that a script loads.
+import type { EnvFileLoad, FixedText } from "../facts/script.js";
 import { fixedTextOf, fixedTextsOf } from "./fixed-text.js";
 import { loadedSpecifier, referenceOf } from "./references.js";
 import { valueBehind } from "./scope.js";
 import { type Call, calleeName, isConditional, propertyValue, unwrap } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
-import type { EnvFileLoad, FixedText } from "../facts/script.js";
 
 type Load = Pick<EnvFileLoad, "paths" | "overrides" | "prefixes" | "returned" | "isHabit">;
 

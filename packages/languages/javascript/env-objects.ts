@@ -1,6 +1,7 @@
 // Object literals whose properties become someone's environment.
 import type { Assignment } from "#sources/facts";
 import { isKeyShaped } from "#sources/key-names";
+import type { ChildStart } from "../facts/script.js";
 import { assignmentOf, assignmentTo } from "./assignments.js";
 import type { KeyCollector } from "./collector.js";
 import { environmentOf } from "./environment.js";
@@ -18,7 +19,6 @@ import {
   withWrappers,
 } from "./syntax.js";
 import type { Node, NodeOf, ScriptTree } from "./tree.js";
-import type { ChildStart } from "../facts/script.js";
 
 const VIA = "env object";
 const ENV_OPTIONS = /^(?:env|environment|environmentVariables)$/;

@@ -1,8 +1,8 @@
 // A path or a command's word, as far as the source fixes it.
+import type { FixedText } from "../facts/script.js";
 import { bindingOf, initialValue, isConst, isGlobal } from "./scope.js";
 import { calleeName, dottedName, literalOffsets, memberChain, unwrap } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
-import type { FixedText } from "../facts/script.js";
 
 const MAX_STEPS = 12;
 const UNKNOWN: FixedText = ["*"];

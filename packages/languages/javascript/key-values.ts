@@ -1,4 +1,5 @@
 // What an expression that is used as a key may be.
+import type { Reference, Slot } from "../facts/script.js";
 import { ENV_MODULES, environmentOf } from "./environment.js";
 import { referenceOf } from "./references.js";
 import { type Binding, bindingOf, initialValue, isConst } from "./scope.js";
@@ -11,7 +12,6 @@ import {
   unwrap,
 } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
-import type { Reference, Slot } from "../facts/script.js";
 
 export type KeyValue =
   | { kind: "literal"; key: string; node: Node }

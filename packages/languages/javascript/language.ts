@@ -1,10 +1,10 @@
 import type { KeyFacts } from "#sources/facts";
+import type { ScriptFacts } from "../facts/script.js";
 import type { Language } from "../types.js";
 import { outlineScript } from "./outline.js";
 import { isScript, parseScript } from "./parse.js";
 import { readScript } from "./read.js";
 import type { ScriptTree } from "./tree.js";
-import type { ScriptFacts } from "../facts/script.js";
 
 export const javascript: Language<ScriptTree, KeyFacts & { script?: ScriptFacts }> = {
   claims: isScript,

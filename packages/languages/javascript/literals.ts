@@ -1,11 +1,11 @@
 // Key-shaped text that is no env access: possible constants, bare literals and mentions.
 import { isKeyShaped, isKeyWord, isVariableName, keyWordsOutsideValues } from "#sources/key-names";
+import type { KeyLiteral, StringDeclaration } from "../facts/script.js";
 import { type KeyCollector, nameSpan } from "./collector.js";
 import { environmentOf } from "./environment.js";
 import { declaredPath, isModuleLevel } from "./references.js";
 import { calleeName, memberChain, memberName, nameOf, stringOf, withWrappers } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
-import type { KeyLiteral, StringDeclaration } from "../facts/script.js";
 
 const BUILT_KEY = /^(?=.*[A-Z]{2})(?=.*_)[A-Z\d_*]+$/;
 

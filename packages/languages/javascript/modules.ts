@@ -1,3 +1,4 @@
+import type { FixedText, Import, Link, ModuleFacts } from "../facts/script.js";
 import { fixedTextOf } from "./fixed-text.js";
 import {
   commonJsExport,
@@ -21,7 +22,6 @@ import {
   unwrap,
 } from "./syntax.js";
 import type { Node, NodeOf, ScriptTree } from "./tree.js";
-import type { FixedText, Import, Link, ModuleFacts } from "../facts/script.js";
 
 const IN_TYPE =
   /^Import|^TS(?:TypeReference|TypeQuery|QualifiedName|InterfaceHeritage|ClassImplements|PropertySignature)$/;

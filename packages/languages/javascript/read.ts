@@ -1,5 +1,6 @@
 import type { KeyFacts } from "#sources/facts";
 import { keyWordsOutsideValues } from "#sources/key-names";
+import type { ScriptFacts } from "../facts/script.js";
 import { collectAccesses } from "./accesses.js";
 import { collectArguments } from "./arguments.js";
 import { childrenIn } from "./children.js";
@@ -15,7 +16,6 @@ import { collectSettingsObjects, plainObjectsIn } from "./schemas/objects.js";
 import { collectNamedSchemas, collectParses } from "./schemas/parses.js";
 import { loadCallsIn } from "./startup.js";
 import type { Node, ScriptTree } from "./tree.js";
-import type { ScriptFacts } from "../facts/script.js";
 import { collectWholeReads } from "./whole-reads.js";
 
 export function readScript(tree: ScriptTree): KeyFacts & { script: ScriptFacts } {

@@ -1,6 +1,7 @@
 // Which code is sure to run: as its module loads, or whenever some function is called.
 import type { Throws } from "#sources/facts";
 import { reachedFrom } from "#support/collections";
+import type { Reference } from "../facts/script.js";
 import { declaredPath, isModuleLevel, referenceOf } from "./references.js";
 import { bindingOf, usesOf, valueBehind } from "./scope.js";
 import {
@@ -14,7 +15,6 @@ import {
   withWrappers,
 } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
-import type { Reference } from "../facts/script.js";
 
 const BRANCH =
   /^(?:If|For|ForIn|While)Statement$|^(?:ConditionalExpression|SwitchCase|CatchClause|AssignmentPattern)$/;

@@ -1,10 +1,10 @@
 // What the code around a read does if the key is unset.
 import type { Throws } from "#sources/facts";
+import type { Access } from "../facts/script.js";
 import { bindingOf, usesOf } from "./scope.js";
 import { isWrittenList, stops, throwsAt } from "./startup.js";
 import { calleeName, defaultOf, dottedName, memberName, unwrap, withWrappers } from "./syntax.js";
 import type { Node, ScriptTree } from "./tree.js";
-import type { Access } from "../facts/script.js";
 
 const ASSERTION = /^(?:assert(?:\.ok)?|invariant)$/;
 const IS_MISSING = /^(?:===?(?:undefined|"undefined")|==null|!==?"string")$/;

@@ -1,9 +1,9 @@
 // Code that takes the environment as a whole: loops over it, and libraries that load settings.
 import { isKeyShaped } from "#sources/key-names";
+import type { Parse } from "../facts/schemas.js";
 import type { KeyCollector } from "./collector.js";
 import { environmentOf } from "./environment.js";
 import { referenceOf } from "./references.js";
-import type { Parse } from "../facts/schemas.js";
 import { valueBehind } from "./scope.js";
 import {
   type Call,

@@ -6,6 +6,7 @@ import { Lines } from "#support/lines";
 import { Memos } from "#support/memos";
 import type { Offsets } from "#support/offsets";
 import type { ParseResult } from "../types.js";
+import { withStandIns } from "./stand-ins.js";
 
 const parser = lazyModule<typeof PyAst>("py-ast");
 
@@ -18,20 +19,13 @@ interface Linked {
   parent?: PyNode;
 }
 
-const BARE_EXCEPT = /^([ \t]*except\*? +)([\w.]+(?: *, *[\w.]+)+)(?= *:)/gm;
-
 export function isPython(file: string, text = ""): boolean {
   return file.endsWith(".py") || (text.startsWith("#!") && /^.*\bpython/.test(text));
 }
 
 export function parsePython(file: string, text: string): ParseResult<PythonTree> {
-  // Python takes these and the parser does not. Each stand-in is as long as what it replaces.
-  const code = text
-    .replace(/\r(?!\n)/g, "\n")
-    .replace(/\f/g, " ")
-    .replace(BARE_EXCEPT, (_, head: string, types: string) => head + types.replaceAll(",", "|"));
   try {
-    return { tree: new PythonTree(file, text, parser().parse(code)) };
+    return { tree: new PythonTree(file, text, parser().parse(withStandIns(text))) };
   } catch (error) {
     if (error instanceof RangeError) return { problem: "nests too deeply to be read" };
     // The parser's own message may quote the source, and so a value.

@@ -1,8 +1,8 @@
 // Finds the calls of livegate's `guards`, under whatever name it reaches a file.
+import type { Reference } from "#languages/facts/script";
 import { referenceOf } from "#languages/javascript/references";
 import type { Call } from "#languages/javascript/syntax";
 import type { ScriptTree } from "#languages/javascript/tree";
-import type { Reference } from "#languages/facts/script";
 import { remember } from "#support/collections";
 import { PACKAGE_NAME } from "#support/product";
 import { followName } from "../modules/symbols.js";

@@ -1,7 +1,7 @@
-import { readGuard, type WrittenTarget } from "#languages/javascript/guards/declarations";
 import { fault, type Miss } from "#languages/guards/faults";
 import { variantsFor } from "#languages/guards/options";
 import type { DeclaredOptions } from "#languages/guards/types";
+import { readGuard, type WrittenTarget } from "#languages/javascript/guards/declarations";
 import type { Target } from "#languages/javascript/guards/targets";
 import { fullName } from "#languages/javascript/guards/tests";
 import { mockHiding } from "#languages/javascript/mocks";

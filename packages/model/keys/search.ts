@@ -1,6 +1,6 @@
 // Finds the scripts that may use a declaration, from their outlines, so that few need be parsed.
-import { moduleHint } from "#languages/javascript/outline";
 import type { ScriptFacts } from "#languages/facts/script";
+import { moduleHint } from "#languages/javascript/outline";
 import { remember } from "#support/collections";
 import type { Registry } from "../registry.js";
 

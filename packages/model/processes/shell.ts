@@ -108,9 +108,10 @@ function run(this: Shell, script: Script, extra: readonly ShellWord[] = []): voi
       this.environment = withSettings(this.environment, settings, true);
       this.variables = withAssignments(this.variables, assignments, command.conditional);
     } else if (!changesShell(this, script, command, words, place)) {
-      // A function's body is among the commands already, but it may run its arguments.
+      // A function's body is among the commands already, but it may run its arguments, unless
+      // they start with a sentence.
       const own = functions.has(words[0]?.value ?? "")
-        ? words.slice(text.includes('"$@"') ? 1 : Infinity)
+        ? words.slice(text.includes('"$@"') && !/\s/.test(words[1]?.value ?? "") ? 1 : Infinity)
         : words;
       const environment = withSettings(this.environment, settings);
       const now = {

@@ -126,10 +126,10 @@ export function pytestSelection(given: RunnerLine, context: RunContext): Selecto
       : itemsIn(fieldOf(settings, name));
     const words = items.flatMap((item): ConfigValue | ConfigValue[] =>
       item.kind === "text"
-        ? item.text
-            .split(/\s+/)
-            .filter(Boolean)
-            .map((text) => ({ ...item, text }))
+        ? (item.text.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => ({
+            ...item,
+            text: word.replace(/^(["'])(.*)\1$/, "$2"),
+          }))
         : item,
     );
     return words.length > 0 ? listValue(words) : ABSENT;

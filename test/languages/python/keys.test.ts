@@ -58,6 +58,12 @@ test.each([
 test.each([
   ["CRLF", 'import os\r\nif True:\r\n\tos.getenv("SHOP_URL")\r\n'],
   ["a byte-order mark", '\ufeffimport os\nos.getenv("SHOP_URL")'],
+  ["an async set", 'import os\nasync def f():\n  {os.getenv("SHOP_URL") async for a in b}'],
+  ["a comma after type parameters", 'import os\nclass A[\n  T: B[C],\n]:\n  os.getenv("SHOP_URL")'],
+  [
+    "a field over two lines",
+    'import os\nf"""{a\n  if b else c}{\n  d\n  }"""\nos.getenv("SHOP_URL")',
+  ],
   ["a form feed", 'import os\n\f\nos.getenv("SHOP_URL")'],
   ["bare exception types", 'import os\ntry:\n  os.getenv("SHOP_URL")\nexcept A, B:\n  pass'],
   [

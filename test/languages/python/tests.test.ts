@@ -55,6 +55,7 @@ describe("a gate", () => {
 
 test.each([
   ["chosen=$1", ["tools/test_b.py:1"]],
+  ['say() { echo "$@"; }; say "no test in a/b test"; chosen=$1', ["tools/test_b.py:1"]],
   ["chosen=$(cat list)", []],
 ])("a script with %s is a way to run a test only if it picks the test itself", (line, found) => {
   const files = {

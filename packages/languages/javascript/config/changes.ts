@@ -1,7 +1,4 @@
 // What code does to an object or a list after it is declared.
-import { type Binding, initialValue, usesOf } from "../scope.js";
-import { calleeName, dottedName, memberChain, unwrap, withWrappers } from "../syntax.js";
-import type { Node, ScriptTree } from "../tree.js";
 import {
   type ConfigValue,
   fieldOf,
@@ -9,6 +6,9 @@ import {
   overlaid,
   tableValue,
 } from "../../facts/config-values.js";
+import { type Binding, initialValue, usesOf } from "../scope.js";
+import { calleeName, dottedName, memberChain, unwrap, withWrappers } from "../syntax.js";
+import type { Node, ScriptTree } from "../tree.js";
 
 const CHANGES_LIST = /^(?:push|unshift|splice|pop|shift)$/;
 

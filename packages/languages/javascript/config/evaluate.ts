@@ -2,20 +2,6 @@
 import path from "node:path";
 import type { Place } from "#sources/facts";
 import { remember } from "#support/collections";
-import { commonJsExport, loadedSpecifier, moduleExports } from "../references.js";
-import { type Binding, bindingOf, lookUp } from "../scope.js";
-import {
-  dottedName,
-  type FunctionNode,
-  isFunction,
-  keyName,
-  memberName,
-  nameOf,
-  unwrap,
-} from "../syntax.js";
-import type { Node, NodeOf, ScriptTree } from "../tree.js";
-import { applyOperator, callBuiltIn, callMethod, fromTexts } from "./built-ins.js";
-import { afterChanges, withoutPart } from "./changes.js";
 import {
   ABSENT,
   CHECKOUT,
@@ -34,6 +20,20 @@ import {
   textValue,
   truthOfValue,
 } from "../../facts/config-values.js";
+import { commonJsExport, loadedSpecifier, moduleExports } from "../references.js";
+import { type Binding, bindingOf, lookUp } from "../scope.js";
+import {
+  dottedName,
+  type FunctionNode,
+  isFunction,
+  keyName,
+  memberName,
+  nameOf,
+  unwrap,
+} from "../syntax.js";
+import type { Node, NodeOf, ScriptTree } from "../tree.js";
+import { applyOperator, callBuiltIn, callMethod, fromTexts } from "./built-ins.js";
+import { afterChanges, withoutPart } from "./changes.js";
 
 /** What a script can reach outside itself. */
 export interface Surroundings {

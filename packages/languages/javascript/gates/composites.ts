@@ -1,8 +1,8 @@
 // Summaries of what is made of parts: templates, objects, enums and a class's static members.
+import type { Expression } from "../../facts/gates.js";
 import { type ClassNode, keyName, memberName } from "../syntax.js";
 import type { Node, NodeOf } from "../tree.js";
 import { binary, type Summariser, UNKNOWN } from "./expressions.js";
-import type { Expression } from "../../facts/gates.js";
 
 export function summariseTemplate(
   summariser: Summariser,

@@ -1,8 +1,8 @@
 // The expressions that say whether a gate's conditions hold.
+import { type Expression, partsOf, SKIPS_WHEN } from "../../facts/gates.js";
 import { closest, type FunctionNode, isFunction } from "../syntax.js";
 import { type Summariser, UNKNOWN } from "./expressions.js";
 import type { ConditionNode } from "./shapes/types.js";
-import { type Expression, partsOf, SKIPS_WHEN } from "../../facts/gates.js";
 
 export function judgedExpression(summariser: Summariser, condition: ConditionNode): Expression {
   const { node, judged } = condition;

@@ -2,13 +2,13 @@
 // names are ruled out by their text alone.
 import { isKeyShaped } from "#sources/key-names";
 import { isTestPath } from "#sources/test-paths";
+import { type Expression, partsOf } from "../../facts/gates.js";
 import { environmentOf } from "../environment.js";
 import { commonJsExport } from "../references.js";
 import { type Binding, bindingOf } from "../scope.js";
 import { isClass, isFunction, keyName, unwrap } from "../syntax.js";
 import type { Node, ScriptTree } from "../tree.js";
 import type { ScriptSummariser } from "./summarise.js";
-import { type Expression, partsOf } from "../../facts/gates.js";
 
 const LONGEST_HELPER = 1500;
 const LONGEST_RELAY = 300;

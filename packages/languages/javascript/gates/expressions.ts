@@ -1,7 +1,7 @@
 // Makes the expressions that need no walk through the tree.
+import type { Expression } from "../../facts/gates.js";
 import type { Node, NodeOf, ScriptTree } from "../tree.js";
 import type { GateShape } from "./shapes/types.js";
-import type { Expression } from "../../facts/gates.js";
 
 /** What the summaries of an expression's parts need from the whole. */
 export interface Summariser {

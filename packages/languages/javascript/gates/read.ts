@@ -1,4 +1,5 @@
 import { isTestPath } from "#sources/test-paths";
+import type { Condition, GateFacts } from "../../facts/gates.js";
 import { testCallsOf } from "../test-calls.js";
 import type { ScriptTree } from "../tree.js";
 import { judgedExpression } from "./conditions.js";
@@ -10,7 +11,6 @@ import { sendsRequests } from "./requests.js";
 import { findGateShapes } from "./shapes/all.js";
 import type { ConditionNode, GateShape } from "./shapes/types.js";
 import { ScriptSummariser } from "./summarise.js";
-import type { Condition, GateFacts } from "../../facts/gates.js";
 
 /** The gates that may depend on the environment, and the names that may feed any file's gates. */
 export function readGateFacts(tree: ScriptTree): GateFacts | undefined {

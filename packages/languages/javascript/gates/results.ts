@@ -1,8 +1,8 @@
 // What a function returns, as one expression.
+import type { Expression } from "../../facts/gates.js";
 import { type FunctionNode, isFunction } from "../syntax.js";
 import type { Node, NodeOf, ScriptTree } from "../tree.js";
 import { binary, type Summariser, UNKNOWN } from "./expressions.js";
-import type { Expression } from "../../facts/gates.js";
 
 const MAX_BRANCHES = 24;
 

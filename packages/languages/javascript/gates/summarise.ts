@@ -1,4 +1,5 @@
 // Turns syntax into the expressions of ./types.ts. Whatever it cannot express is `unknown`.
+import type { Expression } from "../../facts/gates.js";
 import { environmentOf } from "../environment.js";
 import { loadedSpecifier, referenceOf } from "../references.js";
 import { type Binding, bindingOf, initialValue } from "../scope.js";
@@ -27,7 +28,6 @@ import { binary, ciFlag, importOf, member, summariseLiteral, UNKNOWN } from "./e
 import { changesOf, completionOf } from "./mutation.js";
 import { summariseResult } from "./results.js";
 import type { GateShape } from "./shapes/types.js";
-import type { Expression } from "../../facts/gates.js";
 
 const GLOBALS = /^(?:Boolean|String|Number|parseInt|parseFloat|Object|JSON|Cypress|process)$/;
 const SCHEMA_PARSERS = /^(?:parse|parseSync|cleanEnv|validateSync|decodeUnknownSync)$/;

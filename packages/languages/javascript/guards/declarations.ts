@@ -1,11 +1,11 @@
 // What one call of `guards` says, as far as its own file shows.
+import { fault, type GuardFault, type Miss } from "../../guards/faults.js";
+import type { DeclaredOptions } from "../../guards/types.js";
 import { referenceOf } from "../references.js";
 import { settled, staticString } from "../static-values.js";
 import { type Call, isFunction, unwrap } from "../syntax.js";
 import type { TestCall } from "../test-calls.js";
 import type { Node, ScriptTree } from "../tree.js";
-import { fault, type GuardFault, type Miss } from "../../guards/faults.js";
-import type { DeclaredOptions } from "../../guards/types.js";
 import { readGuardOptions } from "./options.js";
 import { splitTarget } from "./targets.js";
 import { neverRuns, testsWithBody } from "./tests.js";

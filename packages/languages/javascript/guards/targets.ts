@@ -1,11 +1,11 @@
 // Finds the function that a guard's target means, within one module.
 import { didYouMean } from "#support/wording";
-import { bindingsNamed } from "../scope.js";
-import { keyName } from "../syntax.js";
-import type { ScriptTree } from "../tree.js";
 import type { Miss } from "../../guards/faults.js";
 import { occurrences, placeOf } from "../../guards/options.js";
 import type { GuardedFunction } from "../../guards/types.js";
+import { bindingsNamed } from "../scope.js";
+import { keyName } from "../syntax.js";
+import type { ScriptTree } from "../tree.js";
 import { functionsAt, functionsWrappedAt, type NamedFunction, nearestPath } from "./functions.js";
 import { problemOfEdit } from "./replacements.js";
 import { generatedVariants } from "./variants.js";

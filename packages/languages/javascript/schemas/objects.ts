@@ -1,6 +1,8 @@
 // Follows each object that holds parsed settings, or may, to where its fields are taken.
 import { isKeyShaped, isKeyWord } from "#sources/key-names";
 import { append } from "#support/collections";
+import type { Parse, SettingsObject } from "../../facts/schemas.js";
+import type { Link, Reference } from "../../facts/script.js";
 import { type KeyCollector, nameSpan } from "../collector.js";
 import { boundTo, environmentOf, receivers } from "../environment.js";
 import { keyValuesOf } from "../key-values.js";
@@ -28,8 +30,6 @@ import {
   withWrappers,
 } from "../syntax.js";
 import type { Node, NodeOf, ScriptTree } from "../tree.js";
-import type { Link, Reference } from "../../facts/script.js";
-import type { Parse, SettingsObject } from "../../facts/schemas.js";
 
 /** Only an import of such a name is followed to all its uses. */
 const SETTINGS_NAME =

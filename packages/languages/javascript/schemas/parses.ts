@@ -1,6 +1,7 @@
 // Finds a script's schemas, and the calls that check the environment with one: zod, valibot and
 // their like, t3-env, envalid, Joi, convict, class-validator, Nest and AdonisJS.
 import { contains, type Offsets } from "#support/offsets";
+import type { NamedSchema, Parse } from "../../facts/schemas.js";
 import type { KeyCollector } from "../collector.js";
 import { environmentOf } from "../environment.js";
 import { declaredPath, isModuleLevel, referenceOf } from "../references.js";
@@ -23,7 +24,6 @@ import type { Node, ScriptTree } from "../tree.js";
 import { VALIDATORS } from "./fields.js";
 import { rejectionOf } from "./rejection.js";
 import { isKeyField, schemaOf, settingKey, VALIDATES } from "./shapes.js";
-import type { NamedSchema, Parse } from "../../facts/schemas.js";
 
 /** Calls that may check the environment against a schema, if they are given both. */
 const MAY_VALIDATE =

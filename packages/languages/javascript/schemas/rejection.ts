@@ -1,5 +1,6 @@
 // Whether a parse stops the program when the environment does not fit its schema.
 import { contains } from "#support/offsets";
+import type { Rejection } from "../../facts/schemas.js";
 import type { KeyCollector } from "../collector.js";
 import { environmentOf } from "../environment.js";
 import { bindingOf, valueBehind, writtenValue } from "../scope.js";
@@ -14,7 +15,6 @@ import {
   withWrappers,
 } from "../syntax.js";
 import type { Node, ScriptTree } from "../tree.js";
-import type { Rejection } from "../../facts/schemas.js";
 
 /** The others give their errors back. */
 const THROWS =

@@ -1,6 +1,7 @@
 // The fields of a schema, through the calls and names that it is built from.
 import { isKeyShaped, isVariableName } from "#sources/key-names";
 import { contains } from "#support/offsets";
+import type { Schema } from "../../facts/schemas.js";
 import { type KeyCollector, nameSpan } from "../collector.js";
 import { environmentOf } from "../environment.js";
 import { keyValuesOf } from "../key-values.js";
@@ -26,7 +27,6 @@ import {
   type FieldFacts,
   VALIDATORS,
 } from "./fields.js";
-import type { Schema } from "../../facts/schemas.js";
 
 /** Calls that surely check an object against a schema, which is the receiver or another argument. */
 export const VALIDATES =

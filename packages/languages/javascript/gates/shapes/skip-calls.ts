@@ -1,4 +1,5 @@
 // Calls that skip: `skipIf(condition)`, `ctx.skip()`, and helpers that are given what to ask.
+import type { Runner } from "../../../facts/names.js";
 import { bindingOf, functionOf, initialValue } from "../../scope.js";
 import {
   type Call,
@@ -9,7 +10,6 @@ import {
   stringOf,
   unwrap,
 } from "../../syntax.js";
-import type { Runner } from "../../../facts/names.js";
 import { testCallAround, testCallOf, testerOf } from "../../test-calls.js";
 import type { Identifier, Node, ScriptTree } from "../../tree.js";
 import { answerOf } from "./checks.js";
