@@ -1,5 +1,5 @@
-import { holdsCommands, startedChecks } from "#model/processes/checks";
-import { ciProcesses, registryOfProcesses } from "#model/processes/processes";
+import { amongCommands, startedChecks } from "#model/processes/checks";
+import { ciProcesses } from "#model/processes/processes";
 import { lineageOf, rootOf, withFollowed } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
@@ -21,8 +21,7 @@ export interface EmptyCheck extends Finding<Emptiness["cause"] | "noTests"> {
 }
 
 export const findEmptyChecks: Check<EmptyCheck> = (registry, file) => {
-  if (!holdsCommands(registry, file) || isSpecimen(file)) return [];
-  const here = registryOfProcesses(registry).memo(emptyChecks).get(file) ?? [];
+  const here = isSpecimen(file) ? [] : amongCommands(registry, file, emptyChecks);
   return [...groupBy(here, ({ start }) => start).values()].flatMap((alike) => alike.slice(0, 1));
 };
 

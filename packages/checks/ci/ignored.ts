@@ -1,10 +1,9 @@
 import {
+  amongCommands,
   givesVerdict,
-  holdsCommands,
   type StartedCheck,
   startedChecks,
 } from "#model/processes/checks";
-import { registryOfProcesses } from "#model/processes/processes";
 import { mufflesOf } from "#model/processes/results";
 import { summaryJobsIn } from "#model/processes/summary-jobs";
 import { lineageOf } from "#model/processes/tree";
@@ -22,8 +21,7 @@ export interface IgnoredFailure extends Finding<
 }
 
 export const findIgnoredFailures: Check<IgnoredFailure> = (registry, file) => {
-  if (!holdsCommands(registry, file)) return [];
-  const lost = registryOfProcesses(registry).memo(lostChecks).get(file) ?? [];
+  const lost = amongCommands(registry, file, lostChecks);
   const commands = [
     ...groupBy(lost, ({ loss }) => `${placeOfLoss(loss).line} ${loss.cause}`).values(),
   ].flatMap(findingOf);

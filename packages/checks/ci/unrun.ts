@@ -31,11 +31,11 @@ export const findUnrunTests: Check<UnrunFinding> = (registry, file) => {
 function unrunFile(registry: Registry, file: string): UnrunFinding[] {
   const { isHelper, importsTester, runner } = testFileOf(registry, file);
   // A `test` that comes from a package that we do not know may have a runner of its own.
-  if (isHelper || (importsTester && !runner) || !declaresTests(registry, file)) return [];
+  if (isHelper || (importsTester && !runner)) return [];
   if (SET_APART.test(file) || testsOnlyTypes(registry, file) || runsByItself(registry, file))
     return [];
   const reach = testReachOf(registry, file);
-  if (reach.by !== "nothing") return [];
+  if (reach.by !== "nothing" || !declaresTests(registry, file)) return [];
   const { cause, why, place } = whyUnrun(registry, file, reach);
   if (cause === "excluded" || cause === "noRunner") return [];
   // With no configuration and no script, a file that drives a browser is a recording or a one-off.

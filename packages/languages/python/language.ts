@@ -14,7 +14,7 @@ const DECLARES_TEST = /^[ \t]*(?:async )?def test/m;
 const MAY_SKIP =
   /skip(?:if|If|Unless|Test|\()|SkipTest|pytestmark|^[ \t]*@(?!pytest\.|staticmethod|classmethod|property|dataclass)[\w.]+[ \t]*\r?$/m;
 const IMPORT = /^[ \t]*(?:from +\S+ +)?import +(\([^)]*\)|.*)/gm;
-const KEY_CALL = /(\w+)\(\s*(?:\w+=)?["'][A-Z][A-Z\d_]+["']/g;
+const KEY_CALL = /\b(\w+)\(\s*(?:\w+=)?["'][A-Z][A-Z\d_]+["']/g;
 const LOOKUP = /nv(?:iron(?:ment)?)?(?:\.get\(|\[)["'](_*[A-Z][A-Z\d_]+)/g;
 const HOLDER = /^[ \t]*(\w+)(?: *:[^=\n]+)? *= *["']_*[A-Z][A-Z\d_]+["']/gm;
 /** A generator's template is no module yet. */

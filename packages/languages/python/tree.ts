@@ -39,7 +39,8 @@ export class PythonTree {
   readonly lines: Lines;
   readonly #byType = new Map<string, PyNode[]>();
   readonly #memos = new Memos<PythonTree>(this);
-  readonly #isAscii: boolean;
+  /** The lines on which a byte is not a character. */
+  readonly #wideLines: Set<number>;
 
   constructor(
     readonly file: string,
@@ -47,7 +48,9 @@ export class PythonTree {
     readonly module: PyAst.Module,
   ) {
     this.lines = new Lines(text);
-    this.#isAscii = Buffer.byteLength(text) === text.length;
+    this.#wideLines = new Set(
+      Array.from(text.matchAll(/[\u0080-\uffff]+/g), ({ index }) => this.lines.lineAt(index)),
+    );
     for (const node of descendantsOf(module, undefined, true))
       append(this.#byType, node.nodeType, node);
   }
@@ -91,9 +94,9 @@ export class PythonTree {
 
   /** The parser's columns count UTF-8 bytes. */
   #offset(line: number, column: number): number {
-    const units = this.#isAscii
-      ? column
-      : Buffer.from(this.lines.textOf(line)).subarray(0, column).toString().length;
+    const units = this.#wideLines.has(line)
+      ? Buffer.from(this.lines.textOf(line)).subarray(0, column).toString().length
+      : column;
     return this.lines.startOf(line) + units;
   }
 }

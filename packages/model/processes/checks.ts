@@ -2,6 +2,7 @@
 import { speaksOfChecks } from "#tools/launch";
 import { allPackages } from "#tools/npm/packages";
 import type { Registry } from "../registry.js";
+import { isShellFile } from "./entries.js";
 import { ciProcesses, registryOfProcesses, scriptProcesses, startsCommands } from "./processes.js";
 import { rootOf, withDescendants } from "./tree.js";
 import type { CheckRun, Process } from "./types.js";
@@ -18,8 +19,20 @@ export function startedChecks(registry: Registry): readonly StartedCheck[] {
   return registryOfProcesses(registry).memo(findChecks);
 }
 
-export function holdsCommands(registry: Registry, file: string): boolean {
-  return registry.hasMark(file, "format") || startsCommands(file);
+/**
+ * One file's share of an answer about all commands. A deployment file seldom has any, so typing in
+ * one follows every job again only if its saved text had.
+ */
+export function amongCommands<T>(
+  registry: Registry,
+  file: string,
+  byFile: (registry: Registry) => Map<string, T[]>,
+): T[] {
+  if (!registry.hasMark(file, "format") && !startsCommands(file)) return [];
+  const isMadeOfCommands =
+    startsCommands(file) || isShellFile(registry, file) || registry.facts(file).ci !== undefined;
+  if (!isMadeOfCommands && !registry.saved.memo(byFile).has(file)) return [];
+  return registryOfProcesses(registry).memo(byFile).get(file) ?? [];
 }
 
 /** Whether anyone relies on the status of a job or a script. One that builds or serves is watched by a person. */

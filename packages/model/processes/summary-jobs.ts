@@ -24,7 +24,7 @@ const SPEAKS = /^(?:echo|printf|true|:|set|)$/;
 const JUDGES = /^(?:exit|false|test|\[|jq|grep)$/;
 
 export function summaryJobsIn(registry: Registry, file: string): SummaryJob[] {
-  const { ci } = registry.facts(file);
+  const ci = registry.hasMark(file, "format") ? registry.facts(file).ci : undefined;
   if (ci?.kind !== "workflow" || !ci.events.some((event) => GATED_EVENT.test(event))) return [];
   const source = new CiFile(registry, file);
   return ci.jobs.flatMap((job) => summaryOf(source, ci, job) ?? []);

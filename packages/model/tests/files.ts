@@ -72,14 +72,14 @@ export function canRun(runner: Runner, test: TestFile): boolean {
 }
 
 function describe(registry: Registry, file: string): TestFile {
-  const { exports = [], gates } = registry.facts(file).script ?? {};
   if (registry.hasMark(file, "python"))
     return {
       file,
       runner: "pytest",
-      isHelper: !isTestFile(file) && !gates?.tests?.length,
+      isHelper: !isTestFile(file) && !declaresTests(registry, file),
       importsTester: false,
     };
+  const { exports = [], gates } = registry.facts(file).script ?? {};
   const isNamedTest = isNamedAsTest(file) || /[._-](?:e2e|eval|bench)\.[^/]+$/.test(file);
   return {
     file,
