@@ -131,7 +131,7 @@ test.each([
   ["tool", "#!/bin/sh -e\n", "shell"],
   [".husky/pre-commit", "npm test", "shell"],
   ["tool", "#!/usr/bin/env fish\n", undefined],
-  ["tool", "#!/usr/bin/env python3\nos.environ", "python"],
+  ["tool", "#!/usr/bin/env python3\nos.environ", undefined],
   ["LICENSE", "sh", undefined],
 ])("%s starting %j is %s", (file, content, name) =>
   expect(formatOf(file, content)?.name).toBe(name),

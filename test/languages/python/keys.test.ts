@@ -123,3 +123,8 @@ test("the parser is loaded only for a project with Python in it", async () => {
   expect(await loads({ "a.js": "process.env.SHOP_URL;" })).toBe("false");
   expect(await loads({ "a.py": 'import os\nos.getenv("SHOP_URL")' })).toBe("true");
 });
+
+test("a script with no extension is known by its first line", () => {
+  const registry = registryOf({ tool: '#!/usr/bin/env python3\nimport os\nos.getenv("SHOP_URL")' });
+  expect(keysOf(registry).placesOf("SHOP_URL")).toMatchObject([{ file: "tool", role: "read" }]);
+});
