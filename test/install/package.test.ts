@@ -123,6 +123,7 @@ describe("the tarball", () => {
       /^docs\/.*\.md$/,
       /^dist\/bundle\/[\w-]+\.LICENSE$/,
       /^dist\/(packages|rules|server|cjs|bundle)\/.*\.(c?js|d\.c?ts)$/,
+      /^dist\/packages\/tools\/pytest\/launcher\/\w+\.py$/,
     ];
     expect(files.filter((file) => !EXPECTED.some((pattern) => pattern.test(file)))).toEqual([]);
   });
