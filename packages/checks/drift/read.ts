@@ -176,7 +176,10 @@ function faultOfTwin(
   const reads = [...usageOf(registry, twin.key).reads, ...lookupsOf(registry, twin.key)].filter(
     (read) => serves(read.file),
   );
-  if (reads.some((read) => isScript(read.file) || !isScript(file))) return undefined;
+  // Code in another language is another program.
+  const isOfItsKind = (name: string): boolean =>
+    isScript(name) && registry.hasMark(name, "python") === registry.hasMark(file, "python");
+  if (reads.some((read) => isOfItsKind(read.file) || !isScript(file))) return undefined;
   // No one means to be a typo away from a key that is known, or known to be read.
   const isTypo = resemblance === "typo" || resemblance === "word order";
   if (isTypo && (reads.length > 0 || knownKey(twin.key))) return undefined;

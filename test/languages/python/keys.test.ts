@@ -128,3 +128,15 @@ test("a script with no extension is known by its first line", () => {
   const registry = registryOf({ tool: '#!/usr/bin/env python3\nimport os\nos.getenv("SHOP_URL")' });
   expect(keysOf(registry).placesOf("SHOP_URL")).toMatchObject([{ file: "tool", role: "read" }]);
 });
+
+test("a key that only the other language reads is another program's, unless it is a typo away", () => {
+  const files = (key) => ({
+    "web.ts": `use(process.env.${key});`,
+    "jobs.py": 'import os\nos.environ["SHOP_MIRROR_HOSTS"]',
+    ".env.example": "SHOP_MIRROR_HOSTS=",
+  });
+  expect(driftIn(files("SHOP_MIRROR_HOST"))).toEqual([]);
+  expect(driftIn(files("SHOP_MIROR_HOSTS"))).toEqual([
+    "web.ts SHOP_MIROR_HOSTS > SHOP_MIRROR_HOSTS",
+  ]);
+});
