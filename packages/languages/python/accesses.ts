@@ -226,19 +226,8 @@ function setEntries(keys: PythonKeys, node: PyNode, mapping: Pick<Access, "via" 
     }
   }
   for (const keyword of node.nodeType === "Call" ? node.keywords : []) {
-    const { start, line } = keys.tree.span(keyword);
-    const [key, value] = [keyword.arg ?? "", offsetsOf(keys.hide(keyword.value))];
-    if (!isKeyShaped(key) || keys.taken.has(keyword)) continue;
-    keys.taken.add(keyword);
-    keys.sites.push({
-      key,
-      start,
-      end: start + key.length,
-      line,
-      role: "set",
-      ...mapping,
-      ...(value && { value }),
-    });
+    const value = offsetsOf(keys.hide(keyword.value));
+    keys.addKeyword(keyword, { role: "set", ...mapping, ...(value && { value }) });
   }
 }
 

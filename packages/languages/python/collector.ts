@@ -1,10 +1,10 @@
 // Gathers a module's keys, however each is written.
 import type { KeySite, Span } from "#sources/facts";
-import { isVariableName } from "#sources/key-names";
+import { isKeyShaped, isVariableName } from "#sources/key-names";
 import type { Access, KeyUse, Slot, UnseenRead, Wrapper } from "../facts/script.js";
 import { assignedValue, bindingsOf, pyReferenceOf } from "./scope.js";
 import { isDef, parametersOf, qualifiedName, textIn } from "./syntax.js";
-import { parentOf, type PyNode, type PythonTree } from "./tree.js";
+import { parentOf, type Py, type PyNode, type PythonTree } from "./tree.js";
 
 export class PythonKeys {
   readonly sites: KeySite[] = [];
@@ -33,6 +33,15 @@ export class PythonKeys {
     } else if (reference) this.uses.push({ ...tree.span(node), ...access, reference });
     else if (access.role === "read" || access.role === "set")
       this.#addComputed(node, access.role, access);
+  }
+
+  /** `KEY=...` in a call, if the keyword is shaped like a key. */
+  addKeyword(keyword: Py<"Keyword">, access: Access): void {
+    const key = keyword.arg ?? "";
+    if (!isKeyShaped(key) || this.taken.has(keyword)) return;
+    const { start, line } = this.tree.span(keyword);
+    this.taken.add(keyword);
+    this.sites.push({ key, start, end: start + key.length, line, ...access });
   }
 
   /** The module-level name that an expression stands for. An enum's member is its own value. */

@@ -68,19 +68,8 @@ function collectReader(keys: PythonKeys, call: Py<"Call">): void {
   const throws = call.keywords.length === 0 && { throws: true as const };
   for (const each of [name, ...READER_METHODS.map((method) => `${name}.${method}`)])
     keys.wrappers.push({ name: each, slot: { index: 0 }, reaches: "read", ...throws });
-  for (const keyword of call.keywords.filter(({ arg }) => isKeyShaped(arg ?? ""))) {
-    const [{ start, line }, key = ""] = [tree.span(keyword), keyword.arg];
-    keys.taken.add(keyword);
-    keys.sites.push({
-      key,
-      start,
-      end: start + key.length,
-      line,
-      role: "read",
-      via: "environ",
-      optional: true,
-    });
-  }
+  for (const keyword of call.keywords)
+    keys.addKeyword(keyword, { role: "read", via: "environ", optional: true });
 }
 
 /** The arguments that are keys if their functions prove to be wrappers, and the functions that pass one on. */

@@ -74,6 +74,13 @@ export class PythonTree {
     };
   }
 
+  /** A definition's own span leaves its decorators out. */
+  decoratedSpan(node: PyNode): Offsets {
+    const { start, end } = this.span(node);
+    const [first] = "decorator_list" in node ? node.decorator_list : [];
+    return { start: first ? this.text.lastIndexOf("@", this.span(first).start) : start, end };
+  }
+
   /** A string's text, without its prefix and quotes. */
   innerSpan(node: PyNode): Span {
     const { start, end, line } = this.span(node);

@@ -66,7 +66,7 @@ const CHANGES_COLLECTION = /collect_ignore|pytest_ignore_collect/;
 const ADDS_MARKS = /add_marker|pytest_collection_modifyitems/;
 
 /** The settings that a file has for pytest, if it has any. */
-export function pytestSettingsIn(repository: Repository, file: string): ConfigValue {
+function pytestSettingsIn(repository: Repository, file: string): ConfigValue {
   const [, ...paths] = CONFIGS.find(([name]) => name === baseName(file)) ?? [
     "",
     ["pytest"],
@@ -166,10 +166,10 @@ export function pytestSelection(given: RunnerLine, context: RunContext): Selecto
       kind: "text",
       text: (plainText(pattern) ?? "").replace(/::.*/, "").replace(/^\.\/?$/, "**"),
     });
+  const inTestpaths = matching(testpaths, asPlace, "testpaths", "folder");
   const hasTestpaths =
-    !isAbsent(testpaths) &&
-    repository.files.some((each) => matching(testpaths, asPlace, "")(each).is === "selected");
-  let searched = hasTestpaths ? matching(testpaths, asPlace, "testpaths", "folder") : onlyIn(cwd);
+    !isAbsent(testpaths) && repository.files.some((each) => inTestpaths(each).is === "selected");
+  let searched = hasTestpaths ? inTestpaths : onlyIn(cwd);
   if (operands.length > 0)
     searched = afterShell(context, operands, (list) =>
       matching(list, asPlace, "one of its arguments", "arguments"),

@@ -53,7 +53,7 @@ export function pythonMissIn(tree: PythonTree, path: string): Miss {
   };
 }
 
-export function implementationsIn(tree: PythonTree): PyFunction[] {
+function implementationsIn(tree: PythonTree): PyFunction[] {
   return tree
     .nodes("FunctionDef", "AsyncFunctionDef")
     .filter(
@@ -64,15 +64,10 @@ export function implementationsIn(tree: PythonTree): PyFunction[] {
 
 function targetOf(tree: PythonTree, node: PyFunction): PythonTarget {
   const path = qualifiedName(node);
-  const { start, end } = tree.span(node);
-  const [decorator] = node.decorator_list;
   return {
     ...{ tree, node, path, name: `${tree.file}#${path}` },
     // A decorator is often the refusal itself.
-    region: {
-      start: decorator ? tree.text.lastIndexOf("@", tree.span(decorator).start) : start,
-      end,
-    },
+    region: tree.decoratedSpan(node),
     generated: () => pythonVariants(tree, node),
     problemOf: (edit) => problemOf(tree, edit),
   };

@@ -40,10 +40,7 @@ function firstInBody(tree: PythonTree, node: PyFunction, statement: string): Edi
   const first = head.nodeType === "Expr" && textIn(head.value) !== undefined ? next : head;
   if (!first) return insertion(tree.span(head).end, `; ${statement}`);
   const { text } = tree;
-  const [decorator] = "decorator_list" in first ? first.decorator_list : [];
-  const start = decorator
-    ? text.lastIndexOf("@", tree.span(decorator).start)
-    : tree.span(first).start;
+  const { start } = tree.decoratedSpan(first);
   return insertion(
     start,
     statement + (startsLine(text, start) ? lineBreakOf(text) + indentAt(text, start) : "; "),
