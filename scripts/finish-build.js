@@ -10,6 +10,7 @@ const INLINED = "@exodus/bytes";
 const LAUNCHER = "packages/tools/pytest/launcher";
 
 fs.writeFileSync("dist/cjs/package.json", '{ "type": "commonjs" }\n');
+fs.rmSync(`dist/${LAUNCHER}`, { recursive: true, force: true });
 fs.cpSync(LAUNCHER, `dist/${LAUNCHER}`, { recursive: true });
 fs.writeFileSync("schema.json", `${JSON.stringify(toJsonSchema(configSchema), null, 2)}\n`);
 fs.writeFileSync("dist/build.sha1", digestOf(["dist/packages", "dist/rules"]));

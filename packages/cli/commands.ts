@@ -19,6 +19,7 @@ export const COMMANDS = new Map([
   listed("parity", "Compare the keys and services of deployment backends"),
   listed("skips", "Audit the skipped tests in test reports"),
   listed("guards", "Break what each guard test guards, and see that it fails"),
+  listed("refusals", "Switch each refusal off, and see whether a test notices"),
   listed("init", "Set livegate up in this repository"),
   listed("lsp", "Start the language server"),
 ]);

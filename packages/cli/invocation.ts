@@ -18,8 +18,8 @@ export class Invocation {
   readonly positionals: readonly string[];
   readonly colours = coloursOfStdout();
   readonly project: Project;
+  readonly progress = new Progress();
   readonly #values: Arguments["values"];
-  readonly #progress = new Progress();
 
   constructor(formats: readonly string[], { values, positionals }: Arguments) {
     this.#values = values;
@@ -70,14 +70,14 @@ export class Invocation {
     return found;
   }
 
-  /** The positionals as paths from the root, which is `""`. */
-  paths(): string[] {
-    return this.positionals.map((given) => this.#projectPath(given));
+  /** As paths from the root, which is `""`. */
+  paths(typed = this.positionals): string[] {
+    return typed.map((given) => this.#projectPath(given));
   }
 
-  /** With no positionals, every file passes. */
-  pathFilter(): (file: string) => boolean {
-    const wanted = new Set(this.paths());
+  /** With no paths, every file passes. */
+  pathFilter(typed = this.positionals): (file: string) => boolean {
+    const wanted = new Set(this.paths(typed));
     if (wanted.size === 0 || wanted.has("")) return () => true;
     return (file) => foldersUpFrom(file).some((place) => wanted.has(place));
   }
@@ -85,9 +85,9 @@ export class Invocation {
   /** Scans the project, showing progress. */
   async registry({ needsConfig = true } = {}): Promise<Registry> {
     const registry = await this.project.warm((done, total) => {
-      this.#progress.show(`Reading files: ${done} of ${total}`);
+      this.progress.show(`Reading files: ${done} of ${total}`);
     });
-    this.#progress.clear();
+    this.progress.clear();
     if (needsConfig && this.project.configError) throw this.project.configError;
     return registry;
   }
@@ -101,7 +101,7 @@ export class Invocation {
   }
 
   finish(): void {
-    this.#progress.clear();
+    this.progress.clear();
     this.project.save();
   }
 

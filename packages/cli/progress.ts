@@ -19,3 +19,15 @@ export class Progress {
     this.#isShown = false;
   }
 }
+
+/** Words the progress of one stage after another, with the time that each may still take. */
+export function withEstimate(): (stage: string, done: number, total: number) => string {
+  let last = { stage: "", done: 0, since: 0 };
+  return (stage, done, total) => {
+    const isNew = stage !== last.stage || done < last.done;
+    last = { stage, done, since: isNew ? performance.now() : last.since };
+    const seconds = ((performance.now() - last.since) / done / 1000) * (total - done);
+    const time = seconds > 90 ? `${Math.round(seconds / 60)} min` : `${Math.ceil(seconds)} s`;
+    return `${stage}: ${done} of ${total}${done > 0 && !isNew ? `, about ${time} left` : ""}`;
+  };
+}

@@ -15,3 +15,12 @@ export function changedFiles(root: string, ref: string): Set<string> {
   const added = git("ls-files", "--others", "--exclude-standard", "-z");
   return new Set((edited + added).split("\0").filter((file) => file !== ""));
 }
+
+const STRING_OR_LAYOUT = /(["'])((?:\\.|(?!\1)[^\\\n])*)\1|,(?=\s*[)\]}])|[;\s]+/g;
+
+/** Code without a formatter's choices: space, quotes, semicolons and trailing commas. */
+export function withoutLayout(code: string): string {
+  return code.replace(STRING_OR_LAYOUT, (_, quote?: string, text?: string) =>
+    quote ? `"${text ?? ""}"` : "",
+  );
+}

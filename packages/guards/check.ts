@@ -1,23 +1,17 @@
 import type { Registry } from "#model/registry";
 import { groupBy } from "#support/collections";
 import { InputError } from "#support/errors";
-import type { GuardRunner } from "#tools/guard-run/runners";
 import { type Inventory, takeInventory } from "./copy/inventory.js";
+import { OutOfTime, outOfTimeReason, type RunOptions } from "./copy-runner.js";
 import type { Guard } from "./guard.js";
-import { Lane, OutOfTime } from "./lane.js";
+import { Lane } from "./lane.js";
+import { tailOf } from "./observation.js";
 import { Supervisor } from "./supervisor.js";
 import type { GuardResult, Judgement } from "./types.js";
 
-const LOG_LINES = 30;
-
-export interface CheckSettings {
-  runner?: GuardRunner;
-  /** The interpreter for pytest. */
-  python?: string;
+export interface CheckSettings extends RunOptions {
   /** How many test files are checked at once. One file's guards never overlap. */
   concurrency: number;
-  /** For the whole command. */
-  seconds: number;
   onResult(result: GuardResult): void;
 }
 
@@ -41,8 +35,7 @@ export async function checkGuards(
     } catch (error) {
       if (error instanceof InputError) return unchecked(`It cannot be run: ${error.message}.`);
       if (!(error instanceof OutOfTime)) throw error;
-      const reason = `The command's --timeout of ${seconds} s passed before it was checked.`;
-      return { ...unchecked(reason), log: error.log };
+      return { ...unchecked(outOfTimeReason(settings)), log: error.log };
     }
   }
 
@@ -75,7 +68,5 @@ function unchecked(reason: string): Judgement {
 }
 
 function resultOf({ file, line, test, target }: Guard, judgement: Judgement): GuardResult {
-  const lines = (judgement.log ?? "").split(/\r?\n/).filter((text) => text.trim() !== "");
-  const log = lines.slice(-LOG_LINES).join("\n") || undefined;
-  return { file, line, test, target, ...judgement, log };
+  return { file, line, test, target, ...judgement, log: tailOf(judgement.log) };
 }

@@ -23,7 +23,7 @@ import type { Unchecked } from "#sources/facts";
 import { isTestPath } from "#sources/test-paths";
 import { InputError } from "#support/errors";
 import { PACKAGE_NAME } from "#support/product";
-import type { Role } from "#tools/guard-run/probe";
+import type { Role } from "#tools/guard-run/tracker";
 import { isSelected, NAME_SEPARATOR, type Selection } from "#tools/guard-run/protocol";
 import { changesIn } from "./change.js";
 import { scriptTexts, testFileWraps } from "./instrument.js";

@@ -1,10 +1,17 @@
 // Python has no place within a line for a probe before a block, so the launcher adds them to the
 // syntax tree. It is told where.
 import { hash } from "node:crypto";
-import type { Variant } from "#languages/guards/types";
+import type { Refusal, Variant } from "#languages/guards/types";
 import type { PythonTarget } from "#languages/python/guards/targets";
 import { applyEdits, difference } from "#support/edits";
+import type { Wrap } from "./instrument.js";
 import type { RunTexts } from "./types.js";
+
+/** The launcher makes the probe a built-in. */
+export function pythonSwitch({ condition, when }: Refusal, id: string): Wrap {
+  const refuses = `__livegate__.refuses(${JSON.stringify(id)})`;
+  return { ...condition, before: "(", after: when ? `) and ${refuses}` : `) or not ${refuses}` };
+}
 
 export function pythonTexts(
   { tree, node, region }: PythonTarget,

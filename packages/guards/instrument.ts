@@ -1,7 +1,7 @@
 // The texts that a run loads in place of the target's module and the test file. Code is only ever
 // added within a line, so the line numbers in a runner's messages stay true.
 import { hash } from "node:crypto";
-import type { Variant } from "#languages/guards/types";
+import type { Refusal, Variant } from "#languages/guards/types";
 import type { Target } from "#languages/javascript/guards/targets";
 import { startOfBody } from "#languages/javascript/guards/variants";
 import { parseScript } from "#languages/javascript/parse";
@@ -15,7 +15,7 @@ import {
 import type { Node, ScriptTree } from "#languages/javascript/tree";
 import { applyEdits, difference, type Edit, insertion } from "#support/edits";
 import { contains, type Offsets } from "#support/offsets";
-import type { Role } from "#tools/guard-run/probe";
+import type { Role } from "#tools/guard-run/tracker";
 import { PROBE } from "#tools/guard-run/protocol";
 import type { Instrumented, RunTexts } from "./types.js";
 
@@ -45,6 +45,12 @@ export function scriptTexts(
       : instrumentBaseline(target, variants, shared);
     return changed && { ...changed, test: applyWraps(test.text, wraps) };
   };
+}
+
+/** Asks the probe whenever the condition leads to the refusal. */
+export function scriptSwitch({ condition, when }: Refusal, id: string): Wrap {
+  const refuses = `(${probeCall("refuses", id)} ?? true)`;
+  return around(condition, "(", when ? `) && ${refuses}` : `) || !${refuses}`);
 }
 
 /** Marks the calls that register a guard's test, and lifts the file's own time-outs. */

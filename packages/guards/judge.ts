@@ -6,9 +6,9 @@ import type { Observation } from "./observation.js";
 import type { Change, Judgement, VariantResult } from "./types.js";
 
 /** A variant may take this many times its baseline, and this much more for a busy machine. */
-const FIRST_TRY = { factor: 3, milliseconds: 5000 };
+export const FIRST_TRY = { factor: 3, milliseconds: 5000 };
 /** Being slow is not being caught, so one that is late runs again, with much more time. */
-const SECOND_TRY = { factor: 10, milliseconds: 40_000 };
+export const SECOND_TRY = { factor: 10, milliseconds: 40_000 };
 
 export interface Allowance {
   milliseconds: number;

@@ -2,6 +2,8 @@
 import type { Failure, JournalEntry, SelectedTest } from "#tools/guard-run/protocol";
 import type { Ending } from "#tools/guard-run/types";
 
+const LOG_LINES = 30;
+
 type Outcome =
   | { kind: "passed" | "skipped" | "unmatched" | "not-included" | "late" }
   /** Only `summary` is masked, and so fit to be shown. */
@@ -38,7 +40,7 @@ export function observe(
     calls: calls.reduce((sum, { count }) => sum + count, 0),
     reached: new Set(ofType(entries, "reached").map(({ variant }) => variant)),
     selected: ofType(entries, "test").map(({ name }) => name),
-    others: ofType(entries, "other").map(({ name }) => mask(name)),
+    others: [...new Set(ofType(entries, "other").map(({ name }) => name))].map(mask),
     milliseconds: ending.milliseconds,
     // Few logs are ever shown.
     get log() {
@@ -79,7 +81,13 @@ function outcomeOf(entries: readonly JournalEntry[], { late, exit }: Ending, mas
   return { kind: passed ? "passed" : "skipped" };
 }
 
-function firstLine(message: string): string {
+/** As much of a log as a report shows. */
+export function tailOf(log = ""): string | undefined {
+  const lines = log.split(/\r?\n/).filter((text) => text.trim() !== "");
+  return lines.slice(-LOG_LINES).join("\n") || undefined;
+}
+
+export function firstLine(message: string): string {
   const [line = ""] = message.trim().split("\n");
   return line.length > 200 ? `${line.slice(0, 200)}...` : line;
 }

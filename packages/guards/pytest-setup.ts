@@ -2,23 +2,21 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Registry } from "#model/registry";
-import { fileIn, folderOf, foldersUpFrom } from "#support/paths";
+import { folderOf, foldersUpFrom } from "#support/paths";
 import type { Setup } from "#tools/guard-run/types";
 import { pytestConfigFor } from "#tools/pytest/selection";
-import { PYTHON_MANIFESTS } from "#tools/python/projects";
+import { homeOf } from "./test-inputs.js";
 
 const IN_ENVIRONMENT = ["bin/python", "Scripts/python.exe", "python.exe"];
 
+export function pytestFolder(registry: Registry, file: string): string {
+  const config = pytestConfigFor(registry, folderOf(file));
+  return config === undefined ? homeOf(registry, file) : folderOf(config);
+}
+
 export function pytestSetup(registry: Registry, file: string, python: string | undefined): Setup {
   const folders = foldersUpFrom(folderOf(file));
-  const config = pytestConfigFor(registry, folderOf(file));
-  const project = folders.find((folder) =>
-    PYTHON_MANIFESTS.some((name) => registry.has(fileIn(folder, name))),
-  );
-  const folder = path.join(
-    registry.root,
-    config === undefined ? (project ?? "") : folderOf(config),
-  );
+  const folder = path.join(registry.root, pytestFolder(registry, file));
   const environments = [
     ...folders.map((each) => path.join(registry.root, each, ".venv")),
     ...[process.env.VIRTUAL_ENV, process.env.CONDA_PREFIX].flatMap((each) => each ?? []),

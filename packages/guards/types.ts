@@ -11,7 +11,9 @@ export interface Instrumented {
 /** What to load for a variant, or for the unchanged code. Undefined if the edit leaves no function there. */
 export type RunTexts = (
   variant: Variant | undefined,
-) => (Instrumented & Pick<Plan, "probes"> & { test?: string }) | undefined;
+) =>
+  | (Instrumented & { probes?: Omit<NonNullable<Plan["probes"]>, "file">; test?: string })
+  | undefined;
 
 export type GuardVerdict = "ok" | "non-discriminating" | "error";
 
@@ -37,8 +39,8 @@ export interface VariantResult {
 export interface Judgement {
   verdict: GuardVerdict;
   reason: string;
-  /** Into the target, in the baseline. */
-  calls: number;
+  /** Into the target, in the baseline, if that is a function. */
+  calls?: number;
   variants: VariantResult[];
   /** For an error: the end of what the runner printed. */
   log?: string;

@@ -6,9 +6,9 @@ const SOURCE = /\.(?:[cm]?[jt]sx?|vue|svelte|astro|py|go|rb|rs|java|kt|cs|php|ex
 const NOT_PRODUCT =
   /(?:^|\/)(?:scripts?|examples?|docs?|bench(?:marks?)?|tooling|\.[^/]+)\/|\.d\.ts$/;
 
-/** Whether a file is code that ships, as against a test, a tool or a sample. */
-export function isProduct(registry: Registry, file: string): boolean {
-  if (!SOURCE.test(file) || NOT_PRODUCT.test(file) || registry.hasMark(file, "test")) return false;
+/** Whether a file is code that ships, as against a test, a tool or a sample. Only the folders in `path` count. */
+export function isProduct(registry: Registry, file: string, path = file): boolean {
+  if (!SOURCE.test(file) || NOT_PRODUCT.test(path) || registry.hasMark(file, "test")) return false;
   // A tool's configuration is at the top of its package, unlike `src/database.config.ts`.
   return (
     !/\.conf(?:ig)?\.\w+$/.test(file) ||

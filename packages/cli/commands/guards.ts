@@ -1,22 +1,20 @@
-import fs from "node:fs";
-import path from "node:path";
 import { checkGuards } from "#guards/check";
 import { listVariants } from "#guards/guard";
 import { undeclaredTests } from "#guards/undeclared";
-import { InputError } from "#support/errors";
 import { counted } from "#support/wording";
-import { GUARD_RUNNERS, type GuardRunner } from "#tools/guard-run/runners";
 import type { Command, ExitStatus, Invocation } from "../command.js";
-import { asProblems, guardsAsJson, statusOf } from "../guards/report.js";
+import { printGuards } from "../guards/report.js";
+import { checkRevert } from "../guards/revert.js";
+import { runOptionsOf, runOptionsWith } from "../guards/run-options.js";
 import { chooseGuards, targetFromRoot } from "../guards/selection.js";
-import { guardsAsText, progressLine, variantsAsText } from "../guards/text.js";
+import { progressLine, variantsAsText } from "../guards/text.js";
 import { printReport } from "../output/report.js";
 
 const DEFAULT_SECONDS = 900;
 
 export default {
   usage: "[paths]",
-  formats: ["text", "json", "sarif", "github"],
+  formats: ["text", "json", "sarif", "github", "markdown"],
   options: {
     test: { type: "string", value: "NAME", help: 'Only the test of this name: "suite > name"' },
     changed: {
@@ -25,20 +23,15 @@ export default {
       bare: "HEAD",
       help: "Only guards that a change since REF can affect (default: HEAD)",
     },
+    revert: {
+      type: "string",
+      value: "REF",
+      help: "Run the tests that are new since REF against the code as it was there",
+    },
     undeclared: { type: "boolean", help: "List the refusal tests that declare no guard" },
     "allow-none": { type: "boolean", help: "Pass when there is no guard at all" },
-    runner: { type: "string", value: "NAME", help: "vitest, jest or node (default: detected)" },
-    python: {
-      type: "string",
-      value: "PATH",
-      help: "The interpreter for pytest (default: .venv, the active environment, python3)",
-    },
+    ...runOptionsWith(DEFAULT_SECONDS),
     concurrency: { type: "string", value: "N", help: "Test files to check at once (default: 1)" },
-    timeout: {
-      type: "string",
-      value: "SECONDS",
-      help: `Limit for the whole run (default: ${DEFAULT_SECONDS})`,
-    },
     file: { type: "string", value: "FILE", help: "Check an undeclared test in this file" },
     target: { type: "string", value: "FILE#PATH", help: "The function that it guards" },
     replace: { type: "string", multiple: true, value: "CORRECT", help: "Text in that function" },
@@ -50,17 +43,17 @@ export default {
     },
   },
   run(invocation) {
-    const target = invocation.string("list-variants");
+    const [target, ref] = [invocation.string("list-variants"), invocation.string("revert")];
+    if (ref !== undefined)
+      return checkRevert(invocation, ref, runOptionsOf(invocation, DEFAULT_SECONDS));
     return target === undefined ? check(invocation) : list(invocation, target);
   },
 } satisfies Command;
 
 async function check(invocation: Invocation): Promise<ExitStatus> {
   const settings = {
-    runner: runnerOf(invocation),
-    python: pythonOf(invocation),
+    ...runOptionsOf(invocation, DEFAULT_SECONDS),
     concurrency: invocation.integer("concurrency", 1) ?? 1,
-    seconds: invocation.integer("timeout", 1) ?? DEFAULT_SECONDS,
   };
   const registry = await invocation.registry();
   const { guards, unchecked, anyFound, covers } = chooseGuards(invocation, registry);
@@ -80,14 +73,7 @@ async function check(invocation: Invocation): Promise<ExitStatus> {
     unchecked.push({ file: "", reason });
   }
   const listUndeclared = invocation.flag("undeclared");
-  const report = { guards: results, unchecked, undeclared, listUndeclared };
-  printReport(invocation, {
-    findings: asProblems(report),
-    unchecked,
-    json: () => guardsAsJson(report),
-    text: () => guardsAsText(report, invocation.colours),
-  });
-  return statusOf(report);
+  return printGuards(invocation, { guards: results, unchecked, undeclared, listUndeclared });
 }
 
 async function list(invocation: Invocation, given: string): Promise<ExitStatus> {
@@ -98,20 +84,4 @@ async function list(invocation: Invocation, given: string): Promise<ExitStatus> 
     text: () => variantsAsText(variants, invocation.colours),
   });
   return 0;
-}
-
-function runnerOf(invocation: Invocation): GuardRunner | undefined {
-  const given = invocation.string("runner");
-  const runner = GUARD_RUNNERS.find((name) => name === given || `${name}:test` === given);
-  if (given === undefined || runner) return runner;
-  throw new InputError(`--runner must be one of ${GUARD_RUNNERS.join(", ")}, not "${given}".`);
-}
-
-/** A bare name is looked for on PATH. A link is kept, as it is what makes a virtual environment. */
-function pythonOf(invocation: Invocation): string | undefined {
-  const given = invocation.string("python");
-  if (given === undefined || path.basename(given) === given) return given;
-  const place = path.resolve(invocation.root, given);
-  if (!fs.existsSync(place)) throw new InputError(`--python: there is no ${given}.`);
-  return place;
 }

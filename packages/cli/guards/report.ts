@@ -1,44 +1,36 @@
-import type { GuardResult, NamedTest } from "#guards/types";
+import type { GuardResult } from "#guards/types";
 import { type Problem, startOfLine } from "#lint/report";
-import type { Unchecked } from "#sources/facts";
-import { type ExitStatus, exitStatus } from "../command.js";
+import { asMarkdownCode, forMarkdown } from "#support/plain-text";
+import { type ExitStatus, exitStatus, type Invocation } from "../command.js";
+import { markdownList, problemsAsMarkdown } from "../output/markdown.js";
+import { printReport } from "../output/report.js";
+import { guardsAsText } from "./text.js";
+import { type GuardsReport, guardsSummary, guardTotals } from "./totals.js";
 
-export interface GuardsReport {
-  guards: GuardResult[];
-  unchecked: Unchecked[];
-  /** Undefined for an ad-hoc check, which looks at one test only. */
-  undeclared: NamedTest[] | undefined;
-  listUndeclared: boolean;
-}
-
-type Totals = Record<"ok" | "nonDiscriminating" | "error", number> & { undeclared?: number };
-
-export function totalsOf({ guards, undeclared }: GuardsReport): Totals {
-  const count = (verdict: string): number => guards.filter((it) => it.verdict === verdict).length;
-  return {
-    ok: count("ok"),
-    nonDiscriminating: count("non-discriminating"),
-    error: count("error"),
-    undeclared: undeclared?.length,
-  };
-}
-
-export function statusOf(report: GuardsReport): ExitStatus {
-  const { error, nonDiscriminating } = totalsOf(report);
-  return error > 0 ? 2 : exitStatus(report.unchecked, nonDiscriminating > 0);
-}
-
-export function guardsAsJson(report: GuardsReport): object {
-  const { guards, unchecked, listUndeclared } = report;
+export function printGuards(invocation: Invocation, report: GuardsReport): ExitStatus {
+  const { guards, unchecked, listUndeclared, note } = report;
   const undeclared = listUndeclared ? report.undeclared : undefined;
-  return { guards, unchecked, undeclared, summary: totalsOf(report) };
+  const summary = guardTotals(report);
+  printReport(invocation, {
+    findings: asProblems(report),
+    unchecked,
+    json: () => ({ guards, unchecked, undeclared, note, summary }),
+    text: () => guardsAsText(report, invocation.colours),
+    markdown: () => asMarkdown(report),
+  });
+  return summary.error > 0 ? 2 : exitStatus(unchecked, failingOf(report).length > 0);
+}
+
+function failingOf({ guards, oneSuffices }: GuardsReport): GuardResult[] {
+  const isProven = oneSuffices && guards.some(({ verdict }) => verdict === "ok");
+  return guards.filter(({ verdict }) => (isProven ? verdict === "error" : verdict !== "ok"));
 }
 
 /** For the formats that know only findings. */
-export function asProblems({ guards, undeclared = [], listUndeclared }: GuardsReport): Problem[] {
-  const failing = guards.filter(({ verdict }) => verdict !== "ok");
+function asProblems(report: GuardsReport): Problem[] {
+  const { undeclared = [], listUndeclared } = report;
   return [
-    ...failing.map(({ file, line, test, target, verdict, reason }): Problem => {
+    ...failingOf(report).map(({ file, line, test, target, verdict, reason }): Problem => {
       const message = `${verdict}: "${test}" guards ${target}. ${reason}`;
       return { file, ...startOfLine(line), rule: "guards", severity: "error", message };
     }),
@@ -47,4 +39,17 @@ export function asProblems({ guards, undeclared = [], listUndeclared }: GuardsRe
       return { file, ...startOfLine(line), rule: "require-guard", severity: "warning", message };
     }),
   ];
+}
+
+function asMarkdown(report: GuardsReport): string {
+  const items = report.guards.map(({ verdict, file, line, test, reason }) => {
+    const place = asMarkdownCode(`${file}:${line}`);
+    return `- **${verdict}** ${place} ${forMarkdown(`${test}: ${reason}`)}`;
+  });
+  return [
+    `## livegate guards${report.oneSuffices ? " --revert" : ""}`,
+    forMarkdown(guardsSummary(report)),
+    ...problemsAsMarkdown([], report.unchecked),
+    ...markdownList("Tests", items),
+  ].join("\n\n");
 }

@@ -1,9 +1,8 @@
 import type { Change, GuardResult } from "#guards/types";
 import { forTerminal } from "#support/plain-text";
-import { counted } from "#support/wording";
 import type { Colours } from "../output/colours.js";
 import { paragraphs, uncheckedLine } from "../output/problems.js";
-import { type GuardsReport, totalsOf } from "./report.js";
+import { type GuardsReport, guardsSummary } from "./totals.js";
 
 export function guardsAsText(report: GuardsReport, colours: Colours): string {
   const { guards, unchecked, undeclared = [], listUndeclared } = report;
@@ -15,7 +14,7 @@ export function guardsAsText(report: GuardsReport, colours: Colours): string {
     ...guards.map((it) => guardLines(it, colours)),
     listed,
     unchecked.map((each) => uncheckedLine(each, colours)),
-    [summary(report)],
+    [forTerminal(guardsSummary(report))],
   ]);
 }
 
@@ -42,12 +41,15 @@ function guardLines(result: GuardResult, colours: Colours): string[] {
   ];
   const survivors =
     verdict === "ok" ? [] : variants.filter(({ outcome }) => outcome === "survived");
-  const called = verdict === "error" ? "" : `, called ${calls === 1 ? "once" : `${calls} times`}`;
+  const called =
+    verdict === "error" || calls === undefined
+      ? ""
+      : `, called ${calls === 1 ? "once" : `${calls} times`}`;
   const details = [
     colours.dim(forTerminal(`guards ${target}${called}`)),
     forTerminal(reason),
     ...survivors.flatMap(({ id, change }) => changeLines(`${id} survived`, change, colours)),
-    ...(log?.split("\n") ?? []).map((text) => colours.dim(`| ${safely(text)}`)),
+    ...logLines(log, colours),
   ];
   const heading = `${paint(verdict)}  ${forTerminal(`${file}:${line}`)}  ${colours.bold(forTerminal(test))}`;
   return [heading, ...details.map((text) => `  ${text}`)];
@@ -65,15 +67,10 @@ function changeLines(
   ];
 }
 
-function safely(code: string): string {
-  return forTerminal(code.replaceAll("\t", "  "));
+export function logLines(log: string | undefined, colours: Colours): string[] {
+  return (log?.split("\n") ?? []).map((text) => colours.dim(`| ${safely(text)}`));
 }
 
-function summary(report: GuardsReport): string {
-  const { ok, nonDiscriminating, error, undeclared } = totalsOf(report);
-  const verdicts = `${ok} ok, ${nonDiscriminating} non-discriminating, ${counted(error, "error")}`;
-  const total = `${counted(report.guards.length, "guard")}: ${verdicts}.`;
-  if (undeclared === undefined) return total;
-  const hint = undeclared > 0 && !report.listUndeclared ? " (--undeclared lists them)" : "";
-  return `${total} ${counted(undeclared, "undeclared refusal test")}${hint}.`;
+function safely(code: string): string {
+  return forTerminal(code.replaceAll("\t", "  "));
 }

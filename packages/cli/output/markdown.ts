@@ -8,18 +8,18 @@ export function problemsAsMarkdown(
   unchecked: readonly Unchecked[],
 ): string[] {
   return [
-    ...list(
+    ...markdownList(
       "Not checked",
       unchecked.map(({ file, reason }) => item(file, reason)),
     ),
-    ...list(
+    ...markdownList(
       "Findings",
       problems.map(({ file, line, message }) => item(`${file}:${line}`, message)),
     ),
   ];
 }
 
-function list(title: string, items: readonly string[]): string[] {
+export function markdownList(title: string, items: readonly string[]): string[] {
   return items.length > 0 ? [`### ${title}`, items.join("\n")] : [];
 }
 

@@ -1,7 +1,9 @@
+import fs from "node:fs";
 import path from "node:path";
 import type { Problem } from "#lint/report";
 import type { Unchecked } from "#sources/facts";
 import { repositoryOf } from "#sources/find-root";
+import { causeOf, InputError } from "#support/errors";
 import { projectPath } from "#support/paths";
 import type { Invocation } from "../command.js";
 import { formatGithub } from "./github.js";
@@ -14,6 +16,7 @@ export interface Report {
   json(): object;
   /** For people. */
   text(): string;
+  markdown?(): string;
 }
 
 export function printReport(invocation: Invocation, report: Report): void {
@@ -21,8 +24,19 @@ export function printReport(invocation: Invocation, report: Report): void {
   let text: string;
   if (format === "sarif" || format === "github")
     text = formatForCi(format, report.findings ?? [], report.unchecked ?? [], root);
-  else text = format === "json" ? JSON.stringify(report.json(), undefined, 2) : report.text();
+  else if (format === "json") text = JSON.stringify(report.json(), undefined, 2);
+  else text = format === "markdown" && report.markdown ? report.markdown() : report.text();
   if (text !== "") invocation.print(text);
+  const summary = invocation.string("summary");
+  if (summary !== undefined && report.markdown) addTo(summary, report.markdown());
+}
+
+function addTo(file: string, markdown: string): void {
+  try {
+    fs.appendFileSync(file, `\n${markdown}\n`);
+  } catch (error) {
+    throw new InputError(`--summary ${file}: it cannot be written (${causeOf(error)}).`);
+  }
 }
 
 /**

@@ -10,13 +10,19 @@ export interface RuleHelp {
   help: string;
 }
 
-/** The findings of `guards` and `skips`, which have no rule's page. */
+/** The findings of `guards`, `refusals` and `skips`, which have no rule's page. */
 const WITHOUT_PAGE: Partial<Record<string, RuleHelp>> = {
   guards: {
     summary: "Require a guard test to fail when its defect is put in.",
     description:
       "A test declares the defect that it guards against. It passed with that defect in the code, or could not be run, so it does not show that the refusal works.",
     help: "Give the test an input that reaches the refusal, and an assertion that only the refusal can meet. `livegate guards --test NAME` shows the edit, or the runner's log.",
+  },
+  refusals: {
+    summary: "Require a test to fail when a refusal is switched off.",
+    description:
+      "A refusal is an if that throws, or answers with a 4xx status. The tests that take this one pass without it too, or none takes it, so it could be deleted unnoticed.",
+    help: "Give a test an input that only this refusal turns down, and assert its message, type or status. If it is meant to have no test, put `livegate-disable-next-line refusals -- REASON` in a comment above it.",
   },
   "unallowed-skip": {
     summary: "Disallow a test that is skipped for a reason that is not listed.",

@@ -1,14 +1,14 @@
 import { ChildProcess } from "node:child_process";
 import { type Journal, NO_TIMEOUT, type Plan } from "./protocol.js";
-
-/** `declared` is the guard's own test, and `above` a test that has it as a subtest. */
-export type Role = "declared" | "above";
+import type { Role } from "./tracker.js";
 
 /** What rewritten code calls. It is all closures, since Jest copies it into its sandbox. */
 export interface Probe {
   loaded: (token: string) => void;
   called: (token: string) => void;
   reached: (variant: string) => void;
+  /** False if the refusal, whose condition holds, is switched off. */
+  refuses: (refusal: string) => boolean;
   /** Tests registered between `begin` and `end` have this role. */
   begin: (role: Role) => void;
   end: <T>(begun: undefined, result: T) => T;
@@ -25,6 +25,7 @@ export function createProbe(
   { timed }: Plan,
   journal: Journal,
   onRole: (role: Role | undefined) => void,
+  refuses: Probe["refuses"],
 ): Probe {
   const recordValues = valueRecorder(journal);
   recordValues();
@@ -51,6 +52,7 @@ export function createProbe(
       reached.add(variant);
       journal({ type: "reached", variant });
     },
+    refuses,
     begin: onRole,
     end(_begun, result) {
       onRole(undefined);

@@ -1,5 +1,5 @@
 // What the supervisor and the processes under it tell each other. What is loaded inside the
-// project's test runner imports nothing but Node, this file, `probe.ts` and `commonjs.ts`.
+// project's test runner imports nothing but Node and this folder's `probe`, `tracker` and `commonjs`.
 import fs from "node:fs";
 import { stripVTControlCharacters } from "node:util";
 
@@ -17,21 +17,29 @@ export const NAME_SEPARATOR = " > ";
 /** A test by its full name or, unless `exact`, the end of it; else the ones marked as declared. */
 export type Selection = { name: string; exact: boolean } | "declared";
 
+/** Whole test files, with each test followed. A test's id is its full name, numbered if that repeats. */
+export interface Suite {
+  /** By file, the only tests to run, each with the refusal that is off while it does. */
+  only?: Record<string, Record<string, string | null>>;
+  /** A refusal that is off throughout. */
+  off?: string;
+}
+
 /** One run. Paths are absolute, with links resolved. */
 export interface Plan {
-  testFile: string;
-  targetFile: string;
-  /** The text to load in place of each of those files. */
+  testFiles: string[];
+  /** The text to load in place of some files. */
   sources: Record<string, string>;
   /** For a launcher that instruments the target itself. Columns count UTF-8 bytes. */
   probes?: {
+    file: string;
     token: string;
     /** The first function of this name from this line on. */
     name: string;
     line: number;
     places: { variant: string; line: number; column: number }[];
   };
-  selection: Selection;
+  selection: Selection | Suite;
   /** The project's own time-outs hold. Otherwise they are lifted. */
   timed: boolean;
   /** The folder that was copied, and its copy, in which the run is made. */
@@ -53,13 +61,27 @@ export interface SelectedTest {
 }
 
 /** One line of a run's journal. Lines are written at once, so they outlast a killed process. */
-export type JournalEntry =
+export type JournalEntry = Event & {
+  /** The test file that it is about, where that is known. */
+  file?: string;
+};
+
+type Event =
   /** The target's module was evaluated, from the text that holds this token. */
   | { type: "loaded"; token: string }
   | { type: "calls"; token: string; count: number }
   | { type: "reached"; variant: string }
   /** A selected test. */
   | ({ type: "test" } & SelectedTest)
+  /** `limit` is a time-out, in milliseconds, that fails the test even if it ends at last. */
+  | { type: "began"; name: string; limit?: number }
+  | { type: "ended"; name: string }
+  /** A refusal's condition held while these tests ran. */
+  | { type: "took"; refusal: string; tests: string[]; isOff: boolean }
+  /** The test comes from the declaration that has this mark. */
+  | { type: "marked"; name: string; mark: string }
+  /** All of the file's results are in, whatever becomes of the run. */
+  | { type: "file-end" }
   /** A test that a selection by name passed over. */
   | { type: "other"; name: string }
   /** The file did not load, or a hook round the selected tests failed. */
@@ -94,14 +116,21 @@ export function openJournal(file: string): Journal {
 
 /** The whole lines of a journal, which a kill may have cut off. */
 export function readJournal(file: string): JournalEntry[] {
-  const lines = fs.existsSync(file) ? readFileSync(file, "utf8").split("\n") : [];
-  return lines.flatMap((line) => {
+  return fs.existsSync(file) ? entriesIn(readFileSync(file, "utf8")) : [];
+}
+
+export function entriesIn(text: string): JournalEntry[] {
+  return text.split("\n").flatMap((line) => {
     try {
       return [JSON.parse(line) as JournalEntry];
     } catch {
       return [];
     }
   });
+}
+
+export function isSuite(selection: Plan["selection"]): selection is Suite {
+  return selection !== "declared" && !("name" in selection);
 }
 
 export function isSelected(selection: Selection, name: string, declared: boolean): boolean {

@@ -22,7 +22,7 @@ export function installed(name: string, from: string): string | undefined {
   }
 }
 
-export function runnerEntry(name: string, folder: string, testFile: string): string {
+export function runnerEntry(name: string, folder: string, [testFile = folder]: string[]): string {
   const entry = installed(name, path.join(folder, "package.json")) ?? installed(name, testFile);
   if (entry === undefined) throw new InputError(`${name.split("/")[0] ?? name} is not installed`);
   return entry;
@@ -44,11 +44,11 @@ export function coldSession(
 ): RunnerSession {
   const planFile = path.join(launcher.folder(), "plan.json");
   return {
-    async run(plan, { milliseconds, deadline }) {
+    async run(plan, { milliseconds, deadline, stalled }) {
       fs.writeFileSync(planFile, JSON.stringify(plan));
       const start = performance.now();
       const child = launcher.start(launch(plan, planFile));
-      const exit = await within(Math.min(milliseconds, deadline - start), child.exited);
+      const exit = await within(Math.min(milliseconds, deadline - start), child.exited, stalled);
       if (exit === "late") await child.kill();
       const ending = { milliseconds: performance.now() - start, log: child.takeLog() };
       return exit === "late" ? { ...ending, late: true } : { ...ending, late: false, exit };
@@ -58,13 +58,17 @@ export function coldSession(
 }
 
 /** The promise's value, or `"late"` after that many milliseconds. */
-export async function within<T>(milliseconds: number, promise: Promise<T>): Promise<T | "late"> {
+export async function within<T>(
+  milliseconds: number,
+  promise: Promise<T>,
+  sooner?: Promise<"late">,
+): Promise<T | "late"> {
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise<"late">((resolve) => {
     timer = setTimeout(resolve, Math.min(Math.max(milliseconds, 0), NO_TIMEOUT), "late");
   });
   try {
-    return await Promise.race([promise, late]);
+    return await Promise.race([promise, late, sooner ?? late]);
   } finally {
     clearTimeout(timer);
   }

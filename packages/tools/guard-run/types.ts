@@ -66,6 +66,8 @@ export interface Limits {
   milliseconds: number;
   /** When the whole command must end, on the clock of `performance.now()`. */
   deadline: number;
+  /** Settles if the run has stopped making headway, which makes it late. */
+  stalled?: Promise<"late">;
 }
 
 /** Makes one run at a time. */
@@ -80,6 +82,8 @@ export interface RunnerSession {
 /** How a guard runs under one test runner. */
 export interface GuardAdapter {
   open: (setup: Setup, launcher: Launcher) => RunnerSession;
+  /** What keeps test files apart: a run takes only one, or each gets fresh modules, or nothing. */
+  isolation: "process" | "modules" | "none";
   /** What it says of a test or hook that met its time-out. */
   timeoutMessage: RegExp;
   /** The variables that tell a process that it is one of this runner's workers. */

@@ -1,15 +1,13 @@
 // Selects and records tests through the events of jest-circus. Jest's own name filter ignores case,
 // and cannot tell two tests of one name apart.
-import type { Role } from "../guard-run/probe.js";
 import {
   type Failure,
   failureOf,
-  isSelected,
-  type Journal,
   NAME_SEPARATOR,
   NO_TIMEOUT,
   type Plan,
 } from "../guard-run/protocol.js";
+import type { Role, Tracker } from "../guard-run/tracker.js";
 
 interface Block {
   name: string;
@@ -30,39 +28,40 @@ export interface GuardedState {
   currentDescribeBlock: Block;
 }
 
-interface Listener {
+export interface CircusListener {
   setRole: (role: Role | undefined) => void;
   onEvent: (event: GuardedEvent, state: GuardedState) => void;
 }
 
-export function listenToCircus({ selection, timed }: Plan, journal: Journal): Listener {
-  const declared = new Set<Block | undefined>();
+export function listenToCircus({ timed }: Plan, tracker: Tracker): CircusListener {
+  const roles = new Map<Block | undefined, Role>();
   const selected = new Map<Block, string>();
   const finished = new Set<Block | undefined>();
   let role: Role | undefined;
 
   function select(block: Block, path: string[]): void {
-    const name = path.join(NAME_SEPARATOR);
     if (!timed) block.timeout = NO_TIMEOUT;
-    if (block.children) for (const child of block.children) select(child, [...path, child.name]);
-    else if (isSelected(selection, name, declared.has(block))) selected.set(block, name);
-    else {
-      block.mode = "skip";
-      if (selection !== "declared") journal({ type: "other", name });
-    }
+    for (const child of block.children ?? []) select(child, [...path, child.name]);
+    if (block.children) return;
+    const id = tracker.admit(path.join(NAME_SEPARATOR), roles.get(block));
+    if (id === undefined) block.mode = "skip";
+    else selected.set(block, id);
   }
 
   function onEvent(event: GuardedEvent, state: GuardedState): void {
     if (event.hook && !timed) event.hook.timeout = NO_TIMEOUT;
     if (event.name === "add_test" && role)
-      declared.add(state.currentDescribeBlock.children?.at(-1));
+      roles.set(state.currentDescribeBlock.children?.at(-1), role);
     if (event.name === "run_start") select(state.rootDescribeBlock, []);
+    const id = event.test && selected.get(event.test);
+    if (id !== undefined && event.name === "test_start") tracker.began(id);
+    if (id !== undefined && /^test_(?:done|skip|todo)$/.test(event.name)) tracker.ended(id);
     if (event.name === "test_done") finished.add(event.test);
     if (event.name !== "run_finish") return;
     for (const [test, name] of selected) {
       const failure = firstFailure(test);
       const result = finished.has(test) ? (failure ? "failed" : "passed") : "skipped";
-      journal({ type: "test", name, state: result, failure });
+      tracker.journal({ type: "test", name, state: result, failure });
     }
   }
 

@@ -4,7 +4,13 @@ import { createRequire, Module } from "node:module";
 import path from "node:path";
 import { createProbe, recordChildren, valueRecorder } from "../guard-run/probe.js";
 import { failureOf, openJournal, PROBE, readPlan } from "../guard-run/protocol.js";
-import { type GuardedEvent, type GuardedState, listenToCircus } from "./guard-circus.js";
+import { createTracker, type Tracker } from "../guard-run/tracker.js";
+import {
+  type CircusListener,
+  type GuardedEvent,
+  type GuardedState,
+  listenToCircus,
+} from "./guard-circus.js";
 import { type TransformEntry, withoutTypeErrors, wrapTransformers } from "./guard-transformer.js";
 
 interface ProjectConfig {
@@ -23,9 +29,14 @@ interface Test {
   context: { config: ProjectConfig };
 }
 
+interface FileResult {
+  testFilePath: string;
+  testExecError?: unknown;
+}
+
 interface Results {
   success: boolean;
-  testResults: { testExecError?: unknown }[];
+  testResults: FileResult[];
 }
 
 type RunTests = (this: unknown, tests: Test[], ...rest: unknown[]) => Promise<void>;
@@ -33,15 +44,23 @@ type RunFile = (
   global: unknown,
   config: unknown,
   env: Environment,
+  runtime: unknown,
+  file: string,
   ...rest: unknown[]
-) => Promise<unknown>;
+) => Promise<FileResult>;
 type RunCli = (argv: object, projects: string[]) => Promise<{ results: Results }>;
 
 const [planFile = "", entry = "", flags = "{}"] = process.argv.slice(2);
 const plan = readPlan(planFile);
 const journal = openJournal(plan.journal);
-const circus = listenToCircus(plan, journal);
-const probe = createProbe(plan, journal, circus.setRole);
+/** Files run one after another. */
+let current: { tracker: Tracker; circus: CircusListener } | undefined;
+const probe = createProbe(
+  plan,
+  journal,
+  (role) => current?.circus.setRole(role),
+  (refusal) => current?.tracker.refuses(refusal) ?? true,
+);
 const recordValues = valueRecorder(journal);
 const require = createRequire(entry);
 
@@ -67,8 +86,11 @@ async function adapt(config: ProjectConfig, index: number): Promise<ProjectConfi
       : transform.find(([pattern]) => matches(pattern, file)),
   );
   const escaped = Object.keys(plan.sources).map((file) => file.replace(/[^\w/]/g, "\\$&"));
-  const ours = `(?:${escaped.join("|")})$`;
-  const runFile: RunFile = (global, projectConfig, environment, ...rest) => {
+  const ours = `(?:${escaped.join("|") || "(?!)"})$`;
+  const runFile: RunFile = async (global, projectConfig, environment, runtime, file, ...rest) => {
+    const tracker = createTracker(plan, journal, file);
+    const circus = listenToCircus(plan, tracker);
+    current = { tracker, circus };
     const handle = environment.handleTestEvent?.bind(environment);
     environment.handleTestEvent = (event, state) => {
       // The sandbox has an environment of its own.
@@ -78,9 +100,14 @@ async function adapt(config: ProjectConfig, index: number): Promise<ProjectConfi
       return handle?.(event, state);
     };
     const runTestFile = defaultOf(config.testRunner) as RunFile;
-    return runTestFile(global, projectConfig, environment, ...rest).finally(() => {
+    try {
+      const result = await runTestFile(global, projectConfig, environment, runtime, file, ...rest);
+      if (!result.testExecError) tracker.journal({ type: "file-end" });
+      return result;
+    } finally {
       recordValues(environment.global.process.env);
-    });
+      current = undefined;
+    }
   };
   // Packages stay where they are installed, and `<rootDir>/node_modules` must still name them.
   const ignored = config.transformIgnorePatterns.flatMap((pattern) => [
@@ -103,11 +130,13 @@ function adaptProjects(): void {
   );
   const { prototype } = defaultOf(file) as { prototype: { runTests: RunTests } };
   const { runTests } = prototype;
-  let count = 0;
+  const configs = new Map<ProjectConfig, ProjectConfig>();
   prototype.runTests = async function (tests, ...rest) {
     const adapted: Test[] = [];
     for (const test of tests) {
-      const config = await adapt(test.context.config, count++);
+      const own = test.context.config;
+      const config = configs.get(own) ?? (await adapt(own, configs.size));
+      configs.set(own, config);
       adapted.push({ ...test, context: { ...test.context, config } });
     }
     return runTests.call(this, adapted, ...rest);
@@ -120,7 +149,7 @@ async function run(): Promise<boolean> {
   adaptProjects();
   const argv = {
     ...(JSON.parse(flags) as { projects?: string[] }),
-    ...{ _: [plan.testFile], runTestsByPath: true, passWithNoTests: true, runInBand: true },
+    ...{ _: plan.testFiles, runTestsByPath: true, passWithNoTests: true, runInBand: true },
     // `ci` keeps snapshots, inline ones above all, from being written.
     ...{ ci: true, coverage: false, collectCoverage: false, watchman: false, notify: false },
     ...{ reporters: ["default"], verbose: false, testResultsProcessor: "", bail: 0 },
@@ -128,9 +157,10 @@ async function run(): Promise<boolean> {
   };
   const { runCLI } = require(entry) as { runCLI: RunCli };
   const { results } = await runCLI(argv, argv.projects ?? [process.cwd()]);
-  if (results.testResults.length === 0) journal({ type: "not-included" });
-  for (const { testExecError } of results.testResults) {
-    if (testExecError) journal({ type: "setup-failed", failure: failureOf(testExecError) });
+  const ran = new Set(results.testResults.map(({ testFilePath }) => testFilePath));
+  for (const file of plan.testFiles) if (!ran.has(file)) journal({ type: "not-included", file });
+  for (const { testExecError, testFilePath: file } of results.testResults) {
+    if (testExecError) journal({ type: "setup-failed", failure: failureOf(testExecError), file });
   }
   return results.success;
 }

@@ -25,12 +25,12 @@ export async function wrapTransformers(
     string,
     { transformer: Transformer; transformerConfig: unknown; isTsJest: boolean }
   >();
+  const made = new Map<TransformEntry, Transformer>();
   for (const file of Object.keys(sources)) {
     const entry = entryFor(file);
     if (!entry) continue;
-    let loaded = (await import(pathToFileURL(entry[1]).href)) as Transformer;
-    while (loaded.default && loaded.default !== loaded) loaded = loaded.default;
-    const transformer = (await loaded.createTransformer?.(entry[2])) ?? loaded;
+    const transformer = made.get(entry) ?? (await loadTransformer(entry));
+    made.set(entry, transformer);
     inner.set(file, { transformer, transformerConfig: entry[2], isTsJest: TS_JEST.test(entry[1]) });
   }
 
@@ -55,6 +55,12 @@ export async function wrapTransformers(
     getCacheKey: (text, file, options) =>
       hash("sha1", JSON.stringify([innerKey(text, file, options), sources[file], file])),
   };
+}
+
+async function loadTransformer([, module, options]: TransformEntry): Promise<Transformer> {
+  let loaded = (await import(pathToFileURL(module).href)) as Transformer;
+  while (loaded.default && loaded.default !== loaded) loaded = loaded.default;
+  return (await loaded.createTransformer?.(options)) ?? loaded;
 }
 
 /** A type error in a variant would fail its test without a line of it having run. */

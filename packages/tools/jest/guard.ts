@@ -13,13 +13,14 @@ const OPTIONS = {
 
 export const jestGuards: GuardAdapter = {
   open,
+  isolation: "modules",
   timeoutMessage: /Exceeded timeout of/,
   workerVariables: ["JEST_WORKER_ID"],
 };
 
 function open({ folder, env, args }: Setup, launcher: Launcher): RunnerSession {
   return coldSession(launcher, (plan, planFile) => {
-    const entry = runnerEntry("jest", folder, plan.testFile);
+    const entry = runnerEntry("jest", folder, plan.testFiles);
     const options = JSON.stringify(knownOptions(args, OPTIONS));
     return { args: [childModule("tools/jest/guard-main"), planFile, entry, options], folder, env };
   });

@@ -4,6 +4,7 @@ import { isMainThread } from "node:worker_threads";
 import { substituteRequired } from "../guard-run/commonjs.js";
 import { createProbe, recordChildren } from "../guard-run/probe.js";
 import { failureOf, openJournal, PLAN_VARIABLE, PROBE, readPlan } from "../guard-run/protocol.js";
+import { createTracker } from "../guard-run/tracker.js";
 import { reportTo } from "./guard-reporter.js";
 import { type NodeTest, selectTests } from "./guard-select.js";
 
@@ -16,8 +17,9 @@ if (planFile !== undefined && isMainThread) {
   const journal = openJournal(plan.journal);
   const modules = Module as unknown as { _load: (name: string, ...rest: unknown[]) => unknown };
   const load = modules._load.bind(Module);
-  const selector = selectTests(load("node:test") as NodeTest, plan, journal);
-  const probe = createProbe(plan, journal, selector.setRole);
+  const tracker = createTracker(plan, journal, plan.testFiles[0] ?? "");
+  const selector = selectTests(load("node:test") as NodeTest, plan, tracker);
+  const probe = createProbe(plan, journal, selector.setRole, tracker.refuses);
   Object.defineProperty(globalThis, PROBE, { value: probe });
   process.on("exit", probe.flush);
   // Until a test is registered, node:test is not there to report a file that fails to load.

@@ -1,9 +1,12 @@
 import type { TestEvent } from "node:test/reporters";
 import { type Failure, failureOf, type Journal, NAME_SEPARATOR } from "../guard-run/protocol.js";
+import { isSubtest } from "../guard-run/tracker.js";
 
-let run: { journal: Journal; selected: ReadonlySet<string> } | undefined;
+type Selected = ReadonlyMap<string, readonly string[]>;
 
-export function reportTo(journal: Journal, selected: ReadonlySet<string>): void {
+let run: { journal: Journal; selected: Selected } | undefined;
+
+export function reportTo(journal: Journal, selected: Selected): void {
   run = { journal, selected };
 }
 
@@ -15,6 +18,7 @@ interface NodeFailure {
 /** The reporter that Node is given. It writes to the journal, and prints nothing. */
 export default async function* report(events: AsyncIterable<TestEvent>): AsyncGenerator<string> {
   const path: string[] = [];
+  const reported = new Map<string, number>();
   // A test that fails for a subtest's sake is reported after it, without its error.
   let firstFailure: Failure | undefined;
   for await (const event of events) {
@@ -25,20 +29,20 @@ export default async function* report(events: AsyncIterable<TestEvent>): AsyncGe
     const error = "error" in details ? (details.error as NodeFailure) : undefined;
     const own = error && error.failureType !== "subtestsFailed";
     const failure = own ? failureOf(error.cause ?? error) : error && firstFailure;
-    firstFailure ??= failure;
+    firstFailure = nesting === 0 ? undefined : (firstFailure ?? failure);
     if (run.selected.has(name) && details.type !== "suite") {
       const skipped = todo !== undefined || (skip !== undefined && !error);
       const state = skipped ? "skipped" : error ? "failed" : "passed";
-      run.journal({ type: "test", name, state, failure });
-    } else if (own && failure && ![...run.selected].some((it) => isWithin(name, it))) {
-      const around = [...run.selected].some((it) => isWithin(it, name)) || run.selected.size === 0;
+      const index = reported.get(name) ?? 0;
+      reported.set(name, index + 1);
+      run.journal({ type: "test", name: run.selected.get(name)?.[index] ?? name, state, failure });
+    } else if (own && failure) {
+      const names = [...run.selected.keys()];
+      if (names.some((it) => isSubtest(name, it))) continue;
+      const around = names.some((it) => isSubtest(it, name)) || names.length === 0;
       run.journal(around ? { type: "setup-failed", failure } : { type: "stray", ...failure });
     }
   }
   run?.journal({ type: "end" });
   yield "";
-}
-
-function isWithin(name: string, outer: string): boolean {
-  return name.startsWith(outer + NAME_SEPARATOR);
 }

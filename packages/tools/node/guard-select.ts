@@ -1,8 +1,8 @@
 // node:test's name filter sees only the last part of a name on Node 20, and a test starts as it is
 // declared. So its functions are wrapped, and a test that is not selected is never registered.
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { Role } from "../guard-run/probe.js";
-import { isSelected, type Journal, NAME_SEPARATOR, type Plan } from "../guard-run/protocol.js";
+import { isSuite, NAME_SEPARATOR, type Plan } from "../guard-run/protocol.js";
+import type { Role, Tracker } from "../guard-run/tracker.js";
 
 type Callable = (this: unknown, ...args: unknown[]) => unknown;
 export type NodeTest = Callable & Record<string, Callable | undefined>;
@@ -12,6 +12,8 @@ interface Scope {
   parent?: Scope;
   /** It is a selected test or lies within one. */
   selected: boolean;
+  /** Of a test that is selected itself. */
+  id?: string;
   /** Something within it runs. */
   needed: boolean;
 }
@@ -20,15 +22,15 @@ interface Selector {
   /** What stands for the module. */
   test: NodeTest;
   setRole: (role: Role | undefined) => void;
-  /** The full names of the selected tests. */
-  selected: ReadonlySet<string>;
+  /** The ids of the selected tests, in order, by their full names. */
+  selected: ReadonlyMap<string, readonly string[]>;
 }
 
-export function selectTests(module: NodeTest, plan: Plan, journal: Journal): Selector {
-  const { selection } = plan;
+export function selectTests(module: NodeTest, plan: Plan, tracker: Tracker): Selector {
+  const followsEach = isSuite(plan.selection);
   const lifted = plan.timed ? {} : { timeout: Infinity };
   const scopes = new AsyncLocalStorage<Scope>();
-  const selected = new Set<string>();
+  const selected = new Map<string, string[]>();
   let role: Role | undefined;
 
   function admit(scope: Scope): boolean {
@@ -36,18 +38,12 @@ export function selectTests(module: NodeTest, plan: Plan, journal: Journal): Sel
     const given = role;
     // A subtest's body starts inside the call that registers it.
     role = undefined;
-    if (!scope.selected && isSelected(selection, name, given === "declared")) {
+    if (followsEach || !scope.selected) scope.id = tracker.admit(name, given);
+    if (scope.id !== undefined) {
       scope.selected = true;
-      selected.add(name);
+      selected.set(name, [...(selected.get(name) ?? []), scope.id]);
     }
-    const above =
-      selection === "declared"
-        ? given === "above"
-        : selection.name.startsWith(name + NAME_SEPARATOR);
-    if (!scope.selected && !above) {
-      if (selection !== "declared") journal({ type: "other", name });
-      return false;
-    }
+    if (!scope.selected && !tracker.isAbove(name, given)) return false;
     for (let outer = scope.parent; outer; outer = outer.parent) outer.needed = true;
     return true;
   }
@@ -60,7 +56,7 @@ export function selectTests(module: NodeTest, plan: Plan, journal: Journal): Sel
       const name = (title as string | undefined) ?? "<anonymous>";
       const parent = within ?? scopes.getStore();
       const path = [...(parent?.path ?? []), name];
-      const scope = { path, parent, selected: parent?.selected ?? false, needed: false };
+      const scope: Scope = { path, parent, selected: parent?.selected ?? false, needed: false };
       if (kind === "test" && !admit(scope)) return Promise.resolve();
       return register(name, { ...options, ...lifted }, body && inScope(body, scope, kind));
     };
@@ -73,7 +69,14 @@ export function selectTests(module: NodeTest, plan: Plan, journal: Journal): Sel
 
   function inScope(body: Callable, scope: Scope, kind: "test" | "suite"): Callable {
     return keepingArity(body, function (...args) {
-      const context = args[0] as { test: Callable };
+      const context = args[0] as { test: Callable; after: Callable };
+      const { id } = scope;
+      if (followsEach && id !== undefined) {
+        tracker.began(id);
+        context.after(() => {
+          tracker.ended(id);
+        });
+      }
       if (kind === "test") context.test = wrap(context.test.bind(context), "test", scope);
       return scopes.run(scope, () => body.apply(this, args));
     });

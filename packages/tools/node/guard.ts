@@ -19,16 +19,19 @@ function loadingFlags(args: readonly string[]): string[] {
 
 export const nodeGuards: GuardAdapter = {
   open,
+  isolation: "process",
   timeoutMessage: /test timed out after/,
   workerVariables: ["NODE_TEST_CONTEXT"],
 };
 
 function open({ folder, env, args }: Setup, launcher: Launcher): RunnerSession {
-  return coldSession(launcher, ({ testFile, targetFile }, planFile) => {
+  return coldSession(launcher, ({ testFiles: [testFile = ""], sources }, planFile) => {
     const flags = loadingFlags(args);
     const inherited = env.NODE_OPTIONS ?? "";
     const given = `${inherited} ${flags.join(" ")}`;
-    const typed = [testFile, targetFile].some((file) => /\.(?:[cm]?ts|[jt]sx)$/.test(file));
+    const typed = [testFile, ...Object.keys(sources)].some((file) =>
+      /\.(?:[cm]?ts|[jt]sx)$/.test(file),
+    );
     const compiled = /(?:^| )(?:-r|--require|--import)\b|loader|-types\b/.test(given);
     if (typed && !compiled && installed("tsx", testFile)) flags.push("--import", "tsx");
 

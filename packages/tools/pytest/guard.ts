@@ -12,6 +12,7 @@ export const pytestGuards: GuardAdapter = {
       // The environment is shared with the original, so no run may leave bytecode in it.
       env: { ...env, PYTHONDONTWRITEBYTECODE: "1" },
     })),
+  isolation: "none",
   timeoutMessage: /^Failed: Timeout /,
   workerVariables: ["PYTEST_CURRENT_TEST", "PYTEST_XDIST_WORKER"],
 };

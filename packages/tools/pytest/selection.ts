@@ -15,7 +15,7 @@ import { startOfFile } from "#sources/facts";
 import { firstOf } from "#support/collections";
 import { isGlob, nameMatcher } from "#support/globs";
 import { baseName, fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
-import { configAt } from "../config-files.js";
+import { configAt, ConfigReader } from "../config-files.js";
 import { isSpelt } from "../options.js";
 import { textsOf } from "../python/projects.js";
 import type { Repository } from "../repository.js";
@@ -86,6 +86,16 @@ export function pytestConfigFor(repository: Repository, folder: string): string 
     CONFIGS.map(([name]) => fileIn(each, name)),
   );
   return files.find((file) => !isAbsent(pytestSettingsIn(repository, file)));
+}
+
+/** Whether a plain `pytest` in this folder may collect a file. */
+export function collectedByDefault(repository: Repository, cwd: string): (file: string) => boolean {
+  const select = pytestSelection(new RunnerLine([], PYTEST_GRAMMAR), {
+    ...{ repository, cwd, configs: new ConfigReader(repository, {}) },
+    place: startOfFile(cwd),
+    resolve: (written) => pathIn(cwd, written),
+  });
+  return (file) => ["selected", "unknown"].includes(select(file).is);
 }
 
 export function pytestSelection(given: RunnerLine, context: RunContext): Selector {

@@ -8,6 +8,7 @@ import type * as VitestNode from "vitest/node";
 import { recordChildren, valueRecorder } from "../guard-run/probe.js";
 import {
   failureOf,
+  isSuite,
   type Journal,
   openJournal,
   type Plan,
@@ -25,6 +26,7 @@ let vitest: Vitest | undefined;
 const ownTimeouts = new Map<VitestNode.TestProject, typeof LIFTED>();
 /** Vitest keeps a file's last result, which a run that breaks off early must not be given. */
 const recorded = new WeakSet<Task>();
+let onFileEnd: ((ended: VitestNode.TestModule) => void) | undefined;
 
 recordChildren(openJournal(ownJournal));
 Object.assign(process.env, { TEST: "true", VITEST: "true" });
@@ -92,7 +94,7 @@ async function start({ copy }: Plan): Promise<Vitest> {
     // It is keyed by the text on disk, so it would serve one variant in place of the next.
     ...({ fsModuleCache: false } as object),
     // The default one lists every test that was passed over, which would fill the log's tail.
-    reporters: ["dot"],
+    reporters: ["dot", { onTestModuleEnd: (ended) => onFileEnd?.(ended) }],
   });
   // Before Vitest 4 the pool, not the project, said whether a worker is used again.
   const { poolOptions = {} } = started.config as { poolOptions?: Record<string, object> };
@@ -145,16 +147,8 @@ function substitute(vite: object): void {
 }
 
 async function run(vitest: Vitest, plan: Plan, journal: Journal): Promise<void> {
-  const testFile = slash(plan.testFile);
-  const found = (await vitest.globTestSpecifications([testFile])).filter(
-    ({ moduleId, pool }) => moduleId === testFile && pool !== "typescript",
-  );
-  const specifications = found.filter(({ pool }) => pool !== "browser");
-  if (specifications.length === 0) {
-    const message = "tests in Vitest's browser mode cannot be checked";
-    journal(found.length > 0 ? { type: "broken", message } : { type: "not-included" });
-    return;
-  }
+  const specifications = await specificationsOf(vitest, plan, journal);
+  if (specifications.length === 0) return;
   const previous = sources;
   sources = new Map(Object.entries(plan.sources).map(([file, text]) => [slash(file), text]));
   for (const file of new Set([...previous.keys(), ...sources.keys()])) {
@@ -163,27 +157,48 @@ async function run(vitest: Vitest, plan: Plan, journal: Journal): Promise<void> 
   const native = specifications.some(
     ({ project }) => experimentsOf(project.config).viteModuleRunner === false,
   );
-  fs.writeFileSync(setupFile, setupText(vitest, native || /\.m?js$/.test(plan.targetFile)));
+  const hasPlainScript = Object.keys(plan.sources).some((file) => /\.m?js$/.test(file));
+  fs.writeFileSync(setupFile, setupText(vitest, native || hasPlainScript));
   invalidate(vitest, setupFile);
 
   for (const [{ config }, own] of ownTimeouts) Object.assign(config, plan.timed ? own : LIFTED);
   emptyModuleCache(vitest);
 
+  // Several projects may run one file.
+  const unfinished = specifications.map(({ moduleId }) => moduleId);
+  onFileEnd = (ended) => {
+    recordFile(ended, journal);
+    unfinished.splice(unfinished.indexOf(ended.moduleId), 1);
+    if (!unfinished.includes(ended.moduleId))
+      journal({ type: "file-end", file: path.resolve(ended.moduleId) });
+  };
   const { unhandledErrors } = await vitest.runTestSpecifications(specifications);
-  for (const { testModule } of specifications) {
-    if (!testModule || recorded.has(testModule)) continue;
-    recorded.add(testModule);
-    record(testModule, journal);
-    // No hook runs in a file whose tests are all skipped, so none of them is marked.
-    if (testModule.state() === "skipped")
-      journal({ type: "test", name: testModule.moduleId, state: "skipped" });
-  }
+  for (const { testModule } of specifications) if (testModule) recordFile(testModule, journal);
   for (const error of unhandledErrors) {
     const { message } = failureOf(error);
+    const { VITEST_TEST_PATH: file } = Object(error) as { VITEST_TEST_PATH?: string };
     const died = /\[vitest-pool\]|Worker exited unexpectedly|Channel closed/.test(message);
     if (died) journal({ type: "broken", message: "the test's process died" });
-    else if (!vitest.config.dangerouslyIgnoreUnhandledErrors) journal({ type: "stray", message });
+    else if (!vitest.config.dangerouslyIgnoreUnhandledErrors)
+      journal({ type: "stray", message, file: file && path.resolve(file) });
   }
+}
+
+async function specificationsOf(
+  vitest: Vitest,
+  { testFiles, selection }: Plan,
+  journal: Journal,
+): Promise<VitestNode.TestSpecification[]> {
+  const all = await vitest.globTestSpecifications(testFiles.map(slash));
+  return testFiles.flatMap((file) => {
+    const found = all.filter((it) => it.moduleId === slash(file) && it.pool !== "typescript");
+    const usable = found.filter(({ pool }) => pool !== "browser");
+    if (usable.length > 0) return usable;
+    const message = "tests in Vitest's browser mode cannot be checked";
+    const isRefused = found.length > 0 && !isSuite(selection);
+    journal(isRefused ? { type: "broken", message } : { type: "not-included", file });
+    return [];
+  });
 }
 
 function invalidate(vitest: Vitest, file: string): void {
@@ -214,6 +229,18 @@ function experimentsOf(config: object): Experiments {
   return (config as { experimental?: Experiments }).experimental ?? {};
 }
 
+function recordFile(module: VitestNode.TestModule, write: Journal): void {
+  if (recorded.has(module)) return;
+  recorded.add(module);
+  const journal: Journal = (entry) => {
+    write({ ...entry, file: path.resolve(module.moduleId) });
+  };
+  record(module, journal);
+  // No hook runs in a file whose tests are all skipped, so none of them is marked.
+  if (module.state() === "skipped")
+    journal({ type: "test", name: module.moduleId, state: "skipped" });
+}
+
 function record(task: Task, journal: Journal): void {
   const [error] = (task.type === "test" ? task.result().errors : task.errors()) ?? [];
   const failure = error === undefined ? undefined : failureOf(error);
@@ -235,14 +262,14 @@ function setupText(vitest: Vitest, hooked: boolean): string {
     import.meta.url,
   );
   const given = [planFile, hooked ? hooks.href : undefined].map((it) => JSON.stringify(it));
-  return `import { afterAll, beforeAll, vi } from "vitest";
+  return `import { afterAll, beforeAll, beforeEach, expect, vi } from "vitest";
 import { install } from ${JSON.stringify(new URL("guard-worker.js", import.meta.url))};
 ${
   major > 4 || (major === 4 && minor > 0)
     ? 'import { TestRunner } from "vitest"; const { getCurrentSuite } = TestRunner;'
     : 'import { getCurrentSuite } from "vitest/suite";'
 }
-install(${given.map(String).join(", ")}, { afterAll, beforeAll, getCurrentSuite, vi });
+install(${given.map(String).join(", ")}, { afterAll, beforeAll, beforeEach, expect, getCurrentSuite, vi });
 `;
 }
 

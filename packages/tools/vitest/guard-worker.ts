@@ -1,8 +1,10 @@
 // The first setup file of each Vitest worker.
 import { register } from "node:module";
+import path from "node:path";
 import { substituteRequired } from "../guard-run/commonjs.js";
 import { createProbe, recordChildren } from "../guard-run/probe.js";
-import { isSelected, NAME_SEPARATOR, openJournal, PROBE, readPlan } from "../guard-run/protocol.js";
+import { isSuite, NAME_SEPARATOR, openJournal, PROBE, readPlan } from "../guard-run/protocol.js";
+import { createTracker, type Role } from "../guard-run/tracker.js";
 import { LIFTED } from "./guard-timeouts.js";
 
 /** The part of Vitest's tasks that has been the same in every version. */
@@ -12,11 +14,19 @@ interface Task {
   mode: string;
   meta: { livegate?: string };
   tasks?: Task[];
+  timeout?: number;
+}
+
+interface Context {
+  task: Task;
+  onTestFinished: (hook: () => void) => void;
 }
 
 interface Api {
   beforeAll: (hook: (...args: unknown[]) => void) => void;
   afterAll: (hook: () => void) => void;
+  beforeEach: (hook: (context: Context) => void) => void;
+  expect: { getState: () => { testPath?: string } };
   getCurrentSuite: () => { tasks: Task[] };
   vi: { setConfig: (config: object) => void };
 }
@@ -24,13 +34,15 @@ interface Api {
 export function install(planFile: string, hooks: string | undefined, api: Api): void {
   const plan = readPlan(planFile);
   const journal = openJournal(plan.journal);
-  const declared = new Set<Task>();
-  let first = 0;
-  const probe = createProbe(plan, journal, (role) => {
+  const tracker = createTracker(plan, journal, path.resolve(api.expect.getState().testPath ?? ""));
+  const roles = new Map<Task, Role>();
+  let marking = { role: "", first: 0 };
+  const onRole = (role: Role | undefined): void => {
     const { tasks } = api.getCurrentSuite();
-    if (role) first = tasks.length;
-    else for (const task of tasks.slice(first)) declared.add(task);
-  });
+    if (role) marking = { role, first: tasks.length };
+    else for (const task of tasks.slice(marking.first)) roles.set(task, marking.role);
+  };
+  const probe = createProbe(plan, journal, onRole, tracker.refuses);
   Object.defineProperty(globalThis, PROBE, { value: probe });
   recordChildren(journal);
   if (!plan.timed) holdTimeouts(api);
@@ -39,15 +51,13 @@ export function install(planFile: string, hooks: string | undefined, api: Api): 
   if (hooks !== undefined) register(hooks);
 
   /** Skips all but the selected tests, and says whether there are any. */
-  function select(task: Task, path: string[]): boolean {
-    const name = path.join(NAME_SEPARATOR);
+  function select(task: Task, names: string[]): boolean {
+    if (!task.tasks)
+      task.meta.livegate = tracker.admit(names.join(NAME_SEPARATOR), roles.get(task));
     const kept = task.tasks
-      ? task.tasks.filter((child) => select(child, [...path, child.name])).length > 0
-      : isSelected(plan.selection, name, declared.has(task));
-    if (!kept && path.length > 0) task.mode = "skip";
-    if (task.tasks) return kept;
-    if (kept) task.meta.livegate = name;
-    else if (plan.selection !== "declared") journal({ type: "other", name });
+      ? task.tasks.filter((child) => select(child, [...names, child.name])).length > 0
+      : task.meta.livegate !== undefined;
+    if (!kept && names.length > 0) task.mode = "skip";
     return kept;
   }
 
@@ -57,6 +67,14 @@ export function install(planFile: string, hooks: string | undefined, api: Api): 
     select(arguments[arguments.length - 1] as Task, []);
   });
   api.afterAll(probe.flush);
+  if (!isSuite(plan.selection)) return;
+  api.beforeEach(({ task, onTestFinished }) => {
+    const { livegate: id = "" } = task.meta;
+    tracker.began(id, task.timeout);
+    onTestFinished(() => {
+      tracker.ended(id);
+    });
+  });
 }
 
 /** Keeps `vi.setConfig` from bringing a time-out back. */

@@ -24,6 +24,7 @@ const TEARDOWN_MS = 60_000;
 
 export const vitestGuards: GuardAdapter = {
   open,
+  isolation: "modules",
   timeoutMessage: /(?:Test|Hook) timed out in \d+ms/,
   workerVariables: ["VITEST", "VITEST_POOL_ID", "VITEST_WORKER_ID", "VITEST_MODE"],
 };
@@ -34,8 +35,8 @@ function open({ folder, env, args }: Setup, launcher: Launcher): RunnerSession {
   const journal = launcher.journal();
   let host: Supervised | undefined;
 
-  function start(from: string, testFile: string): Supervised {
-    const manifest = runnerEntry("vitest/package.json", from, testFile);
+  function start(from: string, testFiles: string[]): Supervised {
+    const manifest = runnerEntry("vitest/package.json", from, testFiles);
     const entry = path.join(path.dirname(manifest), "dist", "node.js");
     const options = JSON.stringify(knownOptions(args, OPTIONS));
     const hostArgs = [childModule("tools/vitest/guard-host"), planFile, entry, options, journal];
@@ -52,17 +53,17 @@ function open({ folder, env, args }: Setup, launcher: Launcher): RunnerSession {
     warmUp(from, testFile) {
       // A preload may be one of the project's files, which are not there yet.
       if (!/(?:^|\s)(?:-r|--require|--import|\S*-loader)\b/.test(env.NODE_OPTIONS ?? ""))
-        host ??= start(from, testFile);
+        host ??= start(from, [testFile]);
     },
 
-    async run(plan, { milliseconds, deadline }) {
+    async run(plan, { milliseconds, deadline, stalled }) {
       fs.writeFileSync(planFile, JSON.stringify(plan));
-      const current = (host ??= start(folder, plan.testFile));
+      const current = (host ??= start(folder, plan.testFiles));
       const [ready, done] = [reply(current, "ready"), reply(current, "done")];
       send(current, "run");
       await within(deadline - performance.now(), Promise.race([ready, done]));
       const begun = performance.now();
-      const result = await within(Math.min(milliseconds, deadline - begun), done);
+      const result = await within(Math.min(milliseconds, deadline - begun), done, stalled);
       const elapsed = performance.now() - begun;
       current.process.removeAllListeners("message");
       if (result !== undefined) await stop(current);

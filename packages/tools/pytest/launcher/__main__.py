@@ -1,4 +1,4 @@
-"""Makes one run of a guard under pytest. The plan and the journal are those of protocol.ts.
+"""Makes one run under pytest. The plan and the journal are those of protocol.ts.
 
 It runs in the project's interpreter, so it needs only pytest, and its modules' names are prefixed.
 """
@@ -13,7 +13,9 @@ from pathlib import Path
 
 from livegate_journal import Journal
 from livegate_paths import lead_into_copy
-from livegate_target import Target
+from livegate_probe import Probe
+from livegate_sources import Sources
+from livegate_tracker import Tracker
 
 
 def main() -> None:
@@ -25,21 +27,23 @@ def main() -> None:
             message=f"pytest is not installed for {sys.executable}; name another interpreter with --python",
         )
         return
-    # Before pytest, since a plugin may import the target.
-    target = Target(plan, journal)
+    tracker = Tracker(plan, journal)
+    probe = Probe(plan, journal, tracker.refuses)
+    # Before pytest, since a plugin may import one of them.
+    sources = Sources(plan, journal)
     lead_into_copy(plan["copy"]["from"], plan["copy"]["to"])
     journal.record_children()
 
     import pytest
     from livegate_plugin import GuardRun
 
-    target.keep_from_rewriting()
+    sources.keep_from_rewriting()
     # As `python -m pytest` has it.
     sys.path[0] = os.getcwd()
     cache = Path(plan["journal"]).with_suffix(".cache")
-    arguments = [plan["testFile"], "-o", f"cache_dir={cache}", "--color=no"]
-    status = pytest.main(arguments, plugins=[GuardRun(plan, journal)])
-    target.flush()
+    arguments = [*plan["testFiles"], "-o", f"cache_dir={cache}", "--color=no"]
+    status = pytest.main(arguments, plugins=[GuardRun(plan, journal, tracker)])
+    probe.flush()
     if status in (pytest.ExitCode.INTERNAL_ERROR, pytest.ExitCode.USAGE_ERROR) and not journal.has(
         "setup-failed"
     ):

@@ -1,13 +1,10 @@
-"""Loads the plan's text in place of the target's module, with probes in it."""
+"""The probes in a guard's target, and what they report."""
 
 from __future__ import annotations
 
 import ast
 import builtins
-import os
-from importlib.machinery import ModuleSpec, SourceFileLoader
-from pathlib import Path
-from types import CodeType
+from collections.abc import Callable
 from typing import Any
 
 from livegate_journal import Journal
@@ -18,41 +15,20 @@ PROBE = "__livegate__"
 CALLS_WRITTEN_AT_ONCE = 100
 
 
-class Target:
-    def __init__(self, plan: dict[str, Any], journal: Journal) -> None:
-        self._file = Path(plan["targetFile"])
-        self._saved = self._file.read_bytes()
-        self._text: str = plan["sources"][plan["targetFile"]]
-        self._probes: dict[str, Any] = plan["probes"]
+class Probe:
+    """What rewritten code calls."""
+
+    def __init__(self, plan: dict[str, Any], journal: Journal, refuses: Callable[[str], bool]) -> None:
+        self.refuses = refuses
+        self._token: str = plan.get("probes", {}).get("token", "")
         self._journal = journal
         self._calls = self._written = 0
         self._reached: set[str] = set()
         setattr(builtins, PROBE, self)
-        # Not `source_to_code`, whose result would be written to the module's bytecode file.
-        get_code = SourceFileLoader.get_code
-
-        def load(loader: SourceFileLoader, name: str) -> CodeType | None:
-            return (
-                self._compile(loader.path) if self._is_at(loader.path) else get_code(loader, name)
-            )
-
-        SourceFileLoader.get_code = load  # type: ignore[method-assign,assignment]
-
-    def keep_from_rewriting(self) -> None:
-        """pytest compiles tests, `conftest.py` and plugins itself, and would pass us by."""
-        from _pytest.assertion.rewrite import AssertionRewritingHook
-
-        find_spec = AssertionRewritingHook.find_spec
-
-        def find(*args: Any) -> ModuleSpec | None:
-            spec = find_spec(*args)
-            return None if spec and spec.origin and self._is_at(spec.origin) else spec
-
-        AssertionRewritingHook.find_spec = find  # type: ignore[method-assign,assignment]
 
     def loaded(self) -> None:
         self._journal.record_values()
-        self._journal.write("loaded", token=self._probes["token"])
+        self._journal.write("loaded", token=self._token)
 
     def called(self) -> None:
         self._calls += 1
@@ -67,25 +43,8 @@ class Target:
     def flush(self) -> None:
         self._journal.record_values()
         if self._calls > self._written:
-            self._journal.write(
-                "calls", token=self._probes["token"], count=self._calls - self._written
-            )
+            self._journal.write("calls", token=self._token, count=self._calls - self._written)
         self._written = self._calls
-
-    def _is_at(self, place: str) -> bool:
-        """A package that was installed as a copy has the same file elsewhere."""
-        if os.path.basename(place) != self._file.name:
-            return False
-        path = Path(place).resolve()
-        is_installed = "site-packages" in path.parts and path.parent.name == self._file.parent.name
-        return path == self._file or (is_installed and path.read_bytes() == self._saved)
-
-    def _compile(self, place: str) -> CodeType:
-        try:
-            return compile(instrumented(self._text, self._probes), place, "exec", dont_inherit=True)
-        except (SyntaxError, LookupError) as error:
-            self._journal.write("broken", message=f"{place} could not be compiled ({error})")
-            raise
 
 
 def instrumented(text: str, probes: dict[str, Any]) -> ast.Module:
