@@ -11,6 +11,12 @@ inputs:
   max-warnings:
     description: Fail on more warnings than this.
     default: "-1"
+  refusals:
+    description: With true, also runs `livegate refusals` on what was changed. The project's packages must be installed.
+    default: "false"
+  revert:
+    description: With true, also runs `livegate guards --revert` where there is a base. The project's packages must be installed.
+    default: "false"
 
 runs:
   using: composite
@@ -58,3 +64,22 @@ runs:
         # The second run gives the status, and takes its findings from the first.
         check --format markdown >> "$GITHUB_STEP_SUMMARY" || true
         check --format github
+
+    # Each of these runs even if an earlier one has found something.
+    - name: Refusals
+      if: ${{ !cancelled() && inputs.refusals == 'true' && steps.find.outputs.bin != '' && steps.base.outcome != 'failure' }}
+      shell: bash
+      working-directory: ${{ inputs.root }}
+      env:
+        BIN: ${{ steps.find.outputs.bin }}
+        COMMIT: ${{ steps.base.outputs.commit }}
+      run: node "$BIN" refusals --root . ${COMMIT:+--base "$COMMIT"} --format github --summary "$GITHUB_STEP_SUMMARY"
+
+    - name: New tests without the fix
+      if: ${{ !cancelled() && inputs.revert == 'true' && steps.base.outputs.commit != '' }}
+      shell: bash
+      working-directory: ${{ inputs.root }}
+      env:
+        BIN: ${{ steps.find.outputs.bin }}
+        COMMIT: ${{ steps.base.outputs.commit }}
+      run: node "$BIN" guards --root . --revert "$COMMIT" --format github --summary "$GITHUB_STEP_SUMMARY"

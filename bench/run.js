@@ -6,12 +6,12 @@ import { setTimeout } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { measureEditor } from "./editor.js";
 import { megabytesOfCode, PLAIN_RUNS } from "./python.js";
-import { inTurns, race, runOnce } from "./timing.js";
+import { printRow, ratio } from "./rows.js";
+import { BIN, inTurns, race, runOnce } from "./timing.js";
 import { git, Workbench } from "./workbench.js";
 
 const USAGE =
   "npm run bench [-- DIR] [--only command,change,staged,eslint,scale,editor,flags,python] [--python DIR] [--rounds N] [--compare]";
-const BIN = path.join(import.meta.dirname, "../dist/bundle/bin.js");
 const PLUGIN = path.join(import.meta.dirname, "../dist/bundle/plugin.js");
 const PRESETS = "plugin.configs.recommended, plugin.configs.deployment";
 const TURBO_RULE =
@@ -198,11 +198,6 @@ function added(measure, [before, after], limit) {
   return ratio(measure, { seconds: after.seconds - before.seconds }, before, limit);
 }
 
-function ratio(measure, part, whole, limit) {
-  const from = `${part.seconds.toFixed(2)} s against ${whole.seconds.toFixed(2)} s`;
-  return { measure, value: part.seconds / whole.seconds, limit, from };
-}
-
 /** The script of middling length among those that use the environment. */
 function typicalScript(root) {
   const { keys } = JSON.parse(
@@ -215,16 +210,6 @@ function typicalScript(root) {
     .sort((a, b) => size(a) - size(b));
   if (scripts.length === 0) throw new Error("No script there uses the environment.");
   return scripts[scripts.length >> 1];
-}
-
-function printRow({ measure, value, limit, from = "" }) {
-  const missed = value > limit;
-  const verdict = limit === undefined ? "" : `${missed ? "MISSES" : "within"} ${limit}`;
-  const shown = value.toFixed(value < 20 ? 3 : 0);
-  console.log(
-    `${measure.padEnd(52)} ${shown.padStart(7)}  ${verdict.padEnd(12)} ${from}`.trimEnd(),
-  );
-  if (missed) process.exitCode = 1;
 }
 
 async function main(workbench) {

@@ -1,6 +1,9 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import path from "node:path";
 import { setTimeout } from "node:timers/promises";
+
+export const BIN = path.join(import.meta.dirname, "../dist/bundle/bin.js");
 
 const TURN_MS = 300;
 

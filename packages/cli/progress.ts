@@ -7,8 +7,9 @@ export class Progress {
   #nextDraw = performance.now() + QUIET_MS;
   #isShown = false;
 
-  show(text: string): void {
-    if (!process.stderr.isTTY || performance.now() < this.#nextDraw) return;
+  /** `isSeldom` if the next call may be long in coming, so that this one must not be dropped. */
+  show(text: string, isSeldom = false): void {
+    if (!process.stderr.isTTY || (!isSeldom && performance.now() < this.#nextDraw)) return;
     this.#nextDraw = performance.now() + REDRAW_MS;
     this.#isShown = true;
     process.stderr.write(`\r\x1b[K${text}`);

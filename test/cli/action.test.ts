@@ -15,11 +15,16 @@ async function runAction(workspace: string, given: Record<string, string>) {
   for (const [name, value] of Object.entries(given)) values[`inputs.${name}`] = value;
   const filled = (text: string) =>
     text.replace(/\$\{\{ (.*?) \}\}/g, (_, name) => values[name] ?? "");
-  let last;
+  const job = { status: 0, stdout: "", stderr: "" };
+  const holds = (condition = "") =>
+    (job.status === 0 || condition.includes("!cancelled()")) &&
+    [...condition.matchAll(/([\w.]+) ([!=])= '(.*?)'/g)].every(
+      ([, name, sign, value]) => ((values[name] ?? "") === value) === (sign === "="),
+    );
   for (const step of ACTION.runs.steps) {
-    if (step.if && !values[step.if.replace(" != ''", "")]) continue;
+    if (!holds(step.if)) continue;
     scratch.write({ output: "" });
-    last = await run(
+    const ran = await run(
       path.join(workspace, filled(step["working-directory"])),
       "bash",
       ["-eo", "pipefail", "-c", step.run],
@@ -33,11 +38,14 @@ async function runAction(workspace: string, given: Record<string, string>) {
         XDG_CACHE_HOME: scratch.root,
       },
     );
-    if (last.status !== 0) break;
+    job.status ||= ran.status;
+    job.stdout += ran.stdout;
+    job.stderr += ran.stderr;
+    values[`steps.${step.id}.outcome`] = ran.status === 0 ? "success" : "failure";
     for (const [, name, value] of scratch.read("output").matchAll(/^(\w+)=(.*)/gm))
       values[`steps.${step.id}.outputs.${name}`] = value;
   }
-  return { ...last, summary: scratch.read("summary") };
+  return { ...job, summary: scratch.read("summary") };
 }
 
 function pullRequest() {
@@ -75,4 +83,24 @@ test("with no base it reports everything", async () => {
 test("a base that cannot be fetched fails the job", async () => {
   const { status, stderr } = await runAction(pullRequest(), { base: "gone" });
   expect([status, stderr]).toEqual([128, expect.stringContaining("gone")]);
+});
+
+test("it runs refusals and new tests too, each whatever the others find", async () => {
+  const head = 'import test from "node:test"; import { open } from "./door.js";';
+  const project = committedProject({
+    "package.json": '{ "type": "module" }',
+    "door.js": "export function open() {}",
+  });
+  project.git("switch", "--create", "work");
+  project.commit({
+    "door.js": "export function open(key) {\n  if (!key) throw new Error();\n}",
+    "door.test.js": `${head}\ntest("needs a key", () => { try { open(); } catch {} });`,
+  });
+  const given = { base: "main", refusals: "true", revert: "true" };
+  const { status, stdout, summary } = await runAction(project.root, given);
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/^::error file=door.js,line=2,.*undefended/m);
+  expect(stdout).toMatch(/^::error file=door.test.js,line=2,.*non-discriminating/m);
+  expect(summary).toMatch(/## livegate refusals[^]*door.js:2[^]*--revert[^]*needs a key/);
+  expect((await runAction(project.root, { base: "main" })).summary).not.toContain("refusals");
 });

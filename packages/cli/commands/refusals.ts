@@ -82,7 +82,7 @@ async function judge(
   const { judgements, failing } = await checkRefusals(registry, open, {
     ...{ ...options, all, reach },
     onProgress(stage, done, total) {
-      invocation.progress.show(describe(stage, done, total));
+      invocation.progress.show(describe(stage, done, total), true);
     },
   });
   invocation.progress.clear();

@@ -1,5 +1,6 @@
 // `guards --revert`: does the new test fail without the fix?
 import type { RunOptions } from "#guards/copy-runner";
+import { pastOf } from "#guards/past";
 import { splitChange } from "#guards/revert/change";
 import { checkReverted } from "#guards/revert/check";
 import { InputError } from "#support/errors";
@@ -7,7 +8,6 @@ import { counted } from "#support/wording";
 import { isSelected } from "#tools/guard-run/protocol";
 import type { ExitStatus, Invocation } from "../command.js";
 import { printGuards } from "./report.js";
-import { pastOf } from "./run-options.js";
 
 const OTHER_WAYS = ["changed", "file", "target", "replace", "with", "list-variants"];
 
@@ -19,8 +19,8 @@ export async function checkRevert(
   const clash = OTHER_WAYS.find((name) => invocation.string(name) !== undefined);
   if (clash) throw new InputError(`--revert and --${clash} cannot be used together.`);
   const registry = await invocation.registry();
-  const past = pastOf(invocation, ref);
-  const change = splitChange(registry, past.registry, past.changed);
+  const past = pastOf(invocation.project, ref);
+  const change = splitChange(registry, past);
   const [covers, name] = [invocation.pathFilter(), invocation.string("test")];
   const tests = change.tests.filter(
     ({ file, test }) =>

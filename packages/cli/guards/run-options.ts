@@ -2,9 +2,6 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { RunOptions } from "#guards/copy-runner";
-import type { Past } from "#guards/revert/check";
-import { changedFiles } from "#guards/changed";
-import { blobsOfCommit, mergeBaseWith } from "#sources/history";
 import { InputError } from "#support/errors";
 import { GUARD_RUNNERS, type GuardRunner } from "#tools/guard-run/runners";
 import type { Invocation, Option } from "../command.js";
@@ -32,16 +29,6 @@ export function runOptionsOf(invocation: Invocation, seconds: number): RunOption
     python: pythonOf(invocation),
     seconds: invocation.integer("timeout", 1) ?? seconds,
   };
-}
-
-/** The project where this branch left `ref`, and the files that differ from it. */
-export function pastOf(
-  { root, project }: Invocation,
-  ref: string,
-): Past & { changed: Set<string> } {
-  const commit = mergeBaseWith(root, ref);
-  const blobs = blobsOfCommit(root, commit);
-  return { ref, blobs, registry: project.at(blobs).registry, changed: changedFiles(root, commit) };
 }
 
 function runnerOf(invocation: Invocation): GuardRunner | undefined {

@@ -1,5 +1,6 @@
 // From the command line to the refusals that it asks for.
 import { withoutLayout } from "#guards/changed";
+import { type Past, pastOf } from "#guards/past";
 import { type Site, sitesIn } from "#guards/refusals/sites";
 import { isProduct } from "#model/product-code";
 import type { Registry } from "#model/registry";
@@ -10,7 +11,6 @@ import { InputError } from "#support/errors";
 import { memoizeByText } from "#support/memoize";
 import { isWithin } from "#support/paths";
 import type { Invocation } from "../command.js";
-import { pastOf } from "../guards/run-options.js";
 import { pathsNotRead } from "../not-read.js";
 
 export interface ChosenRefusals {
@@ -23,7 +23,7 @@ export interface ChosenRefusals {
 export function chooseRefusals(invocation: Invocation, registry: Registry): ChosenRefusals {
   const shard = shardOf(invocation);
   const ref = invocation.string("base");
-  const past = ref === undefined ? undefined : pastOf(invocation, ref);
+  const past = ref === undefined ? undefined : pastOf(invocation.project, ref);
   const paths = invocation.positionals.length > 0 ? invocation.paths() : [""];
   // A script or a sample is no product code, unless the user names its folder.
   const isWanted = (file: string): boolean =>
@@ -36,7 +36,7 @@ export function chooseRefusals(invocation: Invocation, registry: Registry): Chos
     registry,
     registry.filesMarked("script").filter(isWanted),
   );
-  const sites = past ? all.filter(touchedSince(registry, past.registry, past.changed)) : all;
+  const sites = past ? all.filter(touchedSince(registry, past)) : all;
   const covers = invocation.pathFilter();
   return {
     sites: shard ? partOf(sites, shard) : sites,
@@ -57,8 +57,7 @@ export function chooseRefusals(invocation: Invocation, registry: Registry): Chos
 /** A function that was only formatted, or whose file was renamed, is as it was. */
 function touchedSince(
   registry: Registry,
-  base: Registry,
-  changed: ReadonlySet<string>,
+  { registry: base, changed }: Past,
 ): (site: Site) => boolean {
   const before = memoizeByText((file: string) => withoutLayout(base.text(file) ?? ""));
   const gone = [...changed].filter((file) => !registry.has(file));

@@ -42,7 +42,8 @@ export async function runAlone(
     if (baseline.fails(file, name)) return "failing";
     const [first, second, control] = [runs, again, controls].map((it) => it.get(file));
     const result = first?.tests.get(name);
-    const changed = second && !second.cutOff && isRed(second.tests.get(name)) !== isRed(result);
+    const repeat = second?.tests.get(name);
+    const changed = second && (repeat ?? !second.cutOff) && isRed(repeat) !== isRed(result);
     if (changed || (control && (control.cutOff ?? isRed(control.tests.get(name))))) return "flaky";
     return outcomeBy(result, name === OUTSIDE_TESTS && !first?.cutOff);
   };

@@ -2,7 +2,7 @@
 // own tests run. Whatever this does not prove is left to a run of its own.
 import { append, groupBy } from "#support/collections";
 import { FIRST_TRY } from "../judge.js";
-import type { FileRun, TestRun } from "../suite/file-run.js";
+import { type FileRun, isRed, type TestRun } from "../suite/file-run.js";
 import type { SuiteRunner } from "../suite/suite-runner.js";
 import { testKey } from "../suite/watch.js";
 import type { Baseline, Taker } from "./baseline.js";
@@ -51,7 +51,7 @@ export class Together {
 
   #nextRound(sites: readonly Site[], most: number): Switches {
     const open = sites
-      .filter((site) => [...this.triedFor(site).values()].every(({ state }) => state === "passed"))
+      .filter((site) => ![...this.triedFor(site).values()].some(isRed))
       .map((site) => {
         const untried = this.baseline
           .takersOf(site)

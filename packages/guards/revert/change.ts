@@ -8,6 +8,7 @@ import type { Unchecked } from "#sources/facts";
 import { isSpecimen, isTestPath } from "#sources/test-paths";
 import { withoutLayout } from "../changed.js";
 import { applyWraps, testFileWraps } from "../instrument.js";
+import type { Past } from "../past.js";
 import { isSettingsFile } from "../test-inputs.js";
 import type { NamedTest } from "../types.js";
 
@@ -26,10 +27,9 @@ export interface SplitChange {
 
 export function splitChange(
   registry: Registry,
-  base: Registry,
-  changed: ReadonlySet<string>,
+  { registry: base, blobs, changed }: Past,
 ): SplitChange {
-  const files = [...changed].sort();
+  const files = [...changed].filter((file) => registry.has(file) || blobs.has(file)).sort();
   const suites = (version: Registry): string[] =>
     files.filter((file) => version.has(file) && mayHoldTests(version, file) && !isSpecimen(file));
   // A test that has only moved, to another suite or file, is not new.

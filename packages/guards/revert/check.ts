@@ -1,10 +1,10 @@
 // Runs a change's tests with it, and in a second copy without it.
 import type { Registry } from "#model/registry";
-import type { Blobs } from "#sources/history";
 import { type Inventory, takeInventory } from "../copy/inventory.js";
 import { OutOfTime, outOfTimeReason, type RunOptions } from "../copy-runner.js";
 import { SECOND_TRY } from "../judge.js";
 import { tailOf } from "../observation.js";
+import type { Past } from "../past.js";
 import type { FileRun } from "../suite/file-run.js";
 import { SuiteRunner } from "../suite/suite-runner.js";
 import type { Timings } from "../suite/watch.js";
@@ -14,13 +14,6 @@ import type { ChangedTest, SplitChange } from "./change.js";
 import { withFilesFrom } from "./inventory.js";
 import { judgeReverted } from "./judge.js";
 import { missingFinder } from "./missing.js";
-
-/** The project at the merge base. */
-export interface Past {
-  ref: string;
-  registry: Registry;
-  blobs: Blobs;
-}
 
 export async function checkReverted(
   registry: Registry,

@@ -90,6 +90,10 @@ function testsIn(
     if (state !== "skipped" || !tests.has(name))
       tests.set(name, { state, failure, mark: marks.get(name) });
   }
+  const lastTries = new Map(ofType(entries, "ended").map(({ name, failure }) => [name, failure]));
+  for (const [name, failure] of lastTries)
+    if (failure && !tests.has(name))
+      tests.set(name, { state: "failed", failure, mark: marks.get(name) });
   for (const name of unended)
     tests.set(name, { state: isHung(name) ? "hung" : "crashed", mark: marks.get(name) });
   return tests;

@@ -45,7 +45,7 @@ export class SuiteRunner {
       let done = runs.size;
       request.onProgress?.(done, files.length);
       const results = await this.#runBatch(batch, request, () =>
-        request.onProgress?.(++done, files.length),
+        request.onProgress?.(Math.min(++done, files.length), files.length),
       );
       const { settled, again } = sorted(results);
       for (const [file, run] of settled) runs.set(file, run);

@@ -75,7 +75,8 @@ type Event =
   | ({ type: "test" } & SelectedTest)
   /** `limit` is a time-out, in milliseconds, that fails the test even if it ends at last. */
   | { type: "began"; name: string; limit?: number }
-  | { type: "ended"; name: string }
+  /** `failure` stands in for the test's result if the run ends before that is written. */
+  | { type: "ended"; name: string; failure?: Failure }
   /** A refusal's condition held while these tests ran. */
   | { type: "took"; refusal: string; tests: string[]; isOff: boolean }
   /** The test comes from the declaration that has this mark. */

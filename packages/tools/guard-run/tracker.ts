@@ -1,5 +1,6 @@
 // Follows the tests of one file from inside the runner: which are to run, and which are running.
 import {
+  type Failure,
   isSelected,
   isSuite,
   type Journal,
@@ -22,7 +23,7 @@ export interface Tracker {
   /** Whether a test has to run for the sake of a subtest. */
   isAbove: (name: string, role: Role | undefined) => boolean;
   began: (id: string, limit?: number) => void;
-  ended: (id: string) => void;
+  ended: (id: string, failure?: Failure) => void;
   /** Asked when a refusal's condition holds. */
   refuses: (refusal: string) => boolean;
 }
@@ -67,8 +68,8 @@ function suiteTracker(suite: Suite, journal: Journal, file: string): Tracker {
       running.add(name);
       journal({ type: "began", name, limit });
     },
-    ended(name) {
-      if (running.delete(name)) journal({ type: "ended", name });
+    ended(name, failure) {
+      if (running.delete(name)) journal({ type: "ended", name, failure });
     },
     refuses(refusal) {
       const all = [...running];

@@ -48,14 +48,18 @@ export function listenToCircus({ timed }: Plan, tracker: Tracker): CircusListene
     else selected.set(block, id);
   }
 
+  function follow(event: string, test: Block, id: string): void {
+    if (event === "test_start") tracker.began(id);
+    if (/^test_(?:done|skip|todo)$/.test(event)) tracker.ended(id, firstFailure(test));
+  }
+
   function onEvent(event: GuardedEvent, state: GuardedState): void {
     if (event.hook && !timed) event.hook.timeout = NO_TIMEOUT;
     if (event.name === "add_test" && role)
       roles.set(state.currentDescribeBlock.children?.at(-1), role);
     if (event.name === "run_start") select(state.rootDescribeBlock, []);
     const id = event.test && selected.get(event.test);
-    if (id !== undefined && event.name === "test_start") tracker.began(id);
-    if (id !== undefined && /^test_(?:done|skip|todo)$/.test(event.name)) tracker.ended(id);
+    if (event.test && id !== undefined) follow(event.name, event.test, id);
     if (event.name === "test_done") finished.add(event.test);
     if (event.name !== "run_finish") return;
     for (const [test, name] of selected) {

@@ -50,7 +50,8 @@ type RunFile = (
 ) => Promise<FileResult>;
 type RunCli = (argv: object, projects: string[]) => Promise<{ results: Results }>;
 
-const [planFile = "", entry = "", flags = "{}"] = process.argv.slice(2);
+// They are taken out, since a test that parses its arguments would see them.
+const [planFile = "", entry = "", flags = "{}"] = process.argv.splice(2);
 const plan = readPlan(planFile);
 const journal = openJournal(plan.journal);
 /** Files run one after another. */

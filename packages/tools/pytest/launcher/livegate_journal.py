@@ -26,7 +26,9 @@ class Journal:
 
     def record_values(self) -> None:
         """No report may show what a variable held."""
-        values = set(environ.values()) - self._values
+        # pytest's own holds the test's name, which a report has to show.
+        values = {value for key, value in environ.items() if key != "PYTEST_CURRENT_TEST"}
+        values -= self._values
         self._values |= values
         if values:
             self.write("given", values=list(values))
