@@ -1,16 +1,21 @@
+import os from "node:os";
 import { defineConfig } from "vitest/config";
 
-// These need more than `npm ci` gives: the network, outside programs or real editors.
-const SEPARATE = ["install", "oracles", "editors"];
+/** Each is slow, or needs more than `npm ci` gives: the network, outside programs or real editors. */
+const SEPARATE = {
+  runners: [
+    "test/{guards,refusals,pytest}/**/*.test.ts",
+    "test/test/{journeys,runner-details}.test.ts",
+    "test/skips/real-reports.test.ts",
+  ],
+  oracles: ["test/oracles/**/*.test.ts"],
+  install: ["test/install/**/*.test.ts"],
+  editors: ["test/editors/**/*.test.ts"],
+};
 const conditions = ["livegate-source", "node"];
 const project = (name, include, { exclude = [], ...more } = {}) => ({
   extends: true,
-  test: {
-    name,
-    include: [include],
-    exclude: ["**/fixtures/**", "**/node_modules/**", ...exclude],
-    ...more,
-  },
+  test: { name, include, exclude: ["**/fixtures/**", "**/node_modules/**", ...exclude], ...more },
 });
 
 export default defineConfig({
@@ -20,12 +25,13 @@ export default defineConfig({
     // Only a hang should meet this limit: many tests start real runners.
     testTimeout: 300_000,
     hookTimeout: 600_000,
+    // Vitest would leave a core idle, which of two is half.
+    maxWorkers: os.availableParallelism(),
     projects: [
-      project("main", "test/**/*.test.ts", {
-        exclude: SEPARATE.map((name) => `test/${name}/**`),
-        globalSetup: "test/support/python.ts",
-      }),
-      ...SEPARATE.map((name) => project(name, `test/${name}/**/*.test.ts`)),
+      project("main", ["test/**/*.test.ts"], { exclude: Object.values(SEPARATE).flat() }),
+      ...Object.entries(SEPARATE).map(([name, include]) =>
+        project(name, include, name === "runners" ? { globalSetup: "test/support/python.ts" } : {}),
+      ),
     ],
   },
 });

@@ -1,5 +1,5 @@
 import { parityProblems } from "#checks/parity/problems";
-import { isOn } from "#config/rules";
+import { isOn, type Severities } from "#config/rules";
 import type { Registry } from "#model/registry";
 import { uncheckedFiles } from "#model/unchecked";
 import type { Unchecked } from "#sources/facts";
@@ -14,13 +14,21 @@ export interface LintedProject {
 }
 
 export function lintProject(registry: Registry, options: LintOptions): LintedProject {
-  const linted = registry.files
-    .flatMap((file) => lintFile(registry, file, options))
-    // A rule can only report; here there is a list for what could not be checked.
-    .filter(({ finding }) => finding.messageId !== "unchecked");
+  return { linted: lintEveryFile(registry, options), ...gapsIn(registry, options.severities) };
+}
+
+export function lintEveryFile(registry: Registry, options: LintOptions): Linted[] {
+  return (
+    registry.files
+      .flatMap((file) => lintFile(registry, file, options))
+      // A rule can only report; here there is a list for what could not be checked.
+      .filter(({ finding }) => finding.messageId !== "unchecked")
+  );
+}
+
+export function gapsIn(registry: Registry, severities: Severities): Omit<LintedProject, "linted"> {
   return {
-    linted,
     unread: uncheckedFiles(registry),
-    uncompared: isOn(options.severities, "backend-parity") ? parityProblems(registry) : [],
+    uncompared: isOn(severities, "backend-parity") ? parityProblems(registry) : [],
   };
 }

@@ -1,5 +1,6 @@
 import { remember } from "#support/collections";
 import { Lines } from "#support/lines";
+import { memoizeByText } from "#support/memoize";
 import type { Registry } from "./registry.js";
 
 /** A file's text, read once for all that ask about it, and not again at each keystroke. */
@@ -12,12 +13,12 @@ function readText(registry: Registry, file: string): string {
   return registry.text(file) ?? "";
 }
 
-/** A file's list of words lasts as long as its text, so saving one file reads only that one again. */
-const capturesByWords = new WeakMap<object, Map<RegExp, string[]>>();
+/** By the text's hash, so that saving one file reads only that one again. */
+const capturesByHash = memoizeByText(() => new Map<RegExp, string[]>());
 
 /** What a global pattern captures in a file. It only tells which files are worth parsing. */
 export function capturesIn(registry: Registry, file: string, pattern: RegExp): string[] {
-  const known = remember(capturesByWords, registry.words(file), () => new Map<RegExp, string[]>());
+  const known = capturesByHash(`${registry.hashOf(file) ?? ""} ${file}`);
   return remember(known, pattern, () =>
     Array.from(registry.text(file)?.matchAll(pattern) ?? [], ([, captured = ""]) => captured),
   );

@@ -26,7 +26,8 @@ export function pathFrom(file: string, relative: string): string {
 }
 
 export function isWithin(folder: string, file: string): boolean {
-  return folder === "" || file === folder || file.startsWith(`${folder}/`);
+  if (folder === "") return true;
+  return (file.length === folder.length || file[folder.length] === "/") && file.startsWith(folder);
 }
 
 /** A folder and those above it, nearest first. */

@@ -31,7 +31,11 @@ describe("the cache", () => {
     const { root } = createProject({ ...KEYS, ...many(50) });
     const results = await Promise.all(Array.from({ length: 8 }, () => check(root)));
     for (const { found } of [...results, await check(root)]) expect(found).toHaveLength(50);
-    expect(fs.readdirSync(path.dirname(cacheFileOf(root)))).toEqual(["facts", "facts-answer"]);
+    expect(fs.readdirSync(path.dirname(cacheFileOf(root)))).toEqual([
+      "facts",
+      "facts-now-commands",
+      "facts-now-keys",
+    ]);
   });
 
   test("a run that is killed half way through writing it does no harm", async () => {

@@ -23,7 +23,7 @@ describe("with ESLint", () => {
     expect(stdout).toContain(
       `Change eslint.config.js\n  + import livegate from "eslint-plugin-livegate";\n  +\n  +   livegate.configs.recommended,\n  +   livegate.configs.deployment,\n`,
     );
-    expect(stdout).toContain("npm install -D eslint eslint-plugin-livegate");
+    expect(stdout).toMatch(/npm pack \S+ && npm install -D \.\/eslint-plugin-livegate-.*tgz/);
     expect(project.read("eslint.config.js")).toMatch(/^\uFEFFimport /);
 
     const eslint = await run(project.root, process.execPath, ["node_modules/eslint/bin/eslint.js"]);
@@ -70,7 +70,7 @@ test("with oxlint it adds the plugin and a script", async () => {
 test("with no linter it adds only a script", async () => {
   const project = createProject({ ...APP, "pnpm-lock.yaml": "" });
   expect((await livegate(project.root, "init")).stdout).toContain(
-    "pnpm add -D eslint eslint-plugin-livegate",
+    "pnpm add -D ./eslint-plugin-livegate-",
   );
   expect(JSON.parse(project.read("package.json")).scripts).toEqual({ livegate: "livegate check" });
   expect(fs.readdirSync(project.root)).toEqual([
@@ -79,6 +79,55 @@ test("with no linter it adds only a script", async () => {
     "pnpm-lock.yaml",
     "src",
   ]);
+});
+
+describe("it fits what it finds", () => {
+  const CHECK = "livegate check --staged --max-warnings 0";
+  const WORKFLOW = ".github/workflows/livegate.yml";
+
+  test("Biome, husky and GitHub Actions: each change is shown, and made once", async () => {
+    const project = createProject({
+      ...APP,
+      ...{ "biome.json": "{}", "pnpm-lock.yaml": "", ".husky/pre-commit": "npx lint-staged" },
+      ".github/workflows/ci.yml": "on: push\njobs:\n  a:\n    steps:\n      - run: pnpm build\n",
+    });
+    const { stdout } = await livegate(project.root, "init");
+    expect(stdout).toMatch(/^Change .husky\/pre-commit\n[^]*^Create .github[^]*^Wrote /m);
+    expect(stdout.replaceAll("eslint-plugin-livegate", "")).not.toMatch(/eslint/i);
+    expect(project.read(".husky/pre-commit")).toBe(`npx lint-staged\npnpm exec ${CHECK}\n`);
+    expect(project.read(WORKFLOW)).toMatch(/pnpm install.*\n.*pnpm exec livegate check --base/);
+    expect((await livegate(project.root, "init")).stdout).toContain("nothing to change");
+    expect((await livegate(project.root, "check")).status).toBe(0);
+  });
+
+  test("in a hook that may end early, the check comes first", async () => {
+    const head = '#!/bin/sh\r\n. "$(dirname "$0")/_/husky.sh"\r\n';
+    const project = createProject({ ...APP, ".husky/pre-commit": `${head}exec make lint\r\n` });
+    await livegate(project.root, "init");
+    expect(project.read(".husky/pre-commit")).toBe(
+      `${head}npx --no-install ${CHECK}\r\nexec make lint\r\n`,
+    );
+  });
+
+  test("lint-staged keeps its own commands", async () => {
+    const manifest = JSON.stringify({ "lint-staged": { "*": "biome check" } });
+    const project = createProject({ "package.json": manifest });
+    await livegate(project.root, "init");
+    expect(JSON.parse(project.read("package.json"))).toEqual({
+      "lint-staged": { "*": "biome check", "**/*": CHECK },
+      scripts: { livegate: "livegate check" },
+    });
+  });
+
+  test.each(["lefthook.yml", "lint-staged.config.js", ".gitlab-ci.yml"])(
+    "%s is left, with the line to add",
+    async (file) => {
+      const project = createProject({ ...APP, [file]: "" });
+      const { stdout } = await livegate(project.root, "init");
+      expect(stdout).toMatch(new RegExp(`${file}.*:\\n\\n  npx --no-install livegate check --`));
+      expect(project.read(file)).toBe("");
+    },
+  );
 });
 
 describe("proposals", () => {

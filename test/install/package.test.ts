@@ -3,9 +3,11 @@ import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { writeFiles } from "../support/project.js";
+import { committedProject } from "../support/git.js";
+import { splitFiles, writeFiles } from "../support/project.js";
+import { pythonWith } from "../support/python.js";
 import { commitWorkingTree, install, MANIFEST, pack, prepare } from "./installation.js";
-import { TYPED_FILES, USER_PROJECT } from "./user-project.js";
+import { PYTHON_PROJECT, TYPED_FILES, USER_PROJECT } from "./user-project.js";
 
 const NPM = ["npm", "install", "--no-audit", "--no-fund", "--prefer-offline"];
 const DRIFT = { rule: "no-drifted-env-key", file: "src/harness.js", line: 1 };
@@ -60,6 +62,28 @@ function useInstallation(name, how) {
     const { status, json } = await project.bin("livegate", "guards", "--format", "json");
     expect(json().guards).toMatchObject([{ test: "admits only pickers", verdict: "ok" }]);
     expect(status).toBe(0);
+  });
+
+  test("every other command runs", async () => {
+    const ran = (...words) => project.bin("livegate", ...words);
+    const commands = [["keys"], ["explain", "ORCHARD_PICK_DEADLINE"], ["tests"], ["parity"]];
+    for (const words of [...commands, ["init", "--dry-run"], ["lsp", "--help"]])
+      expect(await ran(...words), words[0]).toMatchObject({ status: 0, stderr: "" });
+  });
+
+  test("refusals, guards and --revert run, under pytest too", async () => {
+    const { root, write, commit } = committedProject(PYTHON_PROJECT);
+    const verdicts = async (...words) => {
+      const options = ["--root", root, "--python", pythonWith("pytest"), "--format", "json"];
+      const report = (await project.bin("livegate", ...words, ...options)).json();
+      return (report.guards ?? report.refusals).map(({ verdict }) => verdict);
+    };
+    const { "gate.py": gate, "test_gate.py": tests } = splitFiles(PYTHON_PROJECT);
+    commit({ "gate.py": "def admit(who): pass", "test_gate.py": "" });
+    write({ "gate.py": gate, "test_gate.py": tests });
+    expect(await verdicts("refusals")).toEqual(["defended"]);
+    expect(await verdicts("guards")).toEqual(["ok"]);
+    expect(await verdicts("guards", "--revert", "HEAD")).toEqual(["ok"]);
   });
   return project;
 }
@@ -120,7 +144,7 @@ describe("the tarball", () => {
   test("holds nothing else but compiled source", () => {
     const EXPECTED = [
       /^(package\.json|schema\.json|(README|CHANGELOG)\.md|LICENSE|dist\/(cjs\/package\.json|build\.sha1))$/,
-      /^docs\/.*\.md$/,
+      /^docs\/.*\.md$|^scripts\/prepare\.js$/,
       /^dist\/bundle\/[\w-]+\.LICENSE$/,
       /^dist\/(packages|rules|server|cjs|bundle)\/.*\.(c?js|d\.c?ts)$/,
       /^dist\/packages\/tools\/pytest\/launcher\/\w+\.py$/,
@@ -148,6 +172,15 @@ describe("with no TypeScript", () => {
     expect(project.versionOf("eslint")).toMatch(/^10\./);
   });
 
+  test("the install line that init gives works, from an installed copy", async () => {
+    const root = path.join(folder, "newcomer");
+    writeFiles(root, { "package.json": "{}" });
+    const { stdout } = await project.bin("livegate", "init", "--root", root);
+    await prepare(root, "sh", "-c", /^ +(npm pack .*)/m.exec(stdout)[1]);
+    const version = await prepare(root, "npx", "--no-install", "livegate", "--version");
+    expect(version.stdout).toContain(MANIFEST.version);
+  });
+
   test("the test helpers are the same by import and by require", async () => {
     const names = (load) =>
       `console.log(Object.keys(${load}("eslint-plugin-livegate/test")).sort().join())`;
@@ -158,15 +191,6 @@ describe("with no TypeScript", () => {
       "defineGate,guards\n",
       "defineGate,guards\n",
     ]);
-  });
-
-  test("every command loads", async () => {
-    for (const name of ["check", "keys", "explain", "parity", "skips", "guards", "init", "lsp"]) {
-      expect(await project.bin("livegate", name, "--help")).toMatchObject({
-        status: 0,
-        stdout: expect.stringContaining(`livegate ${name}`),
-      });
-    }
   });
 });
 

@@ -52,6 +52,20 @@ export const USER_PROJECT = `
   }
 `;
 
+export const PYTHON_PROJECT = `
+  -- gate.py --
+  def admit(who):
+      if who != "picker":
+          raise ValueError(who)
+  -- test_gate.py --
+  import pytest
+  from gate import admit
+  @pytest.mark.guards("gate:admit", must_kill=["return-none"])
+  def test_stranger():
+      with pytest.raises(ValueError):
+          admit("stranger")
+`;
+
 const USE_OF_HELPERS = `
   import { test } from "node:test";
   import { defineGate, guards, type Gate } from "eslint-plugin-livegate/test";

@@ -3,12 +3,15 @@ import { Project } from "#model/registry/project";
 import { createProject } from "../support/project.js";
 
 /** Asks a new process's project for the text of `a.ts`, and says whether it had to be worked out. */
-async function ask(root, { question = "text", meanwhile = () => undefined } = {}) {
+async function ask(
+  root,
+  { question = "text", meanwhile = () => undefined, read = (it) => it.text("a.ts") } = {},
+) {
   let isFresh = false;
   const answer = await new Project(root).recall("answer", question, async (registry) => {
     isFresh = true;
     meanwhile();
-    return registry.text("a.ts");
+    return read(registry);
   });
   return { answer, isFresh };
 }
@@ -21,7 +24,7 @@ test("an answer is reused for the same question while no file changes", async ()
 });
 
 test.each([
-  ["changed", (project) => project.write({ "b.md": "two" })],
+  ["changed", (project) => project.write({ "a.ts": "two" })],
   ["added", (project) => project.write({ "c.png": "" })],
   ["deleted", (project) => project.remove("b.md")],
   ["a configuration", (project) => project.write({ "livegate.config.json": "{}" })],
@@ -37,4 +40,37 @@ test("an answer that saw a later text than the scan did is not kept", async () =
   await ask(project.root, { meanwhile: () => project.write({ "a.ts": "two" }) });
   project.write({ "a.ts": "one" });
   expect((await ask(project.root)).answer).toBe("one");
+});
+
+const SCRIPT = 'import { b } from "./b.js"; b(process.env.SHOP_URL);';
+
+test.each([
+  ["another file's text", (it) => it.text("b.ts"), `${SCRIPT} b(process.env.SHOP_PORT);`, false],
+  ["its marks", (it) => it.filesMarked("env"), "b();", true],
+  ["its facts", (it) => it.facts("a.ts").sites, `${SCRIPT} // later`, false],
+  ["its facts", (it) => it.facts("a.ts").sites, `// earlier\n${SCRIPT}`, true],
+  ["a word", (it) => it.filesWithWord("SHOP_PORT"), `// earlier\n${SCRIPT}`, false],
+  ["a word", (it) => it.filesWithWord("SHOP_PORT"), `${SCRIPT} b(process.env.SHOP_PORT);`, true],
+])(
+  "an answer that read %s outlasts only an edit that leaves that",
+  async (_, read, text, isFresh) => {
+    const project = createProject({ "a.ts": SCRIPT, "b.ts": "" });
+    await ask(project.root, { read });
+    project.write({ "a.ts": text });
+    expect((await ask(project.root, { read })).isFresh).toBe(isFresh);
+  },
+);
+
+test("an answer rests on what a reused answer within it had read", async () => {
+  const { root, write } = createProject({ "a.ts": "one" });
+  const outer = () => {
+    const project = new Project(root);
+    return project.recall("outer", "", () =>
+      project.recall("answer", "text", (it) => it.text("a.ts")),
+    );
+  };
+  await ask(root);
+  await outer();
+  write({ "a.ts": "two" });
+  expect(await outer()).toBe("two");
 });

@@ -1,12 +1,12 @@
 // `--base` and `--staged`: which version of the project is judged, and against which others.
-import type { Severities } from "#config/rules";
+import { CHANGE_RULE, onlyRules, type Severities } from "#config/rules";
 import type { Project } from "#model/registry/project";
 import { blobsOfCommit, mergeBaseWith, parentsOfNextCommit, stagedBlobs } from "#sources/history";
 import { InputError } from "#support/errors";
 import { lazy } from "#support/lazy";
 import type { Invocation, Option } from "../command.js";
 import { newFindings } from "./new-findings.js";
-import { type Results, resultsOf } from "./results.js";
+import { inOrder, type Results, resultsOf } from "./results.js";
 
 export const CHANGE_OPTIONS: Record<string, Option> = {
   base: {
@@ -61,16 +61,19 @@ export function resultsOfChange(
   severities: Severities,
 ): Promise<Results & { old: number[] }> {
   return project.recall("change", [severities, commits], async () => {
+    const results = await resultsOf(project, severities, "now");
     project.compareWith(bases());
     const { registry } = project;
-    const results = await resultsOf(registry, severities);
+    const { findingsOf } = await import("./stages.js");
+    const left = findingsOf(registry, onlyRules(severities, [CHANGE_RULE]));
+    const found = inOrder([...results.found, ...left]);
     const old = new Set<number>();
     // With nothing found, nothing has to be known of the past.
-    for (const base of results.found.length > 0 ? bases() : []) {
-      const before = await base.recall("base", severities, (each) => resultsOf(each, severities));
-      const brought = newFindings(results.found, before.found, (file) => !registry.has(file));
-      for (const [index, found] of results.found.entries()) if (!brought.has(found)) old.add(index);
+    for (const base of found.length > 0 ? bases() : []) {
+      const before = await resultsOf(base, severities, "base");
+      const brought = newFindings(found, before.found, (file) => !registry.has(file));
+      for (const [index, each] of found.entries()) if (!brought.has(each)) old.add(index);
     }
-    return { ...results, old: [...old] };
+    return { ...results, found, old: [...old] };
   });
 }

@@ -1,5 +1,5 @@
 import { append } from "#support/collections";
-import type { Recorded } from "./results.js";
+import type { Recorded } from "./stages.js";
 
 /** The findings that no earlier one accounts for. One that has only moved is not among them. */
 export function newFindings(

@@ -1,41 +1,57 @@
-import { hash } from "node:crypto";
-import { PROJECT_WIDE_RULES, type RuleName, type Severities } from "#config/rules";
+import type { Coverage } from "#checks/coverage";
+import { CHANGE_RULE, onlyRules, RULE_NAMES, type RuleName, type Severities } from "#config/rules";
 import type { LintedProject } from "#lint/lint-project";
-import type { Problem } from "#lint/report";
-import { keysOf } from "#model/keys/keys";
-import type { Registry } from "#model/registry";
-import { linesOf } from "#model/texts";
+import type { Project } from "#model/registry/project";
+import { compareText } from "#support/collections";
+import type { Recorded } from "./stages.js";
 
-export interface Recorded {
-  problem: Problem;
-  /** The files in which an edit can cause it. With none, it is reported whatever the paths. */
-  files?: string[];
-  /** What it is about, wherever it stands: its rule with each of its keys. */
-  subjects: string[];
-  /** Of its line. It is too short to give a value there away. */
-  digest: string;
-}
+/** These look at few scripts, so an edit to most leaves their findings as they were. */
+const ABOUT_COMMANDS: readonly RuleName[] = [
+  "no-ignored-failure",
+  "no-empty-check",
+  "no-unrun-test",
+];
+const ABOUT_KEYS = RULE_NAMES.filter((it) => it !== CHANGE_RULE && !ABOUT_COMMANDS.includes(it));
 
-/** All that a run finds. It is cached, so it is plain JSON. */
-export interface Results extends Pick<LintedProject, "unread" | "uncompared"> {
+/** All that a run finds, but for what needs a base. It is cached, so it is plain JSON. */
+export interface Results extends Omit<LintedProject, "linted"> {
   found: Recorded[];
   keys: number;
+  coverage: Coverage;
 }
 
-export async function resultsOf(registry: Registry, severities: Severities): Promise<Results> {
-  const { lintProject } = await import("#lint/lint-project");
-  const { linted, ...rest } = lintProject(registry, { severities });
-  const found = linted.map(({ problem, finding }): Recorded => {
-    const { messageId, related = [], otherFiles = [], data } = finding;
-    const { rule, file, line, key = `${messageId} ${data.name ?? ""}`, keys = [key] } = problem;
-    const files = new Set([file, ...related.map((each) => each.file), ...otherFiles]);
-    const isProjectWide = PROJECT_WIDE_RULES.includes(rule as RuleName) && messageId !== "comment";
-    return {
-      problem,
-      files: isProjectWide ? undefined : [...files],
-      subjects: keys.map((each) => `${rule} ${each}`),
-      digest: hash("sha1", linesOf(registry, file).textOf(line).trim()).slice(0, 3),
-    };
-  });
-  return { ...rest, found, keys: keysOf(registry).keys.length };
+/** Each `topic` keeps its own last results. */
+export async function resultsOf(
+  project: Project,
+  severities: Severities,
+  topic: string,
+): Promise<Results> {
+  const [first, second] = [
+    onlyRules(severities, ABOUT_COMMANDS),
+    onlyRules(severities, ABOUT_KEYS),
+  ];
+  const commands = await project.recall(`${topic}-commands`, first, async (registry) =>
+    (await import("./stages.js")).commandsStage(registry, first),
+  );
+  const keys = await project.recall(`${topic}-keys`, second, async (registry) =>
+    (await import("./stages.js")).keysStage(registry, second),
+  );
+  const sum = (name: keyof Coverage): number => commands.coverage[name] + keys.coverage[name];
+  return {
+    ...keys,
+    found: inOrder([...keys.found, ...commands.found]),
+    coverage: {
+      processes: sum("processes"),
+      unfollowedProcesses: sum("unfollowedProcesses"),
+      testFiles: sum("testFiles"),
+      unfollowedTestFiles: sum("unfollowedTestFiles"),
+    },
+  };
+}
+
+export function inOrder(found: readonly Recorded[]): Recorded[] {
+  return found.toSorted(
+    ({ problem: a }, { problem: b }) =>
+      compareText(a.file, b.file) || a.line - b.line || a.column - b.column,
+  );
 }

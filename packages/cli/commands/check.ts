@@ -1,26 +1,15 @@
 import { byFile } from "#model/unchecked";
 import type { Unchecked } from "#sources/facts";
-import { counted } from "#support/wording";
 import { CHANGE_OPTIONS, changeOf, resultsOfChange } from "../check/change.js";
 import { resultsOf } from "../check/results.js";
 import { chosenSeverities, RULE_OPTIONS } from "../check/rules.js";
+import { coverageLine, type Summary, summaryLine } from "../check/summary.js";
 import { settleSuppressions, SUPPRESSION_OPTIONS } from "../check/suppress.js";
 import { type Command, exitStatus } from "../command.js";
 import { isCheckable, pathsNotRead } from "../not-read.js";
 import { problemsAsMarkdown } from "../output/markdown.js";
 import { describeProblems } from "../output/problems.js";
 import { printReport } from "../output/report.js";
-
-interface Summary {
-  files: number;
-  keys: number;
-  errors: number;
-  warnings: number;
-  suppressed: number;
-  fixedFiles: number;
-  /** With `--base` or `--staged`: the findings that were there before, and are left out. */
-  earlier?: number;
-}
 
 export default {
   usage: "[paths]",
@@ -48,10 +37,7 @@ export default {
     if (fixed) registry = await invocation.registry();
     const result = change
       ? await resultsOfChange(change, severities)
-      : {
-          old: [],
-          ...(await project.recall("answer", severities, (now) => resultsOf(now, severities))),
-        };
+      : { old: [], ...(await resultsOf(project, severities, "now")) };
     const old = new Set(
       change?.showsOld ? [] : result.old.map((index) => result.found[index]?.problem),
     );
@@ -101,14 +87,16 @@ export default {
         ? await project.recall("text", [findings, unchecked, colours.isColorSupported], describe)
         : undefined;
 
+    const { coverage } = result;
+    const isClean = findings.length + unchecked.length === 0;
     const ending = [
       ...(hasTooManyWarnings ? [`Too many warnings: --max-warnings is ${maxWarnings}.`] : []),
-      summaryLine(summary, unchecked.length),
+      summaryLine(summary, unchecked.length) + (isClean ? coverageLine(coverage) : ""),
     ];
     printReport(invocation, {
       findings,
       unchecked,
-      json: () => ({ findings, unchecked, summary }),
+      json: () => ({ findings, unchecked, summary, coverage }),
       text: () =>
         invocation.format === "markdown"
           ? ["## livegate", ...problemsAsMarkdown(findings, unchecked), ...ending].join("\n\n")
@@ -117,19 +105,3 @@ export default {
     return exitStatus(unchecked, errors > 0 || hasTooManyWarnings);
   },
 } satisfies Command;
-
-function summaryLine(
-  { files, keys, errors, warnings, suppressed, fixedFiles, earlier = 0 }: Summary,
-  unchecked: number,
-): string {
-  const parts = [
-    errors + warnings === 0
-      ? "no findings"
-      : `${counted(errors, "error")}, ${counted(warnings, "warning")}`,
-    ...(suppressed > 0 ? [`${suppressed} suppressed`] : []),
-    ...(earlier > 0 ? [`${earlier} from before this change left out`] : []),
-    ...(fixedFiles > 0 ? [`${counted(fixedFiles, "file")} fixed`] : []),
-    ...(unchecked > 0 ? [`${unchecked} unchecked`] : []),
-  ];
-  return `Checked ${counted(files, "file")} and ${counted(keys, "key")}: ${parts.join(", ")}.`;
-}

@@ -30,9 +30,6 @@ export default {
     }
 
     for (const note of notes) invocation.print(`\n${note.map(forTerminal).join("\n")}`);
-    invocation.print(
-      "\nRun `livegate check`. To accept today's findings and fail on new ones, add --suppress-all.",
-    );
     return 0;
   },
 } satisfies Command;

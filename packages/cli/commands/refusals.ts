@@ -1,8 +1,8 @@
 import { checkRefusals } from "#guards/refusals/check";
 import { KnownVerdicts } from "#guards/refusals/known";
 import { pinFor } from "#guards/refusals/pins";
-import { reachOf } from "#guards/refusals/reach";
-import { type Site, targetOfSite } from "#guards/refusals/sites";
+import { testsReaching } from "#guards/refusals/reach";
+import { type RefusalSite, targetOfSite } from "#guards/refusals/sites";
 import type { RefusalJudgement, RefusalResult } from "#guards/refusals/types";
 import type { Registry } from "#model/registry";
 import type { Unchecked } from "#sources/facts";
@@ -63,14 +63,21 @@ async function judge(
   invocation: Invocation,
   registry: Registry,
   { sites, all }: ChosenRefusals,
-): Promise<{ judgements: Map<Site, RefusalJudgement>; failing: Unchecked[]; reused: number }> {
+): Promise<{
+  judgements: Map<RefusalSite, RefusalJudgement>;
+  failing: Unchecked[];
+  reused: number;
+}> {
   const options = runOptionsOf(invocation, DEFAULT_SECONDS);
   const tests = invocation.strings("tests");
-  const reach = reachOf(registry, tests.length > 0 ? invocation.pathFilter(tests) : undefined);
+  const reach = testsReaching(
+    registry,
+    tests.length > 0 ? invocation.pathFilter(tests) : undefined,
+  );
   const known = invocation.flag("no-cache")
     ? undefined
     : new KnownVerdicts(registry, reach, options);
-  const [reused, open] = [new Map<Site, RefusalJudgement>(), [] as Site[]];
+  const [reused, open] = [new Map<RefusalSite, RefusalJudgement>(), [] as RefusalSite[]];
   for (const site of sites.filter(({ disabled }) => disabled === undefined)) {
     const judgement = known?.of(site);
     if (judgement) reused.set(site, judgement);
@@ -87,7 +94,7 @@ async function judge(
   });
   invocation.progress.clear();
 
-  const doubtsOf = ([site, { verdict }]: [Site, RefusalJudgement]): Unchecked[] =>
+  const doubtsOf = ([site, { verdict }]: [RefusalSite, RefusalJudgement]): Unchecked[] =>
     verdict === "defended" ? [] : reach(site.file).all.flatMap((file) => failing.get(file) ?? []);
   const sure = [...judgements].filter((it) => it[1].verdict !== "error" && !doubtsOf(it).length);
   if (sure.length > 0) known?.save(sure, invocation.project.refresh());

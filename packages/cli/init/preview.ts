@@ -1,6 +1,6 @@
 import { forTerminal } from "#support/plain-text";
 import type { Colours } from "../output/colours.js";
-import type { FileChange } from "./plan.js";
+import type { FileChange } from "./plan-builder.js";
 
 /** A string after a name, or after `=`, `??` or `||`. */
 const SETTING_VALUE = /(?<=[:=?|]\s*)(["'`])(?:(?!\1)[^\\\n]|\\.)*\1/g;

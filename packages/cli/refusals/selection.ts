@@ -1,7 +1,7 @@
 // From the command line to the refusals that it asks for.
 import { withoutLayout } from "#guards/changed";
 import { type Past, pastOf } from "#guards/past";
-import { type Site, sitesIn } from "#guards/refusals/sites";
+import { type RefusalSite, sitesIn } from "#guards/refusals/sites";
 import { isProduct } from "#model/product-code";
 import type { Registry } from "#model/registry";
 import type { Unchecked } from "#sources/facts";
@@ -14,9 +14,9 @@ import type { Invocation } from "../command.js";
 import { pathsNotRead } from "../not-read.js";
 
 export interface ChosenRefusals {
-  sites: Site[];
+  sites: RefusalSite[];
   /** Those in the same files, too. */
-  all: Site[];
+  all: RefusalSite[];
   unchecked: Unchecked[];
 }
 
@@ -58,7 +58,7 @@ export function chooseRefusals(invocation: Invocation, registry: Registry): Chos
 function touchedSince(
   registry: Registry,
   { registry: base, changed }: Past,
-): (site: Site) => boolean {
+): (site: RefusalSite) => boolean {
   const before = memoizeByText((file: string) => withoutLayout(base.text(file) ?? ""));
   const gone = [...changed].filter((file) => !registry.has(file));
   return ({ tree, file, region }) => {
@@ -77,9 +77,9 @@ function shardOf(invocation: Invocation): { index: number; count: number } | und
 
 /** Neighbours share their tests, so a part is a run of whole files. */
 function partOf(
-  sites: readonly Site[],
+  sites: readonly RefusalSite[],
   { index, count }: { index: number; count: number },
-): Site[] {
+): RefusalSite[] {
   let before = 0;
   return [...groupBy(sites, ({ file }) => file).values()].flatMap((own) => {
     const part = Math.floor(((before + own.length / 2) * count) / sites.length) + 1;

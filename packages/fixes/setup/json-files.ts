@@ -54,6 +54,20 @@ export function withCheckScript(text: string): string | undefined {
   return applyEdits(text, addMembers(text, ["scripts"], [["livegate", "livegate check"]]));
 }
 
+/** Has lint-staged, whose settings are at `path`, run a command for any file. Undefined if there are none. */
+export function withLintStagedCommand(
+  text: string,
+  path: readonly string[],
+  command: string,
+): string | undefined {
+  const root = objectIn(text);
+  const table = path.length > 0 ? memberAt(root, path)?.value : root;
+  // A pattern of its own leaves the project's commands as they are.
+  const pattern = ["*", "**/*", "**"].find((each) => !memberAt(root, [...path, each]));
+  if (table?.type !== "object" || pattern === undefined) return undefined;
+  return applyEdits(text, addMembers(text, path, [[pattern, command]]));
+}
+
 export function listsDependency(manifest: string, name: string): boolean {
   const root = objectIn(manifest);
   return ["dependencies", "devDependencies"].some((table) => memberAt(root, [table, name]));

@@ -1,9 +1,9 @@
 // One refusal off, throughout the whole of each file that takes it: the same as editing it out.
 import { SECOND_TRY } from "../judge.js";
-import { type FileRun, isRed, OUTSIDE_TESTS, type TestRun } from "../suite/file-run.js";
+import { type FileRun, isRed, OUTSIDE_TESTS, type TestResult } from "../suite/file-run.js";
 import type { SuiteRunner } from "../suite/suite-runner.js";
 import type { Baseline } from "./baseline.js";
-import type { Site } from "./sites.js";
+import type { RefusalSite } from "./sites.js";
 import type { TakingTest, TestOutcome } from "./types.js";
 
 type Runs = ReadonlyMap<string, FileRun>;
@@ -18,7 +18,7 @@ export interface AloneResult {
 export async function runAlone(
   runner: SuiteRunner,
   baseline: Baseline,
-  site: Site,
+  site: RefusalSite,
   doubted: readonly string[],
 ): Promise<AloneResult> {
   const takers = baseline.takersOf(site);
@@ -56,7 +56,7 @@ export async function runAlone(
   return { tests, runs };
 }
 
-export function outcomeBy(result: TestRun | undefined, passesSilently = false): TestOutcome {
+export function outcomeBy(result: TestResult | undefined, passesSilently = false): TestOutcome {
   if (!result) return passesSilently ? "passed" : "not-run";
   return result.state === "hung" ? "timeout" : result.state;
 }

@@ -1,7 +1,7 @@
 // What the unchanged code's run showed: which tests take which refusal.
 import { append } from "#support/collections";
 import { type FileRun, isRed, OUTSIDE_TESTS } from "../suite/file-run.js";
-import type { Site } from "./sites.js";
+import type { RefusalSite } from "./sites.js";
 
 export interface Taker {
   file: string;
@@ -26,7 +26,7 @@ export class Baseline {
     }
   }
 
-  takersOf({ id }: Site): readonly Taker[] {
+  takersOf({ id }: RefusalSite): readonly Taker[] {
     return this.#takers.get(id) ?? [];
   }
 

@@ -11,31 +11,31 @@ import { SuiteRunner } from "../suite/suite-runner.js";
 import { Supervisor } from "../supervisor.js";
 import { outcomeBy, runAlone } from "./alone.js";
 import { Baseline, faultOfFile } from "./baseline.js";
-import type { Reach } from "./reach.js";
-import { type Site, switchableTexts } from "./sites.js";
+import type { ReachingTests } from "./reach.js";
+import { type RefusalSite, switchableTexts } from "./sites.js";
 import { Together } from "./together.js";
 import type { OnProgress, RefusalJudgement } from "./types.js";
 import { defendedBy, judgeAlone, untestedBy, withUnknowns } from "./verdicts.js";
 
 export interface RefusalSettings extends RunOptions {
   /** These are watched too, so that one that covers for another can be named. */
-  all: readonly Site[];
-  reach: (file: string) => Reach;
+  all: readonly RefusalSite[];
+  reach: (file: string) => ReachingTests;
   onProgress: OnProgress;
 }
 
 export interface CheckedRefusals {
-  judgements: Map<Site, RefusalJudgement>;
+  judgements: Map<RefusalSite, RefusalJudgement>;
   /** By test file: a test that fails unchanged may have stopped short of a refusal. */
   failing: Map<string, Unchecked>;
 }
 
 export async function checkRefusals(
   registry: Registry,
-  sites: readonly Site[],
+  sites: readonly RefusalSite[],
   settings: RefusalSettings,
 ): Promise<CheckedRefusals> {
-  const judgements = new Map<Site, RefusalJudgement>();
+  const judgements = new Map<RefusalSite, RefusalJudgement>();
   const baseline = new Baseline();
   const reached = sites.filter(({ file }) => settings.reach(file).all.length > 0);
   for (const site of sites) if (!reached.includes(site)) judgements.set(site, untestedBy([]));
@@ -44,7 +44,7 @@ export async function checkRefusals(
   const deadline = performance.now() + settings.seconds * 1000;
   const supervisor = new Supervisor();
   const giveUp = (
-    which: readonly Site[],
+    which: readonly RefusalSite[],
     { reason, log }: { reason: string; log: string },
   ): void => {
     for (const site of which)
@@ -73,17 +73,17 @@ export async function checkRefusals(
 }
 
 async function judgeAll(
-  sites: readonly Site[],
+  sites: readonly RefusalSite[],
   context: {
     runner: SuiteRunner;
     baseline: Baseline;
     settings: RefusalSettings;
-    judgements: Map<Site, RefusalJudgement>;
+    judgements: Map<RefusalSite, RefusalJudgement>;
   },
 ): Promise<void> {
   const { runner, baseline, settings, judgements } = context;
   const { reach, onProgress } = settings;
-  const open = (): Site[] => sites.filter((site) => !judgements.has(site));
+  const open = (): RefusalSite[] => sites.filter((site) => !judgements.has(site));
   const together = new Together(runner, baseline, onProgress);
 
   // Most are defended by a test beside them, and then no other has to be run.
@@ -106,7 +106,7 @@ async function judgeAll(
     }
   }
 
-  const settle = (site: Site, judgement: RefusalJudgement): void => {
+  const settle = (site: RefusalSite, judgement: RefusalJudgement): void => {
     judgements.set(site, withUnknowns(judgement, reach(site.file).all, baseline));
   };
   for (const site of open())

@@ -12,8 +12,8 @@ import type { RunOptions } from "../copy-runner.js";
 import { pytestSetup } from "../pytest-setup.js";
 import { valuesInEnvFiles } from "../secrets.js";
 import { homeOf, inputsOfTest } from "../test-inputs.js";
-import type { Reach } from "./reach.js";
-import type { Site } from "./sites.js";
+import type { ReachingTests } from "./reach.js";
+import type { RefusalSite } from "./sites.js";
 import type { RefusalJudgement } from "./types.js";
 
 const TOPIC = "refusals";
@@ -25,13 +25,13 @@ export class KnownVerdicts {
 
   constructor(
     private readonly registry: Registry,
-    private readonly reach: (file: string) => Reach,
+    private readonly reach: (file: string) => ReachingTests,
     private readonly options: RunOptions,
   ) {
     this.#stored = (loadAnswer(registry.root, TOPIC, this.#question()) ?? {}) as Stored;
   }
 
-  of(site: Site): RefusalJudgement | undefined {
+  of(site: RefusalSite): RefusalJudgement | undefined {
     const known = this.#stored[this.#keyOf(site)];
     return known && known.digest === this.#digestOf(site, known.judgement)
       ? known.judgement
@@ -39,7 +39,7 @@ export class KnownVerdicts {
   }
 
   /** A file that was edited during the run may have been copied in either state. */
-  save(judgements: Iterable<[Site, RefusalJudgement]>, current: Registry): void {
+  save(judgements: Iterable<[RefusalSite, RefusalJudgement]>, current: Registry): void {
     if (current !== this.registry) return;
     for (const [site, judgement] of judgements)
       this.#stored[this.#keyOf(site)] = { digest: this.#digestOf(site, judgement), judgement };
@@ -50,7 +50,7 @@ export class KnownVerdicts {
     saveAnswer(current.root, TOPIC, this.#question(), Object.fromEntries(kept));
   }
 
-  #keyOf({ file, start }: Site): string {
+  #keyOf({ file, start }: RefusalSite): string {
     return [file, this.registry.hashOf(file), start].join("\n");
   }
 
@@ -63,7 +63,7 @@ export class KnownVerdicts {
   }
 
   /** A defence rests on one test. That there is none rests on all. */
-  #digestOf({ file }: Site, { verdict, tests: [defender] }: RefusalJudgement): string {
+  #digestOf({ file }: RefusalSite, { verdict, tests: [defender] }: RefusalJudgement): string {
     const { all } = this.reach(file);
     const tests = verdict === "defended" ? all.filter((it) => it === defender?.file) : all;
     return digestOf(tests.map(this.#digestOfTest));

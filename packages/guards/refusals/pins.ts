@@ -5,10 +5,14 @@ import { PythonTree } from "#languages/python/tree";
 import type { Registry } from "#model/registry";
 import { folderOf } from "#support/paths";
 import { changesIn } from "../change.js";
-import type { Site } from "./sites.js";
+import type { RefusalSite } from "./sites.js";
 
 /** Undefined where no function has a name, or the text would show a value that reports hide. */
-export function pinFor(registry: Registry, site: Site, testFile: string): string | undefined {
+export function pinFor(
+  registry: Registry,
+  site: RefusalSite,
+  testFile: string,
+): string | undefined {
   const { tree, region, condition, when, hasEffects } = site;
   if (site.path === undefined) return undefined;
   const isPython = tree instanceof PythonTree;

@@ -10,17 +10,17 @@ import { collectedByDefault } from "#tools/pytest/selection";
 import { pytestFolder } from "../pytest-setup.js";
 import { homeOf, inputsOfTest } from "../test-inputs.js";
 
-export interface Reach {
+export interface ReachingTests {
   all: readonly string[];
   /** Those that import the file themselves or are named after it, and so most likely defend it. */
   near: readonly string[];
 }
 
 /** `chosen` are the test files that the user named, which are run whatever their runner's defaults. */
-export function reachOf(
+export function testsReaching(
   registry: Registry,
   chosen: ((file: string) => boolean) | undefined,
-): (file: string) => Reach {
+): (file: string) => ReachingTests {
   const tests = testFiles(registry).filter(chosen ?? usualTests(registry));
   return memoizeByText((file: string) => {
     const all = tests.filter((test) => mayLoad(registry, test, file));

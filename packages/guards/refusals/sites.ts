@@ -12,7 +12,7 @@ import { pythonSwitch } from "../instrument-python.js";
 
 const DISABLES = /livegate-disable-(line|next-line)\b((?:(?! --).)*)(?: --(.*?))?(?:\*\/|$)/m;
 
-export interface Site extends Refusal {
+export interface RefusalSite extends Refusal {
   /** Short, and unique within a command. */
   id: string;
   tree: ScriptTree | PythonTree;
@@ -25,8 +25,8 @@ export interface Site extends Refusal {
 export function sitesIn(
   registry: Registry,
   files: readonly string[],
-): { sites: Site[]; unparsed: string[] } {
-  const [sites, unparsed]: [Site[], string[]] = [[], []];
+): { sites: RefusalSite[]; unparsed: string[] } {
+  const [sites, unparsed]: [RefusalSite[], string[]] = [[], []];
   for (const file of files) {
     const tree = registry.tree(file) ?? registry.pythonTree(file);
     if (!tree) {
@@ -44,7 +44,7 @@ export function sitesIn(
   return { sites, unparsed };
 }
 
-export function switchableTexts(sites: readonly Site[]): Map<string, string> {
+export function switchableTexts(sites: readonly RefusalSite[]): Map<string, string> {
   return new Map(
     Array.from(
       groupBy(sites, ({ tree }) => tree),
@@ -57,7 +57,7 @@ export function switchableTexts(sites: readonly Site[]): Map<string, string> {
   );
 }
 
-export function targetOfSite({ file, path }: Site): string {
+export function targetOfSite({ file, path }: RefusalSite): string {
   return path === undefined ? file : `${file}#${path}`;
 }
 

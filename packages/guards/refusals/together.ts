@@ -2,27 +2,27 @@
 // own tests run. Whatever this does not prove is left to a run of its own.
 import { append, groupBy } from "#support/collections";
 import { FIRST_TRY } from "../judge.js";
-import { type FileRun, isRed, type TestRun } from "../suite/file-run.js";
+import { type FileRun, isRed, type TestResult } from "../suite/file-run.js";
 import type { SuiteRunner } from "../suite/suite-runner.js";
 import { testKey } from "../suite/watch.js";
 import type { Baseline, Taker } from "./baseline.js";
-import type { Site } from "./sites.js";
+import type { RefusalSite } from "./sites.js";
 import type { OnProgress } from "./types.js";
 
 /** How many of its tests a refusal may try in each round. */
 const TESTS_A_ROUND = [4, 16, 64];
 
 /** The tests of a run, each with the refusal that is off for it. */
-type Switches = Map<Taker, Site | undefined>;
+type Switches = Map<Taker, RefusalSite | undefined>;
 
 interface Witness {
-  site: Site;
+  site: RefusalSite;
   taker: Taker;
 }
 
 export class Together {
   /** What each test did with a refusal off. */
-  readonly #tried = new Map<Site, Map<Taker, TestRun>>();
+  readonly #tried = new Map<RefusalSite, Map<Taker, TestResult>>();
 
   constructor(
     private readonly runner: SuiteRunner,
@@ -30,12 +30,12 @@ export class Together {
     private readonly onProgress: OnProgress,
   ) {}
 
-  triedFor(site: Site): ReadonlyMap<Taker, TestRun> {
+  triedFor(site: RefusalSite): ReadonlyMap<Taker, TestResult> {
     return this.#tried.get(site) ?? new Map();
   }
 
   /** The test that defends each, of those for which one was found. */
-  async defenders(sites: readonly Site[]): Promise<Map<Site, Taker>> {
+  async defenders(sites: readonly RefusalSite[]): Promise<Map<RefusalSite, Taker>> {
     for (const most of TESTS_A_ROUND) {
       const switches = this.#nextRound(sites, most);
       const runs = await this.#run(switches, "Switching refusals off");
@@ -49,7 +49,7 @@ export class Together {
     return new Map(witnesses.flatMap((it) => (refuted.has(it) ? [] : [[it.site, it.taker]])));
   }
 
-  #nextRound(sites: readonly Site[], most: number): Switches {
+  #nextRound(sites: readonly RefusalSite[], most: number): Switches {
     const open = sites
       .filter((site) => ![...this.triedFor(site).values()].some(isRed))
       .map((site) => {
@@ -71,7 +71,7 @@ export class Together {
   }
 
   /** The quickest of each refusal's tests that failed. */
-  #witnessesOf(sites: readonly Site[]): Witness[] {
+  #witnessesOf(sites: readonly RefusalSite[]): Witness[] {
     const time = ({ file, name }: Taker): number =>
       this.runner.timings.get(testKey(file, name)) ?? 0;
     return sites.flatMap((site) => {
@@ -125,8 +125,8 @@ export class Together {
 function resultOf(
   runs: ReadonlyMap<string, FileRun>,
   { file, name }: Taker,
-  off: Site | undefined,
-): TestRun | undefined {
+  off: RefusalSite | undefined,
+): TestResult | undefined {
   const run = runs.get(file);
   const cameToIt = run?.takes.some((it) => it.refusal === off?.id && it.tests.includes(name));
   return !off || cameToIt ? run?.tests.get(name) : undefined;

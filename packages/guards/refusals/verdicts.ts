@@ -4,13 +4,13 @@ import { tailOf } from "../observation.js";
 import { type FileRun, OUTSIDE_TESTS } from "../suite/file-run.js";
 import type { AloneResult } from "./alone.js";
 import { type Baseline, faultOfFile } from "./baseline.js";
-import type { Site } from "./sites.js";
+import type { RefusalSite } from "./sites.js";
 import type { RefusalJudgement, TakingTest } from "./types.js";
 
 export interface Evidence {
   baseline: Baseline;
   /** Every refusal that can be switched off, by its id. */
-  sites: ReadonlyMap<string, Site>;
+  sites: ReadonlyMap<string, RefusalSite>;
 }
 
 export function isDefence({ outcome }: TakingTest): boolean {
@@ -26,7 +26,11 @@ export function defendedBy(defender: TakingTest, tests: readonly TakingTest[]): 
   };
 }
 
-export function judgeAlone(site: Site, result: AloneResult, evidence: Evidence): RefusalJudgement {
+export function judgeAlone(
+  site: RefusalSite,
+  result: AloneResult,
+  evidence: Evidence,
+): RefusalJudgement {
   const { tests, runs } = result;
   const defender = tests.find(isDefence);
   if (defender) return defendedBy(defender, tests);
@@ -90,7 +94,7 @@ export function withUnknowns(
   return { ...judgement, reason: `${judgement.reason} ${note}` };
 }
 
-function explanation(site: Site, runs: AloneResult["runs"], evidence: Evidence): string {
+function explanation(site: RefusalSite, runs: AloneResult["runs"], evidence: Evidence): string {
   const cover = coverFor(site, runs, evidence);
   if (!cover)
     return ". No other refusal takes over: the code goes on, or fails in some other way, and no assertion notices. Assert this refusal's own error or status, and that what it prevents did not happen.";
@@ -100,10 +104,10 @@ function explanation(site: Site, runs: AloneResult["runs"], evidence: Evidence):
 
 /** A refusal that a test comes to only once this one has let it through. */
 function coverFor(
-  site: Site,
+  site: RefusalSite,
   runs: AloneResult["runs"],
   { baseline, sites }: Evidence,
-): Site | undefined {
+): RefusalSite | undefined {
   for (const { file, name, takes: before } of baseline.takersOf(site)) {
     const own = runs.get(file)?.takes.filter(({ tests }) => tests.includes(name)) ?? [];
     const after = own.slice(own.findIndex(({ isOff }) => isOff) + 1);

@@ -12,6 +12,9 @@ import type { Past } from "../past.js";
 import { isSettingsFile } from "../test-inputs.js";
 import type { NamedTest } from "../types.js";
 
+/** Other prose, among the sources, may be a template or a prompt. */
+const MANUAL = /^[^/]*$|(?:^|\/)(?:docs?\/|[A-Z_]+\.\w+$)/;
+
 export interface ChangedTest extends NamedTest, Pick<WrittenTest, "imported"> {
   /** What a run gives for each test that this declaration makes. */
   mark: string;
@@ -58,7 +61,8 @@ export function splitChange(
 /** Data and templates are the product too. What the tests need in order to run is not. */
 function isProductFile(registry: Registry, file: string): boolean {
   const isAside = /(?:^|\/)\./.test(file) || isTestPath(file) || isSettingsFile(file);
-  return !isAside && !registry.hasMark(file, "prose") && !mayHoldTests(registry, file);
+  const isManual = registry.hasMark(file, "prose") && MANUAL.test(file);
+  return !isAside && !isManual && !mayHoldTests(registry, file);
 }
 
 function writtenIn(

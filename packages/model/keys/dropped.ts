@@ -37,9 +37,11 @@ function findDropped(registry: Registry): Map<string, DroppedKey> {
   if (!base) return dropped;
   const isReadable = (file: string): boolean =>
     base.hasMark(file, "script") || base.hasMark(file, "format");
+  const hasSameFacts = (file: string): boolean =>
+    JSON.stringify(base.facts(file)) === JSON.stringify(registry.facts(file));
   // Nothing is known of what a file reads while it does not parse.
   const changed = changedSince(registry, base).filter(
-    (file) => isReadable(file) && !registry.facts(file).problem,
+    (file) => isReadable(file) && !registry.facts(file).problem && !hasSameFacts(file),
   );
   for (const file of changed) {
     const [before, after] = [takersIn(base, file), takersIn(registry, file)];

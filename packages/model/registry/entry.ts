@@ -14,6 +14,8 @@ export interface Entry extends Outline {
   hash: string;
   /** Absent until a question needs them. */
   facts?: FileFacts;
+  /** Absent until an answer rests on the facts. */
+  factsHash?: string;
   /** Why it could not be read at all. */
   failure?: string;
 }

@@ -2,7 +2,7 @@ import { CONFIG_FILES, DEFAULT_CONFIG, isConfigFile } from "#config/defaults";
 import { ConfigError, parseConfig } from "#config/parse";
 import type { Config } from "#config/types";
 import type { AnyParsed } from "#languages/all";
-import { loadAnswer, loadCache, saveAnswer, saveCache } from "#sources/cache";
+import { loadCache, saveCache } from "#sources/cache";
 import { DiskSource } from "#sources/disk-source";
 import { GitSource } from "#sources/git-source";
 import type { Blobs } from "#sources/history";
@@ -13,12 +13,10 @@ import type { Registry } from "../registry.js";
 import { emptyEntry, type Entry, entryOf, hashOf } from "./entry.js";
 import { currentText, readEntry, type Reading, stampOf } from "./read-entry.js";
 import { readInParallel } from "./read-in-parallel.js";
+import { recall } from "./recall.js";
 import { RecentTrees } from "./recent-trees.js";
-import { type Reader, Snapshot, type Unsaved } from "./snapshot.js";
+import { CHANGED, type Reader, Snapshot, type Unsaved } from "./snapshot.js";
 import { type Survey, surveyFiles } from "./survey.js";
-
-/** The hash of a file that changed after it was scanned. */
-const CHANGED = "changed";
 
 /** A project, followed through time. It hands out registries, which never change. */
 export class Project {
@@ -127,7 +125,7 @@ export class Project {
   }
 
   /**
-   * The cached answer to a question if no file has changed since it was given, else a new one.
+   * The cached answer to a question if nothing that it rests on has changed, else a new one.
    * It must be plain JSON, and follow from the question and the registry alone. Each topic keeps
    * its last answer.
    */
@@ -136,15 +134,9 @@ export class Project {
     question: unknown,
     answer: (registry: Registry) => T | Promise<T>,
   ): Promise<T> {
-    const { registry } = this;
+    const registry = this.#snapshot ?? this.#scan();
     if (!this.#usesCache || registry.unreadable.length > 0) return answer(registry);
-    const hashes = (): unknown[] => registry.files.map((file) => registry.hashOf(file));
-    const asked = hashOf(JSON.stringify([question, registry.files, hashes()]));
-    const known = loadAnswer(this.root, topic, asked);
-    if (known !== undefined) return known as T;
-    const fresh = await answer(registry);
-    if (!hashes().includes(CHANGED)) saveAnswer(this.root, topic, asked, fresh);
-    return fresh;
+    return recall(registry, topic, question, answer);
   }
 
   /** Writes the cache, if there is anything new to keep. */

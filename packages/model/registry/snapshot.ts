@@ -9,8 +9,12 @@ import { Memos } from "#support/memos";
 import type { FileFacts } from "#tools/repository";
 import { resolverOf } from "../modules/resolver.js";
 import type { Mark, Registry } from "../registry.js";
-import { type Entry, factsToKeep } from "./entry.js";
+import { type Entry, factsToKeep, hashOf } from "./entry.js";
 import { NO_FACTS } from "./read-facts.js";
+import { ReadLog, type Reads } from "./reads.js";
+
+/** The hash of a file that changed after it was scanned. */
+export const CHANGED = "changed";
 
 /** What a snapshot needs from the outside. */
 export interface Reader {
@@ -43,13 +47,16 @@ export class Snapshot implements Registry {
   readonly config: Config;
   readonly files: readonly string[];
   readonly saved: Snapshot;
+  /** Shared with the snapshots that are made from this one. */
+  readonly reads: ReadLog;
   readonly #reader: Reader;
   readonly #layers: Layers;
   readonly #memos = new Memos<Registry>(this);
   readonly #naming = new Map<string, string[]>();
   readonly #indexes = new Map<Listed, Map<string, string[]>>();
 
-  constructor(reader: Reader, layers: Layers) {
+  constructor(reader: Reader, layers: Layers, reads = new ReadLog()) {
+    this.reads = reads;
     this.#reader = reader;
     this.#layers = layers;
     this.root = reader.root;
@@ -61,11 +68,15 @@ export class Snapshot implements Registry {
   }
 
   withUnsaved(unsaved: ReadonlyMap<string, Unsaved>, config: Config): Snapshot {
-    return new Snapshot(this.#reader, { ...this.#layers, config, unsaved, saved: this.saved });
+    return new Snapshot(
+      this.#reader,
+      { ...this.#layers, config, unsaved, saved: this.saved },
+      this.reads,
+    );
   }
 
   withBases(bases: Layers["bases"]): Snapshot {
-    return new Snapshot(this.#reader, { ...this.#layers, bases });
+    return new Snapshot(this.#reader, { ...this.#layers, bases }, this.reads);
   }
 
   get bases(): readonly Registry[] {
@@ -92,7 +103,30 @@ export class Snapshot implements Registry {
     return this.#layers.unsaved?.has(file) ?? false;
   }
 
+  /** Equal for registries that would answer these reads alike. With none given, any read. */
+  digestOf(reads?: Reads): string {
+    const entries = this.files.map((file) => this.#entry(file));
+    if (!reads) return hashOf(JSON.stringify([this.files, entries.map((entry) => entry?.hash)]));
+    const outline = (entry: Entry | undefined): unknown => [
+      [entry?.marks, entry?.hash === "", entry?.failure],
+      reads.words && [entry?.words, entry?.digests],
+      reads.names && [entry?.names, entry?.holders],
+    ];
+    const texts = [this.config.file ?? "", ...reads.texts].map((file) => this.#entry(file)?.hash);
+    const facts = reads.facts.map((file) => {
+      const entry = this.#entry(file);
+      return entry && (entry.factsHash ??= hashOf(JSON.stringify(this.#factsOf(file))));
+    });
+    return hashOf(JSON.stringify([this.files, entries.map(outline), texts, facts]));
+  }
+
+  /** Whether a file's text was found to differ from what was scanned. */
+  get isTorn(): boolean {
+    return this.files.some((file) => this.#entry(file)?.hash === CHANGED);
+  }
+
   hashOf(file: string): string | undefined {
+    this.reads.texts.add(file);
     return this.#entry(file)?.hash;
   }
 
@@ -101,6 +135,7 @@ export class Snapshot implements Registry {
   }
 
   words(file: string): readonly string[] {
+    this.reads.words = true;
     return this.#entry(file)?.words ?? [];
   }
 
@@ -109,6 +144,7 @@ export class Snapshot implements Registry {
   }
 
   filesWithWord(word: string): readonly string[] {
+    this.reads.words = true;
     const named = this.#filesListing("words", word);
     const others = this.#filesListing("digests", digestOf(word));
     return others.length === 0 ? named : [...new Set([...named, ...others])].sort();
@@ -119,15 +155,18 @@ export class Snapshot implements Registry {
   }
 
   filesNaming(name: string): readonly string[] {
+    this.reads.names = true;
     const onDisk = remember(this.saved.#naming, name, () => this.saved.#findNaming(name));
     return this.#withUnsaved(onDisk, (file) => this.hasName(file, name));
   }
 
   hasName(file: string, name: string): boolean {
+    this.reads.names = true;
     return this.#entry(file)?.names.includes(` ${name} `) ?? false;
   }
 
   filesHolding(matches: (name: string) => boolean): readonly string[] {
+    this.reads.names = true;
     const unsaved = [...(this.#layers.unsaved?.values() ?? [])].flatMap(
       ({ entry }) => entry.holders,
     );
@@ -136,16 +175,26 @@ export class Snapshot implements Registry {
   }
 
   facts(file: string): FileFacts {
+    this.reads.facts.add(file);
+    return this.#factsOf(file);
+  }
+
+  text(file: string): string | undefined {
+    this.reads.texts.add(file);
+    return this.#textOf(file);
+  }
+
+  #factsOf(file: string): FileFacts {
     const entry = this.#entry(file);
     if (entry?.facts) return entry.facts;
-    const text = entry?.marks.includes("script") ? this.text(file) : undefined;
+    const text = entry?.marks.includes("script") ? this.#textOf(file) : undefined;
     if (!entry || text === undefined) return NO_FACTS;
     entry.facts = factsToKeep(file, text, () => this.#reader.parse(file, text));
     this.#reader.onFacts();
     return entry.facts;
   }
 
-  text(file: string): string | undefined {
+  #textOf(file: string): string | undefined {
     const unsaved = this.#layers.unsaved?.get(file);
     if (unsaved) return unsaved.text;
     const entry = this.#entry(file);

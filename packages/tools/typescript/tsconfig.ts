@@ -78,9 +78,7 @@ export function onlyReferences(
   const file = [place, ...folders.map((folder) => fileIn(folder, "tsconfig.json"))].find((each) =>
     repository.has(each),
   );
-  // A folder that is not here may be made, or checked out, with a configuration of its own.
-  if (file === undefined || !repository.files.some((each) => isWithin(place, each)))
-    return undefined;
+  if (file === undefined) return undefined;
   const isEmpty = (list: "files" | "include", from: string, depth = 0): boolean => {
     const json = jsonAt(repository, from);
     if (!json || depth > 10) return false;
@@ -92,9 +90,9 @@ export function onlyReferences(
   };
   const { files, include, references } = jsonAt(repository, file) ?? {};
   const refers = Array.isArray(references) && references.length > 0;
-  return refers && (files ?? include) && isEmpty("files", file) && isEmpty("include", file)
-    ? file
-    : undefined;
+  const isIdle = refers && (files ?? include) && isEmpty("files", file) && isEmpty("include", file);
+  // A folder that is not here may be made, or checked out, with a configuration of its own.
+  return isIdle && repository.files.some((each) => isWithin(place, each)) ? file : undefined;
 }
 
 function configsByFolder({ files }: Repository): Map<string, string[]> {

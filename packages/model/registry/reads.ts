@@ -1,0 +1,33 @@
+// What has been asked of a registry's files. An answer that was worked out from these alone holds
+// for as long as they stay the same, whatever else in those files is edited.
+
+/** Plain JSON. The list of files, their marks and the configuration are always read. */
+export interface Reads {
+  /** The files whose text, or only whose facts, were looked at. */
+  texts: string[];
+  facts: string[];
+  /** Some file's outline was searched, for key-shaped words or for names. */
+  words: boolean;
+  names: boolean;
+}
+
+export class ReadLog {
+  readonly texts = new Set<string>();
+  readonly facts = new Set<string>();
+  words = false;
+  names = false;
+
+  /** For an answer that is reused, and so passes its reads on to any that is built from it. */
+  add({ texts, facts, words, names }: Reads): void {
+    for (const file of texts) this.texts.add(file);
+    for (const file of facts) this.facts.add(file);
+    this.words ||= words;
+    this.names ||= names;
+  }
+
+  /** All since the registry was made, since a memo hides who else relies on a read. */
+  soFar(): Reads {
+    const { texts, facts, words, names } = this;
+    return { texts: [...texts], facts: [...facts].filter((it) => !texts.has(it)), words, names };
+  }
+}
