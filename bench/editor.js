@@ -11,8 +11,13 @@ import { listFiles } from "../dist/packages/sources/list-files.js";
 
 const BIN = fileURLToPath(new URL("../dist/bundle/bin.js", import.meta.url));
 const MAX_LINES = 1000;
-const SCRIPTS = 8;
-const DEPLOYMENT_FILES = 2;
+/** Each kind of file: a text that it holds, its name, how many are opened, and what is typed. */
+const KINDS = {
+  script: ["process.env", /\.[jt]sx?$/, 7, (key) => `export const limit = process.env.${key};`],
+  "env file": ["=", /\.env\.example$/, 1, (key) => `${key}=10`],
+  "Compose file": ["environment:", /compose[^/]*\.ya?ml$/, 1, (key) => `x-limit: $${key}`],
+  workflow: ["run:", /^\.github\/workflows\//, 1, (key) => `      - run: pnpm test $${key}`],
+};
 /** Between two lines the typist stops for long enough that the other files are checked again. */
 const PAUSE_MS = 700;
 
@@ -46,7 +51,7 @@ export async function measureEditor(folder, { edits = 2000, command = [BIN] } = 
         });
         await pull(connection, document);
         const [ms, cpu] = [performance.now() - before, cpuMs(server.pid) - cpuBefore];
-        samples.push({ ms, cpu, megabytes: memory(server.pid, "VmRSS") });
+        samples.push({ kind: document.kind, ms, cpu, megabytes: memory(server.pid, "VmRSS") });
       }
     }
     const result = summarise(samples, firstDiagnosticsMs, memory(server.pid, "VmHWM"));
@@ -65,11 +70,9 @@ async function openProject(connection, root) {
     capabilities: { textDocument: { diagnostic: {} } },
   });
   await connection.sendNotification("initialized", {});
-  const documents = [
-    ...longest(root, "process.env", /\.[jt]sx?$/, SCRIPTS),
-    ...longest(root, "=", /\.env\.example$/, DEPLOYMENT_FILES / 2),
-    ...longest(root, "environment:", /compose[^/]*\.ya?ml$/, DEPLOYMENT_FILES / 2),
-  ];
+  const documents = Object.entries(KINDS).flatMap(([kind, [text, pattern, count, lineWith]]) =>
+    longest(root, text, pattern, count).map((document) => ({ ...document, kind, lineWith })),
+  );
   if (documents.length === 0) throw new Error(`No file in ${root} uses the environment.`);
   for (const { uri, text } of documents) {
     const textDocument = { uri, text, version: 1, languageId: "" };
@@ -96,11 +99,8 @@ function longest(root, text, pattern, count) {
 }
 
 /** A line that names a new key, typed at the end of the file and deleted again. */
-function keystrokes({ file, lines }, turn) {
-  const key = `WORKER_QUEUE_LIMIT_${String.fromCharCode(65 + (turn % 26))}`;
-  const script = `export const queueLimit = process.env.${key};`;
-  const other = /\.ya?ml$/.test(file) ? `x-limit: $${key}` : `${key}=10`;
-  const line = /\.[jt]sx?$/.test(file) ? script : other;
+function keystrokes({ lineWith, lines }, turn) {
+  const line = lineWith(`WORKER_QUEUE_LIMIT_${String.fromCharCode(65 + (turn % 26))}`);
   const at = (character) => ({ line: lines - 1, character });
   return [
     ...[...line].map((text, index) => ({ text, range: { start: at(index), end: at(index) } })),
@@ -126,10 +126,11 @@ function summarise(samples, firstDiagnosticsMs, peakMegabytes) {
   return {
     edits: samples.length,
     firstDiagnosticsMs: Math.round(firstDiagnosticsMs),
-    p50Ms: quantile(samples, "ms", 0.5),
-    p95Ms: quantile(samples, "ms", 0.95),
-    cpuP50Ms: quantile(samples, "cpu", 0.5),
-    cpuP95Ms: quantile(samples, "cpu", 0.95),
+    kinds: [...new Set(samples.map(({ kind }) => kind))].map((kind) => {
+      const own = samples.filter((sample) => sample.kind === kind);
+      const [p50Ms, p95Ms] = [0.5, 0.95].map((share) => quantile(own, "ms", share));
+      return { kind, p50Ms, p95Ms, cpuP95Ms: quantile(own, "cpu", 0.95) };
+    }),
     peakMegabytes,
     // The median of each quarter of the run, which shows whether memory is level.
     megabytesByQuarter: [0, 1, 2, 3].map((index) =>

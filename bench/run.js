@@ -32,22 +32,28 @@ const PARTS = {
   command({ root, staged, rounds, rivals }) {
     const check = { cwd: root, args: [BIN, "check"] };
     const edit = () => fs.appendFileSync(path.join(root, staged), "// edited\n");
+    const shift = () => {
+      const file = path.join(root, staged);
+      fs.writeFileSync(file, `// edited\n${fs.readFileSync(file, "utf8")}`);
+    };
     const times = race(
       {
         oxc: { cwd: root, args: [path.join(import.meta.dirname, "parse-all.js")] },
         cold: { cwd: root, args: [BIN, "check", "--no-cache"] },
         warm: check,
         edited: { ...check, before: edit },
+        shifted: { ...check, before: shift },
         ...(rivals && { rival: { cwd: root, args: [rivals.dotenvDiff.entry] } }),
       },
       rounds,
     );
     return [
-      ratio("check --no-cache, against oxc on all files", times.cold, times.oxc, 0.6),
+      ratio("check --no-cache, against oxc on all files", times.cold, times.oxc, 0.45),
       ratio("check, warm, against the same", times.warm, times.oxc, 0.1),
-      ratio("check, warm, after an edit, against the same", times.edited, times.oxc),
+      ratio("check, warm, after an edit, against the same", times.edited, times.oxc, 0.12),
+      ratio("The same, after one that moves a key", times.shifted, times.oxc, 0.12),
       rivals &&
-        ratio(`check --no-cache, against ${rivals.dotenvDiff.label}`, times.cold, times.rival),
+        ratio(`check --no-cache, against ${rivals.dotenvDiff.label}`, times.cold, times.rival, 1),
     ];
   },
 
@@ -85,20 +91,18 @@ const PARTS = {
   },
 
   async eslint(run) {
-    const { alone, idle, ours, turbo } = eslintRuns(run, ".");
+    const { idle, ours, turbo } = eslintRuns(run, ".");
     // Fills the cache with what only ESLint asks for, and shows that the run works.
     runOnce(ours);
     const rounds = [];
     while (rounds.length < run.rounds) {
-      rounds.push(await inTurns({ alone, idle, ours, ...(turbo && { turbo }) }));
+      rounds.push(await inTurns({ idle, ours, ...(turbo && { turbo }) }));
     }
     const row = (measure, before, after, limit) =>
       middleOf(rounds.map((times) => added(measure, [times[before], times[after]], limit)));
     return [
-      row("Added to eslint . with no rule, warm", "alone", "ours", 0.05),
-      row("What one rule that does nothing adds to it", "alone", "idle"),
-      turbo && row(`What ${run.rivals.turbo.label} adds to it`, "alone", "turbo"),
-      row("Added to eslint . with that one rule, warm", "idle", "ours", 0.05),
+      row("Added to eslint . with one other rule, warm", "idle", "ours", 0.05),
+      turbo && row(`What ${run.rivals.turbo.label} adds to it`, "idle", "turbo"),
     ];
   },
 
@@ -109,21 +113,21 @@ const PARTS = {
     });
     const times = race({ once: cold(PACKAGES), tenfold: cold(PACKAGES * 10) }, rounds);
     return [
-      ratio("Ten times the files and keys (generated)", times.tenfold, times.once, 11),
-      { measure: "Its peak memory, MB", value: times.tenfold.megabytes, limit: 1024 },
+      ratio("Ten times the files and keys (generated)", times.tenfold, times.once, 10),
+      { measure: "Its peak memory, MB", value: times.tenfold.megabytes, limit: 600 },
     ];
   },
 
   async editor({ root }) {
-    const { p50Ms, p95Ms, peakMegabytes, megabytesByQuarter, edits } = await measureEditor(root);
+    const { kinds, peakMegabytes, megabytesByQuarter, edits } = await measureEditor(root);
     const byQuarter = `${megabytesByQuarter.join(", ")} by quarter of ${edits} edits`;
     return [
-      {
-        measure: "Edit to diagnostics, 95th percentile, ms",
+      ...kinds.map(({ kind, p50Ms, p95Ms }) => ({
+        measure: `Edit to diagnostics, ${kind}, p95, ms`,
         value: p95Ms,
-        limit: 50,
+        limit: 30,
         from: `median ${p50Ms}`,
-      },
+      })),
       {
         measure: "The server's peak memory, MB",
         value: peakMegabytes,

@@ -2,7 +2,7 @@ import { baseName } from "#support/paths";
 import { type Collector, defineFormat } from "./collector.js";
 import { commandIn } from "./deployment/commands.js";
 import { imageFields } from "./deployment/image.js";
-import type { Build, Placed, Receiver, ServiceFacts } from "./deployment/types.js";
+import type { Blind, Build, Placed, Receiver, ServiceFacts } from "./deployment/types.js";
 import { readInterpolations } from "./interpolation.js";
 import { Unreadable } from "./unreadable.js";
 import { collectEnv } from "./yaml/env.js";
@@ -52,10 +52,11 @@ export const compose = defineFormat({
     const services: ServiceFacts[] = [];
     const includes: string[] = [];
     out.deployment = { format: "compose", services, includes };
+    const filledIn = templateLineIn(out);
     for (const root of parseYamlOrTemplate(out.source.value)) {
       const taken: Taken = new Set();
       for (const entry of entriesOf(get(root, "services")))
-        services.push(serviceOf(out, entry, taken));
+        services.push(serviceOf(out, entry, taken, filledIn));
       includes.push(...pathsIn(get(root, "include")).map(({ value }) => withDefaults(value)));
       for (const scalar of scalarsLeft(root, taken)) {
         readInterpolations(out, out.source.part(scalar));
@@ -65,7 +66,12 @@ export const compose = defineFormat({
   },
 });
 
-function serviceOf(out: Collector, { key, value: service }: YamlEntry, taken: Taken): ServiceFacts {
+function serviceOf(
+  out: Collector,
+  { key, value: service }: YamlEntry,
+  taken: Taken,
+  filledIn: Blind | undefined,
+): ServiceFacts {
   const environment = get(service, "environment");
   // A missing or non-breaking space after `KEY:` turns the map into text.
   if (environment?.kind === "scalar" && /^\w+[:=]/.test(environment.value)) {
@@ -103,7 +109,7 @@ function serviceOf(out: Collector, { key, value: service }: YamlEntry, taken: Ta
           ...out.lines.span(strange.start, strange.end),
           reason: `livegate does not know what "${strange.value}" does`,
         }
-      : templateLineIn(out),
+      : filledIn,
   };
   const keys = entriesOf(environment).filter(({ value }) => value.tag === "!reset");
   if (isReplaced(environment) || isReplaced(envFile) || keys.length > 0) {

@@ -5,11 +5,13 @@ import type { Node, ScriptTree } from "#languages/javascript/tree";
 import { commentsIn, dataIn } from "#languages/python/literals";
 import { PythonTree } from "#languages/python/tree";
 import { isKeyShaped } from "#sources/key-names";
+import { append } from "#support/collections";
 import { applyEdits, type Edit } from "#support/edits";
 import type { Lines } from "#support/lines";
 import { contains, type Offsets } from "#support/offsets";
 import { keysOf } from "./keys/keys.js";
 import type { Registry } from "./registry.js";
+import { textOf } from "./texts.js";
 
 const MASK = "…";
 const HARMLESS_START = /^[\s#"'{[,-]*(?:(?:export|ENV|name:|key:|Environment=)\s*["']?)?$/;
@@ -30,27 +32,37 @@ export function maskedLine(
   ];
   if (file === registry.config.file) return parts;
   // A line alone does not show that it lies within a template or a comment.
-  const tree = registry.tree(file) ?? registry.pythonTree(file);
-  if (tree?.text !== lines.text) return maskedData(parts);
+  const byLine = registry.memo(hiddenIn, file);
+  if (!byLine) return maskedData(parts);
 
   const at = lines.startOf(line);
   const marked = { start: at + start, end: at + end };
   const isShown = (data: Offsets): boolean => {
     const isReported = data.start <= marked.start && marked.end <= data.end + 1;
     if (isReported && end - start >= data.end - data.start) return true;
-    return isKeyShaped(tree.textOf(data)) && keysOf(registry).has(tree.textOf(data));
+    const word = lines.text.slice(data.start, data.end);
+    return isKeyShaped(word) && keysOf(registry).has(word);
   };
   const whole = { start: at, end: at + text.length };
-  const hidden = hiddenIn(tree).filter((data) => overlaps(data, whole) && !isShown(data));
+  const hidden = (byLine.get(line) ?? []).filter((data) => overlaps(data, whole) && !isShown(data));
   const shown = (from: number, to: number): string =>
-    without(tree, hidden, { start: from, end: to });
+    without(lines, hidden, { start: from, end: to });
   return [shown(at, marked.start), shown(marked.start, marked.end), shown(marked.end, whole.end)];
 }
 
-function hiddenIn(tree: ScriptTree | PythonTree): Offsets[] {
-  return tree instanceof PythonTree
-    ? [...tree.memo(dataIn), ...tree.memo(commentsIn)]
-    : [...tree.memo(literalsOf), ...tree.comments, ...tree.memo(gapsOf)];
+/** By line. Undefined for a file that is no script, or that has changed since its lines were read. */
+function hiddenIn(registry: Registry, file: string): Map<number, Offsets[]> | undefined {
+  const tree = registry.tree(file) ?? registry.pythonTree(file);
+  if (tree?.text !== textOf(registry, file)) return undefined;
+  const all =
+    tree instanceof PythonTree
+      ? [...tree.memo(dataIn), ...tree.memo(commentsIn)]
+      : [...tree.memo(literalsOf), ...tree.comments, ...gapsOf(tree)];
+  const byLine = new Map<number, Offsets[]>();
+  for (const { start, end } of all)
+    for (let line = tree.lines.lineAt(start); line <= tree.lines.lineAt(end); line++)
+      append(byLine, line, { start, end });
+  return byLine;
 }
 
 /** The texts of the literals in each statement of a Python module that has a key, or a name for its value. */

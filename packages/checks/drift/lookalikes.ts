@@ -1,14 +1,21 @@
 // Finds the keys that may resemble a name without comparing it with all of them.
 import { keysOf } from "#model/keys/keys";
 import type { Registry } from "#model/registry";
+import { wordsOf } from "#sources/key-words";
 import { append, compareText } from "#support/collections";
-import { isSlip, type Resemblance, resemblanceOf } from "./resemblance.js";
+import {
+  differInANumber,
+  isSlip,
+  type Numbered,
+  numbered,
+  type Resemblance,
+  resemblanceOf,
+} from "./resemblance.js";
 
 export interface Lookalike {
   twin: string;
   resemblance: Resemblance;
 }
-import { wordsOf } from "#sources/key-words";
 
 /** So many keys that differ in one word are a family of settings, not slips of each other. */
 const MAX_FAMILY = 200;
@@ -42,16 +49,20 @@ export function lookalikesOf(registry: Registry, name: string): readonly Lookali
 
 function findLookalikes(registry: Registry, name: string): Lookalike[] {
   const keys = keysOf(registry);
-  const indexes = [registry.saved.memo(indexNewKeys), registry.memo(indexNewKeys)];
-  const near = signaturesOf(name).flatMap((signature) => {
+  const indexes = [...new Set([registry.saved, registry])].map((it) => it.memo(indexNewKeys));
+  const own = numbered(name);
+  const near = new Set<string>();
+  for (const signature of signaturesOf(name)) {
     const limit = signature.startsWith(ONE_END) ? MAX_SLIP_LENGTH : Infinity;
-    const sharing = [...new Set(indexes)].flatMap((index) => index.get(signature) ?? []);
-    return sharing.length > MAX_FAMILY
-      ? []
-      : sharing.filter((key) => Math.abs(key.length - name.length) <= limit);
-  });
+    const lists = indexes.map((index) => index.get(signature) ?? []);
+    if (lists.reduce((sum, { length }) => sum + length, 0) > MAX_FAMILY) continue;
+    for (const list of lists)
+      for (const other of list)
+        if (Math.abs(other.name.length - name.length) <= limit && !differInANumber(own, other))
+          near.add(other.name);
+  }
   const gap = (twin: string): number => Math.abs(twin.length - name.length);
-  return [...new Set(near)]
+  return [...near]
     .flatMap((twin) => {
       const resemblance = twin !== name && keys.has(twin) && resemblanceOf(name, twin);
       return resemblance ? { twin, resemblance } : [];
@@ -65,11 +76,12 @@ function findLookalikes(registry: Registry, name: string): Lookalike[] {
 }
 
 /** Keys by signature. Over unsaved text, only those that an edit has added. */
-function indexNewKeys(registry: Registry): Map<string, string[]> {
-  const index = new Map<string, string[]>();
+function indexNewKeys(registry: Registry): Map<string, Numbered[]> {
+  const index = new Map<string, Numbered[]>();
   for (const key of keysOf(registry).keys) {
     if (registry !== registry.saved && keysOf(registry.saved).has(key)) continue;
-    for (const signature of signaturesOf(key)) append(index, signature, key);
+    const entry = numbered(key);
+    for (const signature of signaturesOf(key)) append(index, signature, entry);
   }
   return index;
 }

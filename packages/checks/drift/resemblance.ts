@@ -41,7 +41,7 @@ export function isPublicPrefix(words: readonly string[]): boolean {
 /** Names that differ in a number are different things, however alike. */
 export function resemblanceOf(key: string, twin: string): Resemblance | undefined {
   if (key.toUpperCase() === twin.toUpperCase()) return "case";
-  if (differInANumber(key, twin)) return undefined;
+  if (/\d/.test(key + twin) && differInANumber(numbered(key), numbered(twin))) return undefined;
   const [a, b] = [wordsOf(key), wordsOf(twin)];
   if (a.join("") === b.join("")) return "separator";
   if (key.length === twin.length && a.toSorted().join() === b.toSorted().join())
@@ -59,11 +59,20 @@ export function resemblanceOf(key: string, twin: string): Resemblance | undefine
   return change && { ...change, before: a.slice(0, head), after: a.slice(a.length - tail) };
 }
 
-function differInANumber(key: string, twin: string): boolean {
-  if (!/\d/.test(key + twin)) return false;
-  const numbers = (name: string): string => name.match(/\d+/g)?.join() ?? "";
-  const rest = (name: string): string => name.toUpperCase().replace(/(?:(?<=_)V)?\d+|_/g, "");
-  return numbers(key) !== numbers(twin) && rest(key) === rest(twin);
+/** A name, parted into its numbers and the rest. */
+export interface Numbered {
+  name: string;
+  numbers: string;
+  rest: string;
+}
+
+export function numbered(name: string): Numbered {
+  const numbers = name.match(/\d+/g)?.join() ?? "";
+  return { name, numbers, rest: name.toUpperCase().replace(/(?:(?<=_)V)?\d+|_/g, "") };
+}
+
+export function differInANumber(a: Numbered, b: Numbered): boolean {
+  return a.numbers !== b.numbers && a.rest === b.rest;
 }
 
 function slipBetween(

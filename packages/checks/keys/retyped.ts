@@ -84,7 +84,7 @@ export function obstacleTo(
   constant: Constant,
 ): Exclude<MessageId, "retyped"> | undefined {
   if (via === "type" || via === "interface" || DECLARATION_FILE.test(file)) return "inType";
-  if (INLINED.includes(via) || (via === "process.env" && isInlined(registry, key)))
+  if (INLINED.includes(via) || (via === "process.env" && registry.memo(isInlined, key)))
     return "inlined";
   if (constant.file === file) return undefined;
   if (!isExported(registry, constant)) return "notExported";

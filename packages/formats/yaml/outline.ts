@@ -1,8 +1,9 @@
 // Reads YAML that holds template actions. No YAML parser takes that, since branches repeat keys and
 // actions stand in for whole blocks, but its indentation still shows the structure.
 import { unlessUnreadable, Unreadable } from "../unreadable.js";
+import { MAX_DEPTH } from "./convert.js";
 import { nodesIn, type YamlList, type YamlMap, type YamlNode, type YamlScalar } from "./nodes.js";
-import { MAX_DEPTH, parseYaml } from "./parse.js";
+import { parseYaml } from "./parse.js";
 
 const PRINTS = "\uE000";
 const SILENT = "\uE001";

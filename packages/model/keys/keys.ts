@@ -20,6 +20,7 @@ export class Keys {
   readonly #constantsByKey: Map<string, Constant[]>;
   readonly #unseenByFile: Map<string, UnseenPlace[]>;
   readonly #fieldUses: FieldUses;
+  readonly #literals = new Map<string, KeyLiteral[]>();
   readonly #sorted = new WeakMap<KeyPlace[], KeyPlace[]>();
 
   constructor(registry: Registry) {
@@ -79,7 +80,11 @@ export class Keys {
   }
 
   /** A script's key-shaped strings and property names that are none of its places. It is parsed. */
-  literalsIn(file: string): KeyLiteral[] {
+  literalsIn(file: string): readonly KeyLiteral[] {
+    return remember(this.#literals, file, () => this.#findLiterals(file));
+  }
+
+  #findLiterals(file: string): KeyLiteral[] {
     const script = this.#registry.facts(file).script;
     if (!script) return [];
     const taken = new Set(this.everyPlaceIn(file).map(({ start }) => start));

@@ -1,4 +1,5 @@
 // Compose services, with `extends`, and with overlays laid over their base.
+import { groupBy } from "#support/collections";
 import { baseName, folderOf, isWithin, pathFrom } from "#support/paths";
 import type { Registry } from "../registry.js";
 import { changed, type Container, containerOf, withoutBase } from "./containers.js";
@@ -73,9 +74,12 @@ export function everyComposeContainer(
   );
   const all = files.flatMap((file) => {
     const [base, overlays] = [baseOf(registry, file, files), isOverlay(registry, file)];
-    const merged = composeContainers(registry, base && overlays ? [base, file] : [file]);
+    const merged = groupBy(
+      composeContainers(registry, base && overlays ? [base, file] : [file]),
+      ({ definition }) => definition.name,
+    );
     return definitionsOf(registry, file).flatMap((definition) => {
-      const found = merged.find((each) => each.definition.name === definition.name);
+      const [found] = merged.get(definition.name) ?? [];
       const isOnlyExtended = extended.has(definition) && !BASE_NAME.test(baseName(file));
       if (!found || isOnlyExtended) return [];
       const container = { ...found, definition, place: containerOf(registry, definition).place };
@@ -83,10 +87,10 @@ export function everyComposeContainer(
       return { file, base, overlays, container: isWhole ? container : withoutBase(container) };
     });
   });
+  const byName = groupBy(all, ({ container }) => container.definition.name);
   return all.map(({ file, base, overlays, container }) => ({
     container,
-    peers: all
-      .filter((other) => other.container.definition.name === container.definition.name)
+    peers: (byName.get(container.definition.name) ?? [])
       .filter((other) => (other.overlays ? other.base === file : !overlays && other.file === base))
       .map((other) => other.container),
   }));
