@@ -32,8 +32,9 @@ const PARTS = {
   command({ root, staged, rounds, rivals }) {
     const check = { cwd: root, args: [BIN, "check"] };
     const edit = () => fs.appendFileSync(path.join(root, staged), "// edited\n");
+    const reader = typicalScript(root, ({ via }) => via === "process.env");
     const shift = () => {
-      const file = path.join(root, staged);
+      const file = path.join(root, reader);
       fs.writeFileSync(file, `// edited\n${fs.readFileSync(file, "utf8")}`);
     };
     const times = race(
@@ -51,7 +52,7 @@ const PARTS = {
       ratio("check --no-cache, against oxc on all files", times.cold, times.oxc, 0.45),
       ratio("check, warm, against the same", times.warm, times.oxc, 0.1),
       ratio("check, warm, after an edit, against the same", times.edited, times.oxc, 0.12),
-      ratio("The same, after one that moves a key", times.shifted, times.oxc, 0.12),
+      ratio("The same, after one that moves a process.env read", times.shifted, times.oxc, 0.12),
       rivals &&
         ratio(`check --no-cache, against ${rivals.dotenvDiff.label}`, times.cold, times.rival, 1),
     ];
@@ -203,11 +204,13 @@ function added(measure, [before, after], limit) {
 }
 
 /** The script of middling length among those that use the environment. */
-function typicalScript(root) {
+function typicalScript(root, counts = () => true) {
   const { keys } = JSON.parse(
     runOnce({ cwd: root, args: [BIN, "keys", "--format", "json"] }).stdout,
   );
-  const files = new Set(keys.flatMap(({ places }) => places.map(({ file }) => file)));
+  const files = new Set(
+    keys.flatMap(({ places }) => places.filter(counts).map(({ file }) => file)),
+  );
   const size = (file) => fs.statSync(path.join(root, file)).size;
   const scripts = [...files]
     .filter((file) => /\.[jt]sx?$/.test(file))

@@ -3,7 +3,7 @@ import { isOn, type Severities } from "#config/rules";
 import { ciProcesses, deployedProcesses, scriptProcesses } from "#model/processes/processes";
 import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
-import { mayHoldTests } from "#model/tests/files";
+import { mayHoldTests, testFileOf } from "#model/tests/files";
 import { isPlainlyRun, testReachOf } from "#model/tests/reach";
 import { isSpecimen } from "#sources/test-paths";
 import { allPackages } from "#tools/npm/packages";
@@ -23,11 +23,14 @@ export function commandCoverage(registry: Registry, severities: Severities): Cov
   const scripts = follows
     ? allPackages(registry).flatMap((it) => scriptProcesses(registry, it))
     : [];
-  const tests = isOn(severities, "no-unrun-test")
+  const suspects = isOn(severities, "no-unrun-test")
     ? registry.files.filter((file) => mayHoldTests(registry, file) && !isSpecimen(file))
     : [];
+  // Most are settled without being parsed.
+  const doubtful = new Set(suspects.filter((file) => !isPlainlyRun(registry, file)));
+  const tests = suspects.filter((it) => !doubtful.has(it) || !testFileOf(registry, it).isHelper);
   const unknown = tests.filter(
-    (file) => !isPlainlyRun(registry, file) && testReachOf(registry, file).by === "unknown",
+    (it) => doubtful.has(it) && testReachOf(registry, it).by === "unknown",
   );
   return coverageOf(follows ? [...ciProcesses(registry), ...scripts] : [], tests, unknown);
 }

@@ -1,5 +1,5 @@
 import { amongCommands, startedChecks } from "#model/processes/checks";
-import { ciProcesses } from "#model/processes/processes";
+import { ciProcesses, ciProcessesAt } from "#model/processes/processes";
 import { lineageOf, rootOf, withFollowed } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
@@ -25,12 +25,16 @@ export const findEmptyChecks: Check<EmptyCheck> = (registry, file) => {
   return [...groupBy(here, ({ start }) => start).values()].flatMap((alike) => alike.slice(0, 1));
 };
 
-function emptyChecks(registry: Registry): Map<string, EmptyCheck[]> {
-  return groupBy([...idleCommands(registry), ...idleRuns(registry)], ({ file }) => file);
+function emptyChecks(registry: Registry, workflow?: string): Map<string, EmptyCheck[]> {
+  const runs = workflow
+    ? ciProcessesAt(registry, workflow)
+    : [...ciProcesses(registry), ...runsByHandOf(registry)];
+  const found = [...idleCommands(registry, workflow), ...idleRuns(registry, runs)];
+  return groupBy(found, ({ file }) => file);
 }
 
-function idleCommands(registry: Registry): EmptyCheck[] {
-  return startedChecks(registry).flatMap(
+function idleCommands(registry: Registry, workflow: string | undefined): EmptyCheck[] {
+  return startedChecks(registry, workflow).flatMap(
     ({ name, place, emptiness, isConditional, owner, root }) => {
       if (!emptiness) return [];
       const { cause, task } = emptiness;
@@ -68,13 +72,13 @@ function mayBeHidden({ config }: Registry, filter: string): boolean {
 }
 
 /** Runs that are told to pass with no tests, and whose filter leaves them none. */
-function idleRuns(registry: Registry): EmptyCheck[] {
+function idleRuns(registry: Registry, runs: readonly Process[]): EmptyCheck[] {
   const isIdle = (run: TestRun): boolean =>
     run.passesEmpty === true &&
     run.filters.length > 0 &&
     !run.filters.some(isBuilt) &&
     selectsNothing(registry, run);
-  return [...ciProcesses(registry), ...runsByHandOf(registry)].flatMap((process) => {
+  return runs.flatMap((process) => {
     const { code, doubt, name } = process;
     if (
       code?.kind !== "tests" ||

@@ -38,8 +38,8 @@ interface Lost {
   loss: LostFailure;
 }
 
-function lostChecks(registry: Registry): Map<string, Lost[]> {
-  const lost = startedChecks(registry).flatMap((check) => {
+function lostChecks(registry: Registry, workflow?: string): Map<string, Lost[]> {
+  const lost = startedChecks(registry, workflow).flatMap((check) => {
     const muffles = mufflesOf(check.owner, check.muffle);
     const losses = muffles.filter((muffle) => muffle.kind === "lost");
     // Where something on the way ignores the failure on purpose, nobody is waiting for it.

@@ -49,30 +49,32 @@ export function lookalikesOf(registry: Registry, name: string): readonly Lookali
 
 function findLookalikes(registry: Registry, name: string): Lookalike[] {
   const keys = keysOf(registry);
-  const indexes = [...new Set([registry.saved, registry])].map((it) => it.memo(indexNewKeys));
+  const known = registry === registry.saved ? [] : lookalikesOf(registry.saved, name);
+  const gap = (twin: string): number => Math.abs(twin.length - name.length);
+  return [...known.filter(({ twin }) => keys.has(twin)), ...amongNewKeys(registry, name)].sort(
+    (a, b) =>
+      rankOf(a.resemblance) - rankOf(b.resemblance) ||
+      gap(a.twin) - gap(b.twin) ||
+      compareText(a.twin, b.twin),
+  );
+}
+
+function amongNewKeys(registry: Registry, name: string): Lookalike[] {
+  const index = registry.memo(indexNewKeys);
+  if (index.size === 0) return [];
   const own = numbered(name);
   const near = new Set<string>();
   for (const signature of signaturesOf(name)) {
     const limit = signature.startsWith(ONE_END) ? MAX_SLIP_LENGTH : Infinity;
-    const lists = indexes.map((index) => index.get(signature) ?? []);
-    if (lists.reduce((sum, { length }) => sum + length, 0) > MAX_FAMILY) continue;
-    for (const list of lists)
-      for (const other of list)
-        if (Math.abs(other.name.length - name.length) <= limit && !differInANumber(own, other))
-          near.add(other.name);
+    const sharing = index.get(signature) ?? [];
+    for (const other of sharing.length > MAX_FAMILY ? [] : sharing)
+      if (Math.abs(other.name.length - name.length) <= limit && !differInANumber(own, other))
+        near.add(other.name);
   }
-  const gap = (twin: string): number => Math.abs(twin.length - name.length);
-  return [...near]
-    .flatMap((twin) => {
-      const resemblance = twin !== name && keys.has(twin) && resemblanceOf(name, twin);
-      return resemblance ? { twin, resemblance } : [];
-    })
-    .sort(
-      (a, b) =>
-        rankOf(a.resemblance) - rankOf(b.resemblance) ||
-        gap(a.twin) - gap(b.twin) ||
-        compareText(a.twin, b.twin),
-    );
+  return [...near].flatMap((twin) => {
+    const resemblance = twin !== name && resemblanceOf(name, twin);
+    return resemblance ? { twin, resemblance } : [];
+  });
 }
 
 /** Keys by signature. Over unsaved text, only those that an edit has added. */

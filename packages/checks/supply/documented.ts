@@ -4,7 +4,7 @@ import { isField, isUse, keysOf } from "#model/keys/keys";
 import { isCodeOf, runs, unitRunBy } from "#model/processes/code";
 import { mayFindItself } from "#model/processes/own-environment";
 import { unitsServedBy } from "#model/processes/served-units";
-import { type Deployed, deployedServices } from "#model/processes/services";
+import { type Deployed, servicesAt } from "#model/processes/services";
 import { withDescendants } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
 import { isProduct } from "#model/product-code";
@@ -34,9 +34,10 @@ export function documentedFor(registry: Registry, service: Deployed): Shortfall[
   const used = files
     .flatMap((file) => interpolatedBy(registry, file))
     .filter(({ role }) => role === "read");
-  const others = deployedServices(registry)
+  const others = files
+    .flatMap((file) => servicesAt(registry, file))
     .map((each) => each.process)
-    .filter((other) => other !== process && files.includes(other.place.file));
+    .filter((other) => other !== process);
   const offers = exampleEntriesFor(registry, files);
   // A helper, such as a migration, shares its unit with the service that the settings are for.
   const standsForUnit = lazy(() => {

@@ -1,5 +1,6 @@
-import { ciProcesses, registryOfProcesses } from "#model/processes/processes";
-import { deployedServices, stagesBuiltFor } from "#model/processes/services";
+import { ciProcesses, ciProcessesAt, registryOfProcesses } from "#model/processes/processes";
+import { deployedServices, servicesAt, stagesBuiltFor } from "#model/processes/services";
+import type { Process } from "#model/processes/types";
 import { mayWriteEnvFile } from "#model/processes/uncommitted";
 import type { Registry } from "#model/registry";
 import { at } from "#sources/facts";
@@ -20,38 +21,56 @@ export interface SupplyFinding extends Finding<Shortfall["kind"]> {
 }
 
 export const findUnsuppliedKeys: Check<SupplyFinding> = (registry, file) => {
-  if (!registry.hasMark(file, "format")) return [];
-  const { deployment, ci, turbo } = registry.facts(file);
-  if (!(deployment?.services ?? deployment?.stages ?? ci ?? turbo)) return [];
-  const here = shortfallsOf(registry).filter(
-    ({ process, read }) => process.place.file === file && !externalEntryFor(registry, read.key),
+  const here = shortfallsAt(registry, file).filter(
+    ({ read }) => !externalEntryFor(registry, read.key),
   );
   return [...groupBy(here, ({ process }) => process.place.start).values()].flatMap(findingOf);
 };
 
-/** With those that `keys.external` excuses. They are those of the saved scripts, like the processes. */
+/** With those that `keys.external` excuses. */
 export function shortfallsOf(registry: Registry): readonly Shortfall[] {
-  return registryOfProcesses(registry).memo(findShortfalls);
+  return registry.filesMarked("format").flatMap((file) => shortfallsAt(registry, file));
 }
 
-function findShortfalls(registry: Registry): Shortfall[] {
-  const services = deployedServices(registry);
-  const jobs = ciProcesses(registry).filter(({ kind }) => kind === "job");
-  const steps = jobs.flatMap((job) => {
+/** They are those of the saved scripts, like the processes. */
+function shortfallsAt(registry: Registry, file: string): readonly Shortfall[] {
+  return registry.hasMark(file, "format")
+    ? registryOfProcesses(registry).memo(findShortfalls, file)
+    : [];
+}
+
+/** Only the processes that this file names are followed, since it may be the one being typed in. */
+function findShortfalls(registry: Registry, file: string): Shortfall[] {
+  const { deployment, ci, turbo } = registry.facts(file);
+  const isHere = ({ place }: Pick<Process, "place">): boolean => place.file === file;
+  const services = (deployment?.services ?? deployment?.stages) ? servicesAt(registry, file) : [];
+  const stages = new Set(
+    (deployment?.stages ? deployedServices(registry) : []).flatMap(({ image }) =>
+      stagesBuiltFor(registry, image),
+    ),
+  );
+  const steps = jobsAmong(ci ? ciProcessesAt(registry, file) : []).flatMap((job) => {
     if (registry.memo(mayWriteEnvFile, job.place.file)) return [];
     const own = job.children.filter(({ kind }) => kind === "step");
     return own.length > 0 ? own : job;
   });
-  const started = services.map(({ process }) => process);
-  const stages = new Set(services.flatMap(({ image }) => stagesBuiltFor(registry, image)));
   return [
-    ...[...started, ...stages, ...steps].flatMap((process) => requiredFor(registry, process)),
+    ...[...services.map(({ process }) => process), ...stages, ...steps]
+      .filter(isHere)
+      .flatMap((process) => requiredFor(registry, process)),
     ...services.flatMap((service) => tooLateFor(registry, service)),
     ...services.flatMap((service) => documentedFor(registry, service)),
-    ...[...groupBy(jobs, ({ place }) => place.file)].flatMap(([file, own]) =>
-      strippedIn(registry, file, own),
-    ),
-  ];
+    ...(turbo ? registry.memo(strippedKeys) : []),
+  ].filter(({ process }) => isHere(process));
+}
+
+function strippedKeys(registry: Registry): Shortfall[] {
+  const byFile = groupBy(jobsAmong(ciProcesses(registry)), ({ place }) => place.file);
+  return [...byFile].flatMap(([file, own]) => strippedIn(registry, file, own));
+}
+
+function jobsAmong(processes: readonly Process[]): Process[] {
+  return processes.filter(({ kind }) => kind === "job");
 }
 
 /** One for a process, worded for its gravest kind. The keys of any other kind follow. */

@@ -45,7 +45,33 @@ export interface Collected {
 const directPlaces = new WeakMap<FileFacts, KeyPlace[]>();
 
 export function collectKeys(registry: Registry): Collected {
+  const { saved, unsavedFiles } = registry;
+  const isScript = (file: string): boolean =>
+    [registry, saved].some((it) => it.hasMark(file, "script"));
+  // Typing in any other file changes nothing that scripts do.
+  const isAsSaved =
+    registry.config === saved.config &&
+    registry.files === saved.files &&
+    !unsavedFiles.some(isScript);
+  const inScripts = (isAsSaved ? saved : registry).memo(collectScripts);
+  const formats = registry.filesMarked("format");
+  const families = formats.flatMap((file) =>
+    registry.facts(file).families.map((pattern) => ({ pattern, file })),
+  );
+  return {
+    ...inScripts,
+    places: [...formats.flatMap((file) => sitesOf(registry, file)), ...inScripts.places],
+    families: [...families, ...inScripts.families],
+  };
+}
+
+function collectScripts(registry: Registry): Collected {
   return new Collection(registry).collected;
+}
+
+function sitesOf(registry: Registry, file: string): KeyPlace[] {
+  const facts = registry.facts(file);
+  return remember(directPlaces, facts, () => facts.sites.map((site) => ({ ...site, file })));
 }
 
 class Collection {
@@ -70,12 +96,9 @@ class Collection {
       ...registry.filesMarked("env"),
       ...registry.filesHolding(this.#isConstantName),
     ]);
-    for (const file of [...registry.filesMarked("format"), ...wrappers.files]) {
+    for (const file of wrappers.files) {
       const facts = registry.facts(file);
-      const places = remember(directPlaces, facts, () =>
-        facts.sites.map((site) => ({ ...site, file })),
-      );
-      for (const place of places) this.#found.places.push(place);
+      for (const place of sitesOf(registry, file)) this.#found.places.push(place);
       for (const pattern of facts.families) this.#found.families.push({ pattern, file });
       if (facts.script) this.#addScript(file, facts.script, wrappers);
     }

@@ -1,9 +1,16 @@
 // The checks that CI and the package scripts run.
+import { isWorkflow } from "#formats/ci/jobs";
 import { speaksOfChecks } from "#tools/launch";
 import { allPackages } from "#tools/npm/packages";
 import type { Registry } from "../registry.js";
 import { isShellFile } from "./entries.js";
-import { ciProcesses, registryOfProcesses, scriptProcesses, startsCommands } from "./processes.js";
+import {
+  ciProcesses,
+  ciProcessesAt,
+  registryOfProcesses,
+  scriptProcesses,
+  startsCommands,
+} from "./processes.js";
 import { rootOf, withDescendants } from "./tree.js";
 import type { CheckRun, Process } from "./types.js";
 
@@ -14,9 +21,9 @@ export interface StartedCheck extends CheckRun {
   root: Process;
 }
 
-/** Those of CI first. */
-export function startedChecks(registry: Registry): readonly StartedCheck[] {
-  return registryOfProcesses(registry).memo(findChecks);
+/** Those of CI first, or those of one workflow. */
+export function startedChecks(registry: Registry, workflow?: string): readonly StartedCheck[] {
+  return registryOfProcesses(registry).memo(findChecks, workflow);
 }
 
 /**
@@ -26,9 +33,10 @@ export function startedChecks(registry: Registry): readonly StartedCheck[] {
 export function amongCommands<T>(
   registry: Registry,
   file: string,
-  byFile: (registry: Registry) => Map<string, T[]>,
+  byFile: (registry: Registry, workflow?: string) => Map<string, T[]>,
 ): T[] {
   if (!registry.hasMark(file, "format") && !startsCommands(file)) return [];
+  if (isWorkflow(file)) return registryOfProcesses(registry).memo(byFile, file).get(file) ?? [];
   const isMadeOfCommands =
     startsCommands(file) || isShellFile(registry, file) || registry.facts(file).ci !== undefined;
   if (!isMadeOfCommands && !registry.saved.memo(byFile).has(file)) return [];
@@ -40,10 +48,14 @@ export function givesVerdict({ kind, name }: Process): boolean {
   return kind === "job" || speaksOfChecks(name.split(" ")[1] ?? "");
 }
 
-function findChecks(registry: Registry): StartedCheck[] {
-  const scripts = allPackages(registry).flatMap((owner) => scriptProcesses(registry, owner));
-  const roots = [...ciProcesses(registry), ...scripts].filter(({ owner }) => !owner);
-  return roots
+function findChecks(registry: Registry, workflow: string | undefined): StartedCheck[] {
+  const scripts = (): Process[] =>
+    allPackages(registry).flatMap((owner) => scriptProcesses(registry, owner));
+  const started = workflow
+    ? ciProcessesAt(registry, workflow)
+    : [...ciProcesses(registry), ...scripts()];
+  return started
+    .filter(({ owner }) => !owner)
     .flatMap((root) => withDescendants([root]))
     .flatMap((owner) =>
       (owner.checks ?? []).map((check) => ({ ...check, owner, root: rootOf(owner) })),

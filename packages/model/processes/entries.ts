@@ -1,6 +1,7 @@
 // The project's own files, as programs that a command starts.
 import type { ChildStart } from "#languages/facts/script";
 import type { KeyPlace, Place } from "#sources/facts";
+import { lazy } from "#support/lazy";
 import { isTestFile } from "#sources/test-paths";
 import { baseName } from "#support/paths";
 import { TEST_RUNNERS } from "#tools/all";
@@ -62,6 +63,16 @@ export function importsRunner(registry: Registry, file: string): boolean {
 
 /** What a script that has the environment `base` hands to a child. */
 export function childEnvironment(
+  registry: Registry,
+  base: Environment,
+  child: ChildStart<string> & Place,
+): Environment {
+  // Few children are ever asked for a key, and the answer rests on every script's keys.
+  const built = lazy(() => environmentOfChild(registry, base, child));
+  return (key) => built()(key);
+}
+
+function environmentOfChild(
   registry: Registry,
   base: Environment,
   child: ChildStart<string> & Place,

@@ -45,7 +45,7 @@ export function processesGiven(registry: Registry, { key, file, start, via }: Ke
   const owner = via === "package-script" ? packageOf(registry, file) : undefined;
   const isShared = via === "dotenv" || via === "shell";
   const started = [
-    ...(ci || isShared ? ciProcesses(registry) : []),
+    ...(ci || isShared ? ciProcessesAt(registry, file) : []),
     ...(owner ? [owner] : isShared ? allPackages(registry) : []).flatMap((each) =>
       scriptProcesses(registry, each),
     ),
@@ -62,6 +62,16 @@ export function deployedProcesses(registry: Registry): readonly Process[] {
 /** CI jobs, and what they start. */
 export function ciProcesses(registry: Registry): readonly Process[] {
   return registryOfProcesses(registry).memo(buildCi);
+}
+
+/**
+ * Those of them that may have a line in this file. A workflow has only its own jobs', so typing in
+ * one follows no other.
+ */
+export function ciProcessesAt(registry: Registry, file: string): readonly Process[] {
+  return isWorkflow(file)
+    ? withFollowed(registryOfProcesses(registry).memo(buildWorkflow, file))
+    : ciProcesses(registry);
 }
 
 /** A package's scripts as a person starts them, and what they start. */
@@ -100,14 +110,21 @@ function buildDeployed(registry: Registry): Process[] {
 
 function buildCi(registry: Registry): Process[] {
   const { files } = registry;
-  const more: Partial<Job> = { service: (from, name) => composeService(registry, from, name) };
   return withFollowed([
-    ...files.filter(isWorkflow).flatMap((file) => jobsOfWorkflow(registry, file, more)),
+    ...files.filter(isWorkflow).flatMap((file) => registry.memo(buildWorkflow, file)),
     ...files
       .filter((file) => GITLAB_FILE.test(file))
-      .flatMap((file) => jobsOfPipeline(registry, [file], more)),
+      .flatMap((file) => jobsOfPipeline(registry, [file], withServices(registry))),
     ...otherJobs(registry, files.filter(isOfOtherCi)),
   ]);
+}
+
+function buildWorkflow(registry: Registry, file: string): Process[] {
+  return jobsOfWorkflow(registry, file, withServices(registry));
+}
+
+function withServices(registry: Registry): Partial<Job> {
+  return { service: (from, name) => composeService(registry, from, name) };
 }
 
 /** One job stands for them all. Only a switch that nothing names is taken to be unset there. */

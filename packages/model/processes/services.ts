@@ -3,6 +3,7 @@ import path from "node:path";
 import type { StartCommand } from "#formats/deployment/types";
 import type { Place } from "#sources/facts";
 import { remember } from "#support/collections";
+import { lazy } from "#support/lazy";
 import { baseName, fileIn, folderOf, isWithin } from "#support/paths";
 import { type Environment, opened } from "#tools/environment";
 import type { Registry } from "../registry.js";
@@ -63,6 +64,22 @@ export function serviceProcesses(registry: Registry): Process[] {
 /** Each service as each file or overlay defines it, and each Dockerfile that none of them builds. */
 export function deployedServices(registry: Registry): readonly Deployed[] {
   return registry.memo(deployAll);
+}
+
+/** Those that a file defines. For any but a Dockerfile, no other's command is followed. */
+export function servicesAt(registry: Registry, file: string): readonly Deployed[] {
+  return registry.memo(findServicesAt, file);
+}
+
+function findServicesAt(registry: Registry, file: string): Deployed[] {
+  const isHere = ({ container }: { container: Container }): boolean =>
+    container.place.file === file;
+  return registry.facts(file).deployment?.stages
+    ? deployedServices(registry).filter(isHere)
+    : registry
+        .memo(definedServices)
+        .filter(isHere)
+        .map(({ service }) => service());
 }
 
 /** A service of `docker compose -f FILES`, or of the files that Compose finds from a folder. */
@@ -136,13 +153,18 @@ function stageProcesses(registry: Registry, image: Image): Process[] {
   });
 }
 
+function definedServices(registry: Registry): { container: Container; service: () => Deployed }[] {
+  const others = otherContainers(registry, undefined).map((container) => ({
+    container,
+    peers: [],
+  }));
+  return [...everyComposeContainer(registry), ...others].map(({ container, peers }) => {
+    return { container, service: lazy(() => deployed(registry, container, peers)) };
+  });
+}
+
 function deployAll(registry: Registry): Deployed[] {
-  const services = [
-    ...everyComposeContainer(registry).map(({ container, peers }) =>
-      deployed(registry, container, peers),
-    ),
-    ...otherContainers(registry, undefined).map((container) => deployed(registry, container)),
-  ];
+  const services = registry.memo(definedServices).map(({ service }) => service());
   const built = new Set(services.map(({ image }) => image?.file));
   const alone = [...deploymentsOf(registry).byFile].flatMap(([file, { stages = [] }]) => {
     const last = stages.at(-1);
