@@ -139,9 +139,13 @@ test(
 
 test(
   "a run that finds no guard does not pass",
-  guards("#cli/guards/report#statusOf", { replace: [["report.unchecked", "[]"]] }, async () => {
-    expect((await livegate(checkGuards, DRIFTED)).status).toBe(2);
-  }),
+  guards(
+    "#cli/guards/report#printGuards",
+    { replace: [["exitStatus(unchecked", "exitStatus([]"]] },
+    async () => {
+      expect((await livegate(checkGuards, DRIFTED)).status).toBe(2);
+    },
+  ),
 );
 
 test(

@@ -15,8 +15,8 @@ import {
 import type { Node, ScriptTree } from "#languages/javascript/tree";
 import { applyEdits, difference, type Edit, insertion } from "#support/edits";
 import { contains, type Offsets } from "#support/offsets";
-import type { Role } from "#tools/guard-run/tracker";
 import { PROBE } from "#tools/guard-run/protocol";
+import type { Role } from "#tools/guard-run/tracker";
 import type { Instrumented, RunTexts } from "./types.js";
 
 /**

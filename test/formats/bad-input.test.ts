@@ -8,6 +8,10 @@ const bomb = Array.from(
   { length: 12 },
   (_, level) => `x-${level + 1}: &a${level + 1} [${Array(9).fill(`*a${level}`).join()}]`,
 );
+const chain = Array.from(
+  { length: 250 },
+  (_, level) => `x-${level + 1}: &a${level + 1} [*a${level}]`,
+);
 
 test.each([
   [
@@ -32,6 +36,16 @@ test.each([
     /nested more than 200 levels/,
   ],
   ["compose.yaml", `services:\n${"- ".repeat(20_000)}a`, /nested more than 200 levels/],
+  [
+    "compose.yaml",
+    `x-0: &a0 x\n${chain.join("\n")}\nservices: *a250\n`,
+    /nested more than 200 levels/,
+  ],
+  [
+    "kustomization.yaml",
+    "patches:\n  - patch: |\n      a: [HUNTER_2\n      b: 1\n",
+    /^the patch at line \d is not valid YAML$/,
+  ],
   ["templates/a.yaml", `{{ .Values.a }}\n${"- ".repeat(20_000)}a`, /nested more than 200 levels/],
   [
     "k8s.yaml",
@@ -48,6 +62,7 @@ test.each([
   ["package.json", '{"scripts": {\n"a": "A=HUNTER_2" "b"}}', /^invalid JSON at line 2$/],
   ["turbo.json", "[".repeat(100_000), /too deeply/],
   ["fly.toml", "[env]\nA = HUNTER_2\n", /^invalid TOML at line 2$/],
+  ["fly.toml", `a = ${"[".repeat(50_000)}${"]".repeat(50_000)}`, /too deeply/],
   ["a.sh", `echo ${"$(".repeat(5000)}${")".repeat(5000)}`, /nested too deeply|invalid shell/],
 ])("%s, case %#, has a problem that quotes nothing", (file, content, problem) => {
   const facts = readFacts(file, content);

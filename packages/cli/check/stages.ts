@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import { commandCoverage, type Coverage, serviceCoverage } from "#checks/coverage";
 import { PROJECT_WIDE_RULES, type RuleName, type Severities } from "#config/rules";
-import { gapsIn, lintEveryFile, type LintedProject } from "#lint/lint-project";
+import { gapsIn, type LintedProject, lintEveryFile } from "#lint/lint-project";
 import type { Problem } from "#lint/report";
 import { keysOf } from "#model/keys/keys";
 import type { Registry } from "#model/registry";

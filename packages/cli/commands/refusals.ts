@@ -11,7 +11,7 @@ import type { Command, Invocation } from "../command.js";
 import { runOptionsOf, runOptionsWith } from "../guards/run-options.js";
 import { withEstimate } from "../progress.js";
 import { printRefusals } from "../refusals/report.js";
-import { type ChosenRefusals, chooseRefusals } from "../refusals/selection.js";
+import { chooseRefusals, type ChosenRefusals } from "../refusals/selection.js";
 
 const DEFAULT_SECONDS = 3600;
 const NO_REASON: RefusalJudgement = {

@@ -1,8 +1,8 @@
 // The project's own files, as programs that a command starts.
 import type { ChildStart } from "#languages/facts/script";
 import type { KeyPlace, Place } from "#sources/facts";
-import { lazy } from "#support/lazy";
 import { isTestFile } from "#sources/test-paths";
+import { lazy } from "#support/lazy";
 import { baseName } from "#support/paths";
 import { TEST_RUNNERS } from "#tools/all";
 import {

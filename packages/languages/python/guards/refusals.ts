@@ -47,7 +47,7 @@ function refusalBy(tree: PythonTree, branch: readonly PyNode[]): Refusal["does"]
 function isAnswer(tree: PythonTree, node: PyNode): boolean {
   if (node.nodeType === "Call") return isClientErrorCall(lastName(node.func));
   const written = assignedValue(tree, node);
-  const value = written.nodeType === "Constant" ? written.value : undefined;
+  const value: unknown = written.nodeType === "Constant" ? written.value : undefined;
   if (!isClientError(value) && !isClientErrorConstant(writtenName(node) ?? "")) return false;
   const parent = parentOf(node);
   const isReturned = parent !== undefined && parentOf(parent)?.nodeType === "Return";

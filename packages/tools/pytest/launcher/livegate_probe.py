@@ -18,7 +18,9 @@ CALLS_WRITTEN_AT_ONCE = 100
 class Probe:
     """What rewritten code calls."""
 
-    def __init__(self, plan: dict[str, Any], journal: Journal, refuses: Callable[[str], bool]) -> None:
+    def __init__(
+        self, plan: dict[str, Any], journal: Journal, refuses: Callable[[str], bool]
+    ) -> None:
         self.refuses = refuses
         self._token: str = plan.get("probes", {}).get("token", "")
         self._journal = journal

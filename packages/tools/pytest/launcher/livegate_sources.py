@@ -58,8 +58,10 @@ class Sources:
     def _compile(self, file: str, place: str) -> CodeType:
         text, probes = self._plan["sources"][file], self._plan.get("probes")
         try:
-            is_target = probes and probes["file"] == file
-            module = instrumented(text, probes) if is_target else ast.parse(text)
+            if probes and probes["file"] == file:
+                module = instrumented(text, probes)
+            else:
+                module = ast.parse(text)
             return compile(module, place, "exec", dont_inherit=True)
         except (SyntaxError, LookupError) as error:
             self._journal.write("broken", message=f"{place} could not be compiled ({error})")
