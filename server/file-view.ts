@@ -17,20 +17,23 @@ export interface OpenFile {
  */
 export class FileView {
   readonly lines: Lines;
+  /** Null for a file that is not open. */
+  readonly version: number | null;
   readonly #mark: number;
   readonly #typed: Edit | undefined;
 
   constructor(
     readonly file: string,
     readonly uri: string,
-    /** Null for a file that is not open. */
-    readonly version: number | null,
-    shown: string,
-    analysed: string,
+    open: OpenFile | undefined,
+    analysed: Lines,
   ) {
-    this.lines = new Lines(stripBom(shown));
-    this.#mark = shown.length - this.text.length;
-    this.#typed = analysed === this.text ? undefined : difference(analysed, this.text);
+    const shown = open?.text ?? analysed.text;
+    const text = stripBom(shown);
+    this.version = open?.version ?? null;
+    this.lines = text === analysed.text ? analysed : new Lines(text);
+    this.#mark = shown.length - text.length;
+    this.#typed = text === analysed.text ? undefined : difference(analysed.text, text);
   }
 
   get text(): string {

@@ -3,6 +3,7 @@ import type { Location } from "vscode-languageserver/node";
 import { URI } from "vscode-uri";
 import type { ConfigError } from "#config/parse";
 import type { Registry } from "#model/registry";
+import { linesOf } from "#model/texts";
 import { remember } from "#support/collections";
 import type { Offsets } from "#support/offsets";
 import type { Suppressions } from "#suppressions/suppressions";
@@ -39,9 +40,7 @@ export class View {
   file(file: string): FileView {
     return remember(this.#files, file, () => {
       const open = this.moment.open.get(file);
-      const analysed = this.registry.text(file) ?? "";
-      const shown = open?.text ?? analysed;
-      return new FileView(file, this.uriOf(file), open?.version ?? null, shown, analysed);
+      return new FileView(file, this.uriOf(file), open, linesOf(this.registry, file));
     });
   }
 

@@ -5,8 +5,11 @@ import type { Registry } from "./registry.js";
 
 /** A file's text, read once for all that ask about it, and not again at each keystroke. */
 export function textOf(registry: Registry, file: string): string {
-  const holder = registry.isUnsaved(file) ? registry : registry.saved;
-  return holder.memo(readText, file);
+  return holderOf(registry, file).memo(readText, file);
+}
+
+function holderOf(registry: Registry, file: string): Registry {
+  return registry.isUnsaved(file) ? registry : registry.saved;
 }
 
 function readText(registry: Registry, file: string): string {
@@ -25,7 +28,7 @@ export function capturesIn(registry: Registry, file: string, pattern: RegExp): s
 }
 
 export function linesOf(registry: Registry, file: string): Lines {
-  return registry.memo(readLines, file);
+  return holderOf(registry, file).memo(readLines, file);
 }
 
 function readLines(registry: Registry, file: string): Lines {

@@ -61,3 +61,12 @@ function findUsedDirectly(registry: Registry, unit: string): string[] {
     ...(hasManifest ? [] : [unitOf(registry, unit)]),
   ];
 }
+
+/** Whether this file is a script, or this folder has one at any depth. */
+export function holdsScripts(registry: Registry, path: string): boolean {
+  return registry.saved.memo(findScript, path);
+}
+
+function findScript(registry: Registry, path: string): boolean {
+  return registry.filesMarked("script").some((file) => isWithin(path, file));
+}

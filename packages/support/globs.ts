@@ -1,9 +1,14 @@
 import type ignoreModule from "ignore";
 import type picomatchModule from "picomatch";
 import { lazyModule } from "./lazy.js";
+import { memoizeByText } from "./memoize.js";
 
 const ignore = lazyModule<typeof ignoreModule>("ignore");
 const picomatch = lazyModule<typeof picomatchModule>("picomatch");
+const compile = memoizeByText((pattern) => picomatch()(pattern, { dot: true }));
+const compileCaseless = memoizeByText((pattern) =>
+  picomatch()(pattern, { dot: true, nocase: true }),
+);
 
 /**
  * Matches root-relative paths. A pattern that names a folder matches all that is in it, and one
@@ -53,7 +58,7 @@ export function escapeRegExp(text: string): string {
 /** Matches as the glob libraries of test runners do, with no meaning added to a folder's name. */
 export function globMatcher(pattern: string, isCaseless = false): (path: string) => boolean {
   if (pattern === "") return () => false;
-  const matches = picomatch()(pattern, { dot: true, nocase: isCaseless });
+  const matches = (isCaseless ? compileCaseless : compile)(pattern);
   // It takes a second argument, which `filter` must not get to give.
   return (path) => matches(path);
 }

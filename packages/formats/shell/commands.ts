@@ -1,6 +1,7 @@
 import type * as Unbash from "unbash";
 import type { Place } from "#sources/facts";
 import { lazyModule } from "#support/lazy";
+import { memoizeByText } from "#support/memoize";
 import type { Offsets } from "#support/offsets";
 import { Unreadable } from "../unreadable.js";
 
@@ -70,6 +71,8 @@ export interface ShellScript {
 }
 
 const MAX_DEPTH = 1000;
+/** A tree is many times the size of its text, and each keystroke in a script makes another. */
+const KEPT_CHARACTERS = 300_000;
 const NAME = /^[A-Za-z_]\w*$/;
 export const CI_EXPRESSION = /\$\{\{[^]{0,2000}?\}\}/g;
 const BRANCHES = new Set(["If", "Case", "While", "For", "ArithmeticFor", "Select", "Function"]);
@@ -78,14 +81,14 @@ const BRANCHES = new Set(["If", "Case", "While", "For", "ArithmeticFor", "Select
  * Parses Bash or POSIX shell with `\n` line ends. A GitHub `${{ expression }}` is taken as an
  * expansion. Throws `Unreadable` only for nesting beyond reason.
  */
-export function parseShell(text: string): ShellScript {
+export const parseShell = memoizeByText((text): ShellScript => {
   const walker = new Walker(text);
   // Of the same length, and free of anything that the shell would interpret.
   const masked = text.replace(CI_EXPRESSION, (expression) => "\uE000".repeat(expression.length));
   const tree = unbash().parse(masked);
   walker.visit({ node: tree }, { conditional: false, outputs: [] }, 0);
   return { ...walker.script, errorAt: tree.errors?.[0]?.pos };
-}
+}, KEPT_CHARACTERS);
 
 /** Reads a word such as the `A=1` of `env A=1` or `export "A=1"`. */
 export function asAssignment(word: ShellWord, text: string): ShellAssignment | undefined {

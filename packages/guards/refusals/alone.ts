@@ -1,6 +1,6 @@
 // One refusal off, throughout the whole of each file that takes it: the same as editing it out.
 import { SECOND_TRY } from "../judge.js";
-import { type FileRun, isRed, OUTSIDE_TESTS, type TestResult } from "../suite/file-run.js";
+import { type FileRun, isRed, OUTSIDE_TESTS, type TestInRun } from "../suite/file-run.js";
 import type { SuiteRunner } from "../suite/suite-runner.js";
 import type { Baseline } from "./baseline.js";
 import type { RefusalSite } from "./sites.js";
@@ -56,7 +56,7 @@ export async function runAlone(
   return { tests, runs };
 }
 
-export function outcomeBy(result: TestResult | undefined, passesSilently = false): TestOutcome {
+export function outcomeBy(result: TestInRun | undefined, passesSilently = false): TestOutcome {
   if (!result) return passesSilently ? "passed" : "not-run";
   return result.state === "hung" ? "timeout" : result.state;
 }

@@ -2,7 +2,7 @@
 // own tests run. Whatever this does not prove is left to a run of its own.
 import { append, groupBy } from "#support/collections";
 import { FIRST_TRY } from "../judge.js";
-import { type FileRun, isRed, type TestResult } from "../suite/file-run.js";
+import { type FileRun, isRed, type TestInRun } from "../suite/file-run.js";
 import type { SuiteRunner } from "../suite/suite-runner.js";
 import { testKey } from "../suite/watch.js";
 import type { Baseline, Taker } from "./baseline.js";
@@ -22,7 +22,7 @@ interface Witness {
 
 export class Together {
   /** What each test did with a refusal off. */
-  readonly #tried = new Map<RefusalSite, Map<Taker, TestResult>>();
+  readonly #tried = new Map<RefusalSite, Map<Taker, TestInRun>>();
 
   constructor(
     private readonly runner: SuiteRunner,
@@ -30,7 +30,7 @@ export class Together {
     private readonly onProgress: OnProgress,
   ) {}
 
-  triedFor(site: RefusalSite): ReadonlyMap<Taker, TestResult> {
+  triedFor(site: RefusalSite): ReadonlyMap<Taker, TestInRun> {
     return this.#tried.get(site) ?? new Map();
   }
 
@@ -126,7 +126,7 @@ function resultOf(
   runs: ReadonlyMap<string, FileRun>,
   { file, name }: Taker,
   off: RefusalSite | undefined,
-): TestResult | undefined {
+): TestInRun | undefined {
   const run = runs.get(file);
   const cameToIt = run?.takes.some((it) => it.refusal === off?.id && it.tests.includes(name));
   return !off || cameToIt ? run?.tests.get(name) : undefined;

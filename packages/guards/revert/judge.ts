@@ -1,4 +1,4 @@
-import { type FileRun, isRed, OUTSIDE_TESTS, type TestResult } from "../suite/file-run.js";
+import { type FileRun, isRed, OUTSIDE_TESTS, type TestInRun } from "../suite/file-run.js";
 import type { Judgement } from "../types.js";
 import type { ChangedTest } from "./change.js";
 
@@ -11,7 +11,7 @@ export interface RevertRuns {
 export function judgeReverted(
   test: ChangedTest,
   { fixed, reverted: [run, again] }: RevertRuns,
-  missingFor: (test: ChangedTest, failure: TestResult["failure"]) => string | undefined,
+  missingFor: (test: ChangedTest, failure: TestInRun["failure"]) => string | undefined,
 ): Judgement {
   const judged = (verdict: Judgement["verdict"], reason: string, from?: FileRun): Judgement => {
     return { verdict, reason, variants: [], log: from?.log() };
@@ -49,12 +49,12 @@ export function judgeReverted(
   return judged("ok", `Without the change, it fails${how} (${run.quote(proof.failure)}).`);
 }
 
-function ownTests({ mark }: ChangedTest, { tests }: FileRun): TestResult[] {
+function ownTests({ mark }: ChangedTest, { tests }: FileRun): TestInRun[] {
   return [...tests.values()].filter((it) => it.mark === mark);
 }
 
 /** What failed the test, or kept it from running. */
-function redsOf(test: ChangedTest, run: FileRun): TestResult[] {
+function redsOf(test: ChangedTest, run: FileRun): TestInRun[] {
   const own = ownTests(test, run);
   const outside = run.tests.get(OUTSIDE_TESTS);
   const wasKeptOut = outside && own.every(({ state }) => state === "skipped");

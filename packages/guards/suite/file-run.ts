@@ -7,7 +7,7 @@ import { firstLine, ofType } from "../observation.js";
 /** Stands for a test's name where a hook, or the file's own code, is meant. */
 export const OUTSIDE_TESTS = "(outside its tests)";
 
-export interface TestResult {
+export interface TestInRun {
   /** `timeout` is the runner's own. `hung` and `crashed` ended the run. */
   state: "passed" | "skipped" | "failed" | "timeout" | "hung" | "crashed";
   failure?: Failure;
@@ -17,7 +17,7 @@ export interface TestResult {
 
 export interface FileRun {
   /** In the order in which they ran. `OUTSIDE_TESTS` is here only if something went wrong there. */
-  tests: Map<string, TestResult>;
+  tests: Map<string, TestInRun>;
   takes: { refusal: string; tests: string[]; isOff: boolean }[];
   /** Why some of its tests have no result. */
   cutOff?: string;
@@ -28,7 +28,7 @@ export interface FileRun {
   log: () => string;
 }
 
-export function isRed(test: TestResult | undefined): boolean {
+export function isRed(test: TestInRun | undefined): boolean {
   return test?.state === "failed" || test?.state === "timeout" || test?.state === "hung";
 }
 
@@ -76,8 +76,8 @@ export function fileRunOf(
 function testsIn(
   entries: readonly JournalEntry[],
   isHung: (name: string) => boolean,
-): Map<string, TestResult> {
-  const tests = new Map<string, TestResult>();
+): Map<string, TestInRun> {
+  const tests = new Map<string, TestInRun>();
   const unended = new Set<string>();
   const marks = new Map(ofType(entries, "marked").map(({ name, mark }) => [name, mark]));
   for (const entry of entries) {

@@ -118,9 +118,10 @@ class Collection {
       const isOurs = from !== undefined && this.#registry.resolve(file, from) !== undefined;
       if (!isOurs) this.#found.unseenReads.push({ ...read, file });
     }
-    for (const { callee, slot, value, whenUnset, onError, ...span } of script.keyArguments) {
-      const effect = wrappers.effectOf(file, callee, slot);
+    for (const argument of script.keyArguments) {
+      const effect = wrappers.effectOf(file, argument.callee, argument.slot);
       if (!effect) continue;
+      const { callee, slot, value, whenUnset, onError, ...span } = argument;
       const { role } = effect;
       const isInjected =
         callee.reference?.from === CONFIG_SERVICE.from &&

@@ -42,6 +42,14 @@ export class Keys {
     return [...this.#byKey.keys()];
   }
 
+  /** The reads that throw if their key is unset. */
+  get throwing(): KeyPlace[] {
+    const throws = (place: KeyPlace): boolean => place.throws !== undefined;
+    return [...this.#byKey.values()]
+      .filter((places) => places.some(throws))
+      .flatMap((places) => this.#inOrder(places).filter(throws));
+  }
+
   has(key: string): boolean {
     return this.#byKey.has(key);
   }

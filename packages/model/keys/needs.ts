@@ -21,9 +21,8 @@ export function requirementsOf(registry: Registry): readonly Requirement[] {
 
 function findRequirements(registry: Registry): Requirement[] {
   const keys = keysOf(registry);
-  const ofReads = keys.keys
-    .flatMap((key) => keys.placesOf(key))
-    .filter((place) => place.throws && !mayHaveDefault(registry, place))
+  const ofReads = keys.throwing
+    .filter((place) => !mayHaveDefault(registry, place))
     .map((place) => ({
       ...place,
       place,

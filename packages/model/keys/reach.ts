@@ -13,7 +13,7 @@ import type { Process } from "../processes/types.js";
 import type { Registry } from "../registry.js";
 import { givenTo } from "../services/containers.js";
 import { looseContainers } from "../services/receivers.js";
-import { unitOf, unitsUsedBy } from "../units.js";
+import { holdsScripts, unitOf, unitsUsedBy } from "../units.js";
 import { keysOf } from "./keys.js";
 import { hasOwnPrefix, isOwnPrefix } from "./prefixes.js";
 import { usageOf } from "./usage.js";
@@ -152,9 +152,5 @@ export function sampleOf(registry: Registry, file: string): string | undefined {
   const unit = unitOf(registry, file);
   if (isWithin(folder, unit)) return unit;
   // Beside no code of its own, an example shows how to deploy the project itself.
-  return registry.saved.memo(holdsScripts, folder) ? folder : undefined;
-}
-
-function holdsScripts(registry: Registry, folder: string): boolean {
-  return registry.filesMarked("script").some((file) => isWithin(folder, file));
+  return holdsScripts(registry, folder) ? folder : undefined;
 }

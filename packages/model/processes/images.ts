@@ -11,9 +11,8 @@ import type { Registry } from "../registry.js";
 import { type Container, containerOf } from "../services/containers.js";
 import { deploymentsOf, type In } from "../services/deployments.js";
 import { type Image, imageBuiltBy } from "../services/stages.js";
-import { textOf } from "../texts.js";
+import { linesOf, textOf } from "../texts.js";
 import { unitOf } from "../units.js";
-import { linesIn } from "./script.js";
 import type { Code } from "./types.js";
 
 /** A build that gives its image a name. */
@@ -181,7 +180,7 @@ export function commandLineOf(
     for (const { file, piece } of pieces) {
       if (rest <= piece.value.length) {
         const start = piece.locate(name, rest);
-        return { file, ...registry.memo(linesIn, file).span(start, start + name.length) };
+        return { file, ...linesOf(registry, file).span(start, start + name.length) };
       }
       rest -= piece.value.length + 1;
     }

@@ -1,23 +1,26 @@
 // Shell text, with the way back to the file that holds it.
 import path from "node:path";
 import { Excerpt } from "#formats/excerpt";
-import { parseShell, type ShellAssignment, type ShellWord } from "#formats/shell/commands";
+import {
+  parseShell,
+  type ShellAssignment,
+  type ShellCommand,
+  type ShellWord,
+} from "#formats/shell/commands";
 import { unlessUnreadable } from "#formats/unreadable";
 import type { Place } from "#sources/facts";
 import { lazy } from "#support/lazy";
-import { Lines } from "#support/lines";
-import { memoizeByText } from "#support/memoize";
 import type { Offsets } from "#support/offsets";
 import { fileIn, folderOf, foldersUpFrom } from "#support/paths";
 import type { Setting } from "#tools/environment";
 import type { Package } from "#tools/npm/packages";
 import type { Registry } from "../registry.js";
-import { textOf } from "../texts.js";
+import { linesOf, textOf } from "../texts.js";
 import type { Location, Script } from "./types.js";
 
 /** `text` is what the file spells at `span`, once quotes and escapes are undone. */
 export function scriptIn(registry: Registry, file: string, span: Offsets, text: string): Script {
-  const lines = registry.memo(linesIn, file);
+  const lines = linesOf(registry, file);
   const excerpt = new Excerpt(lines.text)
     .part({ ...span, value: text })
     .rewrite(/\r\n?/g, () => "\n");
@@ -52,7 +55,7 @@ export function packageScript(
   text: string,
 ): { script: Script; place: Place } {
   const file = fileIn(folder, "package.json");
-  const lines = registry.memo(linesIn, file);
+  const lines = linesOf(registry, file);
   const [quotedName, quotedText] = [JSON.stringify(name), JSON.stringify(text)];
   const named = Math.max(0, lines.text.indexOf(`${quotedName}:`, lines.text.indexOf('"scripts"')));
   const start = lines.text.indexOf('"', named + quotedName.length);
@@ -101,11 +104,7 @@ function allFolders({ files }: Registry): Set<string> {
 /** The mount by which a shell file finds its own folder. */
 export const SCRIPT_FOLDER = "$0";
 
-export function linesIn(registry: Registry, file: string): Lines {
-  return new Lines(textOf(registry, file));
-}
-
 /** Undefined if the script cannot be read. */
-export const commandsOf = memoizeByText((text) =>
-  unlessUnreadable(() => parseShell(text).commands),
-);
+export function commandsOf(text: string): ShellCommand[] | undefined {
+  return unlessUnreadable(() => parseShell(text).commands);
+}

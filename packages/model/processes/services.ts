@@ -4,7 +4,7 @@ import type { StartCommand } from "#formats/deployment/types";
 import type { Place } from "#sources/facts";
 import { remember } from "#support/collections";
 import { lazy } from "#support/lazy";
-import { baseName, fileIn, folderOf, isWithin } from "#support/paths";
+import { baseName, fileIn, folderOf } from "#support/paths";
 import { type Environment, opened } from "#tools/environment";
 import type { Registry } from "../registry.js";
 import {
@@ -26,7 +26,7 @@ import {
   mountsOf,
   stagesBehind,
 } from "../services/stages.js";
-import { unitOf } from "../units.js";
+import { holdsScripts, unitOf } from "../units.js";
 import { isShellFile } from "./entries.js";
 import { containerEnvironment, stageEnvironment } from "./image-environment.js";
 import { codeOfImage, commandLineOf, imageOf, startupOf } from "./images.js";
@@ -270,15 +270,11 @@ function codeWithoutCommand(
   if (code.kind !== "foreign") return code;
   // Someone else's image runs the code that is mounted in it.
   const [folder, another] = container.mounts
-    .filter(({ source }) => holdsCode(registry, source))
+    .filter(({ source }) => holdsScripts(registry, source))
     .map(({ source }) => (registry.has(source) ? folderOf(source) : source));
   return folder === undefined
     ? code
     : { kind: "unknown", folder: another === undefined ? folder : "", reason };
-}
-
-function holdsCode(registry: Registry, source: string): boolean {
-  return registry.files.some((file) => isWithin(source, file) && registry.hasMark(file, "script"));
 }
 
 /** Starts a command's programs. One that is lost track of may run anything in `folder`. */

@@ -29,6 +29,8 @@ export class Project {
   #snapshot: Snapshot | undefined;
   #config = DEFAULT_CONFIG;
   #overlay: { unsaved: ReadonlyMap<string, Unsaved>; registry: Snapshot } | undefined;
+  /** Of the texts that were last laid over the disk. A keystroke changes one of them. */
+  #hashes = new Map<string, { text: string; hash: string }>();
   #needsSaving = false;
   #bases: readonly Project[] = [];
   /** The project on disk, if this is a version of it. That one keeps the cache. */
@@ -104,9 +106,12 @@ export class Project {
     const saved = this.#snapshot ?? this.#scan();
     const last = this.#overlay;
     const unsaved = new Map<string, Unsaved>();
+    const hashed = this.#hashes;
+    this.#hashes = new Map();
     for (const [file, text] of texts) {
-      const known = last?.unsaved.get(file);
-      const hash = known?.text === text ? known.entry.hash : hashOf(text);
+      const [known, seen] = [last?.unsaved.get(file), hashed.get(file)];
+      const hash = seen?.text === text ? seen.hash : hashOf(text);
+      this.#hashes.set(file, { text, hash });
       if (hash === this.#entries?.get(file)?.hash || !this.#takes(file)) continue;
       const parse = (): AnyParsed => this.#reader.parse(file, text);
       const entry = known?.text === text ? known.entry : entryOf(file, text, hash, parse);

@@ -92,8 +92,10 @@ function matcherOf(written: string, cwd: string): (each: Package) => boolean {
     nameMatcher([pattern, pattern.replace(/\/\*\*$/, "")]),
     globMatcher(pattern),
   ];
+  const fromCwd = (folder: string): string =>
+    (cwd === "" ? folder : path.posix.relative(`/${cwd}`, `/${folder}`)) || ".";
   return ({ name = "", folder }) =>
-    [name, baseName(name), folder, path.posix.relative(`/${cwd}`, `/${folder}`) || "."].some(
+    [name, baseName(name), folder, fromCwd(folder)].some(
       (each) => each !== "" && (byName(each) || byGlob(each)),
     );
 }
