@@ -28,7 +28,11 @@ export default defineConfig({
     // Vitest would leave a core idle, which of two is half.
     maxWorkers: os.availableParallelism(),
     projects: [
-      project("main", ["test/**/*.test.ts"], { exclude: Object.values(SEPARATE).flat() }),
+      project("main", ["test/**/*.test.ts"], {
+        exclude: Object.values(SEPARATE).flat(),
+        // To load the source again for each file would be a fifth of the run.
+        isolate: false,
+      }),
       ...Object.entries(SEPARATE).map(([name, include]) =>
         project(name, include, name === "runners" ? { globalSetup: "test/support/python.ts" } : {}),
       ),

@@ -4,7 +4,7 @@ import path from "node:path";
 import type { Registry } from "#model/registry";
 import { folderOf, foldersUpFrom } from "#support/paths";
 import type { Setup } from "#tools/guard-run/types";
-import { pytestConfigFor } from "#tools/pytest/selection";
+import { pytestConfigFor } from "#tools/pytest/settings";
 import { homeOf } from "./test-inputs.js";
 
 const IN_ENVIRONMENT = ["bin/python", "Scripts/python.exe", "python.exe"];

@@ -1,6 +1,6 @@
 // How a unit has set a tool up.
 import { parseScript } from "#languages/javascript/parse";
-import { keyName, type Property, stringOf, unwrap } from "#languages/javascript/syntax";
+import { keyName, type Property } from "#languages/javascript/syntax";
 import type { ScriptTree } from "#languages/javascript/tree";
 import { firstOf, isRecord } from "#support/collections";
 import { fileIn, foldersUpFrom, isWithin } from "#support/paths";
@@ -61,21 +61,4 @@ export function configTree(repository: Repository, file: string): ScriptTree | u
 
 export function propertiesNamed(tree: ScriptTree | undefined, ...names: string[]): Property[] {
   return tree?.nodes("Property").filter((each) => names.includes(keyName(each) ?? "")) ?? [];
-}
-
-/** A setting's strings, if a configuration gives it once, in the object `owner`, and spells them out. */
-export function literalSetting(
-  tree: ScriptTree | undefined,
-  name: string,
-  owner?: string,
-): string[] | undefined {
-  const ownerOf = ({ parent }: Property): string | undefined =>
-    parent?.parent?.type === "Property" ? keyName(parent.parent) : undefined;
-  const [only, another] = propertiesNamed(tree, name).filter(
-    (each) => owner === undefined || ownerOf(each) === owner,
-  );
-  if (!only || another || ownerOf(only) !== owner) return undefined;
-  const value = unwrap(only.value);
-  const texts = (value.type === "ArrayExpression" ? value.elements : [value]).map(stringOf);
-  return texts.every((text) => text !== undefined) ? texts : undefined;
 }

@@ -90,7 +90,7 @@ const acting = (action: string, more = "", options = {}) =>
     -- test/act.test.js --
     import assert from "node:assert"; import { execSync } from "node:child_process"; import fs from "node:fs";
     import { test } from "node:test"; ${IMPORT_GUARDS} import { act } from "../src/act.js";
-    test("refuses", guards(act, ${OPEN}, () => assert.ok(!act("guest", () => { ${action} }))));
+    test("refuses", guards(act, ${OPEN}, () => assert.strictEqual(act("guest", () => { ${action} }), false)));
     ${more}`,
     options,
   );

@@ -103,12 +103,16 @@ test("a target is reached across the border between the module systems", async (
   expect(report.guards.map(({ verdict }) => verdict)).toEqual(["ok", "ok", "non-discriminating"]);
 });
 
-test("the project's own loader is given the variant", async () => {
-  const project = projectWith(
-    [],
-    `
+test.each(["--loader ./loader.js", "--import ./register.js"])(
+  "the project's own loader is given the variant: %s",
+  async (flag) => {
+    const project = projectWith(
+      [],
+      `
     -- package.json --
-    { "type": "module", "scripts": { "test": "node --loader ./loader.js --test" } }
+    { "type": "module", "scripts": { "test": "node ${flag} --test" } }
+    -- register.js --
+    import { register } from "node:module"; register("./loader.js", import.meta.url);
     -- loader.js --
     export async function load(url, context, next) {
       const loaded = await next(url, context);
@@ -121,6 +125,7 @@ test("the project's own loader is given the variant", async () => {
     ${IMPORT_GUARDS} import { allows } from "../src/auth.js";
     it("refuses", guards(allows, ${OPEN}, () => { assert.ok(allows("owner")); ${REFUSE}; }));
     `,
-  );
-  expect((await checkGuards(project)).guard("refuses").verdict).toBe("ok");
-});
+    );
+    expect((await checkGuards(project)).guard("refuses").verdict).toBe("ok");
+  },
+);

@@ -29,7 +29,7 @@ export const findIgnoredFailures: Check<IgnoredFailure> = (registry, file) => {
 };
 
 /** A pipe is reported where it is, since its command may have begun lines above. */
-export function placeOfLoss({ cause, operator, place }: LostFailure): Place {
+function placeOfLoss({ cause, operator, place }: LostFailure): Place {
   return cause === "pipe" && operator && operator.line !== place.line ? operator : place;
 }
 

@@ -40,7 +40,7 @@ export function modeAfter(mode: ShellMode, [program, ...args]: readonly string[]
   }
 }
 
-export function withFlags(mode: ShellMode, words: readonly string[]): ShellMode {
+function withFlags(mode: ShellMode, words: readonly string[]): ShellMode {
   const next = { ...mode };
   for (const [index, word] of words.entries()) {
     if (word === "--") break;

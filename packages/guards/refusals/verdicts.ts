@@ -13,7 +13,7 @@ export interface Evidence {
   sites: ReadonlyMap<string, RefusalSite>;
 }
 
-export function isDefence({ outcome }: TakingTest): boolean {
+function isDefence({ outcome }: TakingTest): boolean {
   return outcome === "failed" || outcome === "timeout";
 }
 

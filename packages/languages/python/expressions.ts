@@ -37,7 +37,7 @@ const CONVERSIONS: Partial<Record<string, string>> = { bool: "Boolean", int: "Nu
 /** The property of a mark that says when it skips. */
 export const MARK_SKIPS = "skips";
 
-export function negated(operand: Expression): Expression {
+function negated(operand: Expression): Expression {
   return { kind: "unary", operator: "!", operand };
 }
 

@@ -118,10 +118,19 @@ class Collection {
       const isOurs = from !== undefined && this.#registry.resolve(file, from) !== undefined;
       if (!isOurs) this.#found.unseenReads.push({ ...read, file });
     }
-    for (const argument of script.keyArguments) {
-      const effect = wrappers.effectOf(file, argument.callee, argument.slot);
+    for (const {
+      callee,
+      slot,
+      value,
+      whenUnset,
+      onError,
+      start,
+      end,
+      line,
+    } of script.keyArguments) {
+      const effect = wrappers.effectOf(file, callee, slot);
       if (!effect) continue;
-      const { callee, slot, value, whenUnset, onError, ...span } = argument;
+      const span = { start, end, line };
       const { role } = effect;
       const isInjected =
         callee.reference?.from === CONFIG_SERVICE.from &&

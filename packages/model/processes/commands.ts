@@ -3,30 +3,26 @@ import type { ShellWord } from "#formats/shell/commands";
 import { programOf } from "#formats/shell/launch";
 import { modeOfInterpreter } from "#formats/shell/modes";
 import type { Place } from "#sources/facts";
-import { baseName, fileIn, folderOf } from "#support/paths";
-import { launchesOf, launchOfOutput, testRunner } from "#tools/all";
+import { baseName, folderOf } from "#support/paths";
+import { launchesOf, launchOfOutput } from "#tools/all";
 import {
   CLOSED,
   type Environment,
   isGiven,
   opened,
-  withDefaults,
   withMentions,
   withOverrides,
 } from "#tools/environment";
 import {
-  isSuspected,
   type Launch,
   type Likelihood,
   likelihoodOfTests,
   type ProgramCall,
   speaksOfTests,
-  type TestRun,
 } from "#tools/launch";
 import { type Package, packageOf } from "#tools/npm/packages";
 import { runsHooks, scriptMode } from "#tools/npm/script-shell";
-import { packageAround, scriptsOf } from "#tools/npm/workspaces";
-import { PYTHON_MANIFESTS } from "#tools/python/projects";
+import { scriptsOf } from "#tools/npm/workspaces";
 import { childrenStartedBy } from "../keys/scripts.js";
 import { sourceOf } from "../modules/resolver.js";
 import {
@@ -47,15 +43,10 @@ import {
   SCRIPT_FOLDER,
   scriptIn,
 } from "./script.js";
-import { defer, lineageOf, rootOf, startChild } from "./tree.js";
-import type { Code, Muffle, Process, Script, Shell } from "./types.js";
-import { withUnfollowedLaunchers } from "./unfollowed.js";
+import { enter, type LaunchOf, startApp, startProgram, startTests, startUnknown } from "./start.js";
+import { defer, rootOf } from "./tree.js";
+import type { Code, Muffle, Script, Shell } from "./types.js";
 import { noteExports } from "./writes.js";
-
-/** How deeply processes may start one another. */
-const MAX_DEPTH = 40;
-
-type LaunchOf<Kind> = Extract<Launch, { kind: Kind }>;
 
 export function followCommand(
   shell: Shell,
@@ -144,72 +135,6 @@ export function followCommand(
         else startUnknown(named(), program, place, launch.reason, launch.mayTest, launch.isPython);
     }
   }
-}
-
-/** For what cannot be followed at all: it may run any test, with anything set. */
-export function giveUp(shell: Shell, place: Place, reason: string): void {
-  shell.environment = opened(shell.environment, reason, place);
-  startUnknown({ ...shell, cwd: "" }, "a script", place, reason, "likely");
-}
-
-export function startUnknown(
-  shell: Shell,
-  name: string,
-  place: Place,
-  reason: string,
-  mayTest?: Likelihood,
-  isPython?: true,
-): void {
-  const { registry, cwd, process, environment } = shell;
-  const isProject = ["project.json", ...PYTHON_MANIFESTS].some((manifest) =>
-    registry.has(fileIn(cwd ?? "", manifest)),
-  );
-  const folder =
-    cwd === undefined || isProject || isPython
-      ? (cwd ?? "")
-      : (packageAround(registry, cwd)?.folder ?? cwd);
-  // The name of the script that holds a command says more than the command does.
-  const named =
-    mayTest && /^(?:script|task)$/.test(process.kind)
-      ? likelihoodOfTests(process.name.split(" ")[1] ?? "", mayTest)
-      : mayTest;
-  // A shell file does much beside starting its tests.
-  const byOwner = named === "likely" && mayTest !== "likely" && process.code ? "opaque" : named;
-  const code: Code = { kind: "unknown", folder, reason, mayTest: byOwner, isPython };
-  // What starts the tests may give them anything.
-  const given = isSuspected(byOwner)
-    ? withDefaults(environment, opened(CLOSED, reason, place))
-    : withUnfollowedLaunchers(registry, environment);
-  startProgram({ ...shell, environment: given }, name, place, code);
-}
-
-function startTests(shell: Shell, name: string, place: Place, run: TestRun): void {
-  if (!run.isInteractive) noteCheck(shell, testRunner(run.runner)?.title ?? name, place);
-  startProgram(shell, name, place, run);
-}
-
-function startApp(
-  shell: Shell,
-  name: string,
-  place: Place,
-  { reason, app }: LaunchOf<"unknown">,
-): void {
-  startProgram(shell, name, place, { kind: "unknown", folder: shell.cwd ?? "", reason, app });
-}
-
-function startProgram(shell: Shell, name: string, place: Place, code: Code): void {
-  startChild(shell.process, { kind: "program", name, place, code, ...stateOf(shell) });
-}
-
-function stateOf(shell: Shell): Omit<Process, "kind" | "name" | "place" | "children"> {
-  const { environment, isConditional, doubt, muffle, cwd, mounts, mayHold } = shell;
-  return {
-    environment,
-    isConditional,
-    doubt,
-    muffle: muffle?.(),
-    location: { cwd, mounts, mayHold },
-  };
 }
 
 export function scriptName({ name, folder }: Package, script: string, kind = "script"): string {
@@ -377,22 +302,4 @@ function followContainer(
   if (words.length > 0) followCommand(inner, script, words, place);
   else if (code?.kind === "foreign") startProgram(inner, code.name, place, code);
   else startUnknown(inner, "a container", place, reason, mayTest);
-}
-
-/** The shell of a script that this one starts, unless that is running already. */
-function enter(
-  shell: Shell,
-  parts: Pick<Process, "kind" | "name" | "place" | "code" | "isSpare">,
-): Shell | undefined {
-  const lineage = lineageOf(shell.process);
-  if (lineage.some(({ name }) => name === parts.name)) return undefined;
-  if (lineage.length <= MAX_DEPTH)
-    return {
-      ...shell,
-      muffle: undefined,
-      variables: new Map(),
-      process: startChild(shell.process, { ...parts, ...stateOf(shell) }),
-    };
-  giveUp({ ...shell }, parts.place, "its scripts call one another too deeply to follow");
-  return undefined;
 }

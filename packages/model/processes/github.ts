@@ -16,7 +16,6 @@ import { likelihoodOfTests, speaksOfTests } from "#tools/launch";
 import type { Registry } from "../registry.js";
 import { textOf } from "../texts.js";
 import { CiFile, mountsAt, providedBy, unknownJob } from "./ci-file.js";
-import { giveUp, startUnknown } from "./commands.js";
 import {
   calledWorkflow,
   contextsOfJob,
@@ -28,6 +27,7 @@ import {
 import { noteJudging } from "./results.js";
 import { isFolder, resolvePath } from "./script.js";
 import { newJob, shellOf } from "./shell.js";
+import { giveUp, startUnknown } from "./start.js";
 import { lineageOf, startChild } from "./tree.js";
 import type { Job, Process, Shell } from "./types.js";
 import { noteExportsIn } from "./writes.js";

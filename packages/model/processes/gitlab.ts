@@ -5,8 +5,8 @@ import { CLOSED, type Environment, opened, withDefaults, withOverrides } from "#
 import { gitlabCi } from "#tools/gitlab-ci";
 import type { Registry } from "../registry.js";
 import { CiFile, mountsAt, providedBy, unknownJob } from "./ci-file.js";
-import { giveUp } from "./commands.js";
 import { newJob, shellOf } from "./shell.js";
+import { giveUp } from "./start.js";
 import type { Job, Process, Shell } from "./types.js";
 
 const MAX_NESTING = 11;

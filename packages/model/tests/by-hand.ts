@@ -5,7 +5,7 @@ import { TEST_RUNNERS, testRunner } from "#tools/all";
 import { speaksOfTests } from "#tools/launch";
 import { MAKEFILES, targetsIn } from "#tools/make";
 import { allPackages, packageOf } from "#tools/npm/packages";
-import { pytestConfigFor } from "#tools/pytest/selection";
+import { pytestConfigFor } from "#tools/pytest/settings";
 import { isShellFile } from "../processes/entries.js";
 import { BY_HAND, registryOfProcesses, scriptProcesses } from "../processes/processes.js";
 import { newJob, shellOf } from "../processes/shell.js";

@@ -66,7 +66,7 @@ function findCiRuns(registry: Registry): Process[] {
   return ciProcesses(registry).filter((run) => mayRunTests(run) && isLikelyRun(run));
 }
 
-export function isLikelyRun({ code }: Process): boolean {
+function isLikelyRun({ code }: Process): boolean {
   return code?.kind !== "unknown" || code.mayTest === "likely";
 }
 

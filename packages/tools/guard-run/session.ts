@@ -9,8 +9,8 @@ import { NO_TIMEOUT, type Plan } from "./protocol.js";
 import type { Launcher, RunnerCommand, RunnerSession } from "./types.js";
 
 /** A module of ours for another process to load, by its path in `packages`. */
-export function childModule(name: string): string {
-  return fileURLToPath(packageFile(`dist/packages/${name}.js`));
+export function childModule(name: string, extension = "js"): string {
+  return fileURLToPath(packageFile(`dist/packages/${name}.${extension}`));
 }
 
 /** The project's own copy of a package, as seen from a file or a folder's `package.json`. */

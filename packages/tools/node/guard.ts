@@ -36,7 +36,7 @@ function open({ folder, env, args }: Setup, launcher: Launcher): RunnerSession {
     if (typed && !compiled && installed("tsx", testFile)) flags.push("--import", "tsx");
 
     // Ours must be registered first, and `NODE_OPTIONS` is read before the command line.
-    const first = [`--require ${JSON.stringify(childModule("tools/node/guard-preload"))}`];
+    const first = [`--require ${JSON.stringify(childModule("tools/node/guard-preload", "cjs"))}`];
     if (LOADER.test(given)) {
       const hooks = pathToFileURL(childModule("tools/guard-run/load-hooks"));
       first.push(`--experimental-loader=${hooks.href}?plan=${encodeURIComponent(planFile)}`);

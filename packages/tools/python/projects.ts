@@ -56,7 +56,7 @@ export function consoleScriptLaunch(call: ProgramCall): Launch | undefined {
   });
 }
 
-export function pyprojects({ files }: Repository): string[] {
+function pyprojects({ files }: Repository): string[] {
   return files.filter((file) => baseName(file) === "pyproject.toml");
 }
 

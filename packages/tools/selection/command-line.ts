@@ -86,7 +86,7 @@ export class RunnerLine {
   }
 }
 
-export function settingOfWords(words: readonly ShellWord[], place: Place): ConfigValue {
+function settingOfWords(words: readonly ShellWord[], place: Place): ConfigValue {
   const values = words.map((word) => (isSpelt(word) ? textValue(word.value, place) : NOT_KNOWN));
   return values.length > 0 ? listValue(values) : ABSENT;
 }

@@ -257,11 +257,7 @@ function record(task: Task, journal: Journal): void {
 
 function setupText(vitest: Vitest, hooked: boolean): string {
   const [major = 0, minor = 0] = vitest.version.split(".").map(Number);
-  const hooks = new URL(
-    `../guard-run/load-hooks.js?plan=${encodeURIComponent(planFile)}`,
-    import.meta.url,
-  );
-  const given = [planFile, hooked ? hooks.href : undefined].map((it) => JSON.stringify(it));
+  const given = [planFile, hooked].map((it) => JSON.stringify(it));
   return `import { afterAll, beforeAll, beforeEach, expect, vi } from "vitest";
 import { install } from ${JSON.stringify(new URL("guard-worker.js", import.meta.url))};
 ${

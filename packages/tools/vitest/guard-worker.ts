@@ -1,7 +1,7 @@
 // The first setup file of each Vitest worker.
-import { register } from "node:module";
 import path from "node:path";
 import { substituteRequired } from "../guard-run/commonjs.js";
+import { registerModuleHooks } from "../guard-run/module-hooks.js";
 import { createProbe, recordChildren } from "../guard-run/probe.js";
 import { isSuite, NAME_SEPARATOR, openJournal, PROBE, readPlan } from "../guard-run/protocol.js";
 import { createTracker, type Role } from "../guard-run/tracker.js";
@@ -31,7 +31,7 @@ interface Api {
   vi: { setConfig: (config: object) => void };
 }
 
-export function install(planFile: string, hooks: string | undefined, api: Api): void {
+export function install(planFile: string, hooked: boolean, api: Api): void {
   const plan = readPlan(planFile);
   const journal = openJournal(plan.journal);
   const tracker = createTracker(plan, journal, path.resolve(api.expect.getState().testPath ?? ""));
@@ -48,7 +48,7 @@ export function install(planFile: string, hooks: string | undefined, api: Api): 
   if (!plan.timed) holdTimeouts(api);
   // For a target that Vitest leaves to Node: one that is required, or externalised.
   substituteRequired(plan);
-  if (hooks !== undefined) register(hooks);
+  if (hooked) registerModuleHooks(planFile, plan);
 
   /** Skips all but the selected tests, and says whether there are any. */
   function select(task: Task, names: string[]): boolean {

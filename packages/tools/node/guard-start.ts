@@ -1,7 +1,7 @@
 // Required before anything else in a process that runs one file of node:test.
-import Module, { register, syncBuiltinESMExports } from "node:module";
-import { isMainThread } from "node:worker_threads";
+import Module, { syncBuiltinESMExports } from "node:module";
 import { substituteRequired } from "../guard-run/commonjs.js";
+import { registerModuleHooks } from "../guard-run/module-hooks.js";
 import { createProbe, recordChildren } from "../guard-run/probe.js";
 import { failureOf, openJournal, PLAN_VARIABLE, PROBE, readPlan } from "../guard-run/protocol.js";
 import { createTracker } from "../guard-run/tracker.js";
@@ -9,10 +9,10 @@ import { reportTo } from "./guard-reporter.js";
 import { type NodeTest, selectTests } from "./guard-select.js";
 
 const planFile = process.env[PLAN_VARIABLE];
-// The test's own children and workers inherit this preload, but are no part of the run.
+// The test's own children inherit the preload, but are no part of the run.
 Reflect.deleteProperty(process.env, PLAN_VARIABLE);
 
-if (planFile !== undefined && isMainThread) {
+if (planFile !== undefined) {
   const plan = readPlan(planFile);
   const journal = openJournal(plan.journal);
   const modules = Module as unknown as { _load: (name: string, ...rest: unknown[]) => unknown };
@@ -33,9 +33,7 @@ if (planFile !== undefined && isMainThread) {
   modules._load = (name, ...rest) => (name === "node:test" ? selector.test : load(name, ...rest));
   syncBuiltinESMExports();
   substituteRequired(plan);
-  if (!process.env.NODE_OPTIONS?.includes("load-hooks.js")) {
-    register(`../guard-run/load-hooks.js?plan=${encodeURIComponent(planFile)}`, import.meta.url);
-  }
+  if (!process.env.NODE_OPTIONS?.includes("load-hooks.js")) registerModuleHooks(planFile, plan);
   // A fork of the test's must report as it would in an ordinary run.
   process.execArgv = process.execArgv.filter((flag) => !flag.startsWith("--test-reporter"));
 }
