@@ -2,16 +2,19 @@ import os from "node:os";
 import { defineConfig } from "vitest/config";
 
 /** Each is slow, or needs more than `npm ci` gives: the network, outside programs or real editors. */
-const SEPARATE = {
+const SLOW = {
   runners: [
     "test/{guards,refusals,pytest}/**/*.test.ts",
     "test/test/{journeys,runner-details}.test.ts",
     "test/skips/real-reports.test.ts",
   ],
+  server: ["test/server/**/*.test.ts"],
   oracles: ["test/oracles/**/*.test.ts"],
   install: ["test/install/**/*.test.ts"],
   editors: ["test/editors/**/*.test.ts"],
 };
+/** They replace a module, so they cannot share the loaded source as the other quick tests do. */
+const MOCKING = ["test/model/project.test.ts", "test/own-guards.test.ts"];
 const conditions = ["livegate-source", "node"];
 const project = (name, include, { exclude = [], ...more } = {}) => ({
   extends: true,
@@ -29,11 +32,11 @@ export default defineConfig({
     maxWorkers: os.availableParallelism(),
     projects: [
       project("main", ["test/**/*.test.ts"], {
-        exclude: Object.values(SEPARATE).flat(),
-        // To load the source again for each file would be a fifth of the run.
+        exclude: [...Object.values(SLOW).flat(), ...MOCKING],
         isolate: false,
       }),
-      ...Object.entries(SEPARATE).map(([name, include]) =>
+      project("main-mocking", MOCKING),
+      ...Object.entries(SLOW).map(([name, include]) =>
         project(name, include, name === "runners" ? { globalSetup: "test/support/python.ts" } : {}),
       ),
     ],
