@@ -117,3 +117,6 @@ export function startOfFile(file: string): Place {
 export function at(place: { file: string; line: number }): string {
   return `${place.file}:${place.line}`;
 }
+
+/** No check may tell greater distances between a script's lines apart: the cache does not. */
+export const NEAR_LINES = 3;

@@ -37,6 +37,31 @@ test("after any edits, the cached results are those of a run with no cache", asy
   }
 });
 
+test("a script's facts may move without a new check, unless that can change a finding", async () => {
+  const fallback = (gap) =>
+    `export const a = process.env.SHOP_TIMEOUT_MS ??${gap} process.env.SHOP_TIMEOUT;`;
+  const project = createProject({
+    "main.js": fallback(""),
+    "other.js": "export const b = process.env.SHOP_NAME;",
+  });
+  const isRedone = async (files) => {
+    project.write(files);
+    let redone = false;
+    await new Project(project.root).recall("lines", "", (registry) => {
+      redone = true;
+      registry.facts("main.js");
+      return `other.js:${registry.facts("other.js").sites[0].line}`;
+    });
+    return redone;
+  };
+  expect(await isRedone({})).toBe(true);
+  expect(await isRedone({ "main.js": `// moved\n\n${fallback("")}` })).toBe(false);
+  expect(await isRedone({ "main.js": fallback("\n".repeat(3)) })).toBe(true);
+  expect(await isRedone({ "main.js": fallback("\n".repeat(4)) })).toBe(true);
+  expect(await isRedone({ "main.js": fallback("\n".repeat(9)) })).toBe(false);
+  expect(await isRedone({ "other.js": `\n${project.read("other.js")}` })).toBe(true);
+});
+
 test("a clean check says what it covered, and what it could not follow", async () => {
   const project = createProject({
     "package.json": JSON.stringify({ scripts: { test: "vitest run" } }),

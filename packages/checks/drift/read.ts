@@ -5,7 +5,7 @@ import { reachOf } from "#model/keys/reach";
 import { documentOf, lookupsOf, mentionOf, usageOf } from "#model/keys/usage";
 import type { Registry } from "#model/registry";
 import { unitOf, unitsUsedBy } from "#model/units";
-import type { KeyPlace } from "#sources/facts";
+import { type KeyPlace, NEAR_LINES } from "#sources/facts";
 import { firstOf } from "#support/collections";
 import { frameworkReading, knownKey, withoutPublicPrefix } from "#tools/keys";
 import { judgeGiven } from "./given.js";
@@ -13,8 +13,6 @@ import { lookalikesOf } from "./lookalikes.js";
 import { isPlainTypo, isSlip, type Resemblance, type WordChange } from "./resemblance.js";
 import { driftOf, excusedBy, type Verdict } from "./verdict.js";
 import { isOneKey, tellsOthersApart } from "./word-changes.js";
-
-const FALLBACK_LINES = 3;
 
 export function judgeRead(registry: Registry, place: KeyPlace): Verdict {
   const { gives, listings, declarations } = usageOf(registry, place.key);
@@ -150,7 +148,7 @@ function twoSettings(
         (!isTypo ||
           (isField(read)
             ? registry.facts(file).script?.fallbacks?.includes(twin)
-            : Math.abs(line - read.line) <= FALLBACK_LINES)),
+            : Math.abs(line - read.line) <= NEAR_LINES)),
     );
   const both = [...reads, ...declarations.filter(isField), ...lookupsOf(registry, twin)].find(
     isMeant,

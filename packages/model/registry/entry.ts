@@ -15,7 +15,7 @@ export interface Entry extends Outline {
   /** Absent until a question needs them. */
   facts?: FileFacts;
   /** Absent until an answer rests on the facts. */
-  factsHash?: string;
+  shapeHash?: string;
   /** Why it could not be read at all. */
   failure?: string;
 }

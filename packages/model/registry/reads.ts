@@ -3,7 +3,7 @@
 
 /** Plain JSON. The list of files, their marks and the configuration are always read. */
 export interface Reads {
-  /** The files whose text, or only whose facts, were looked at. */
+  /** The files whose text, or only whose facts, were looked at. Facts may move: see `shapeOf`. */
   texts: string[];
   facts: string[];
   /** Some file's outline was searched, for key-shaped words or for names. */

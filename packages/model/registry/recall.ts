@@ -31,6 +31,10 @@ export async function recall<T>(
     return known.whole === whole ? known.answer : keep(known);
   }
   const answer = await work(registry);
-  const reads = registry.reads.soFar();
+  const { texts, facts, ...rest } = registry.reads.soFar();
+  // An answer that names a file may give a position in it.
+  const json = JSON.stringify(answer);
+  const named = facts.filter((file) => json.includes(JSON.stringify(file).slice(1, -1)));
+  const reads = { ...rest, facts, texts: [...texts, ...named] };
   return keep({ reads, part: registry.digestOf(reads), answer });
 }

@@ -12,6 +12,7 @@ import type { Mark, Registry } from "../registry.js";
 import { type Entry, factsToKeep, hashOf } from "./entry.js";
 import { NO_FACTS } from "./read-facts.js";
 import { ReadLog, type Reads } from "./reads.js";
+import { shapeOf } from "./shape.js";
 
 /** The hash of a file that changed after it was scanned. */
 export const CHANGED = "changed";
@@ -115,7 +116,8 @@ export class Snapshot implements Registry {
     const texts = [this.config.file ?? "", ...reads.texts].map((file) => this.#entry(file)?.hash);
     const facts = reads.facts.map((file) => {
       const entry = this.#entry(file);
-      return entry && (entry.factsHash ??= hashOf(JSON.stringify(this.#factsOf(file))));
+      if (!entry?.marks.includes("script")) return entry?.hash;
+      return (entry.shapeHash ??= hashOf(shapeOf(this.#factsOf(file))));
     });
     return hashOf(JSON.stringify([this.files, entries.map(outline), texts, facts]));
   }
