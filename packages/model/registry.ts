@@ -33,6 +33,8 @@ export interface Registry extends Repository {
   hasName(file: string, name: string): boolean;
   /** The scripts, of those not marked `env`, that give a key-shaped string such a name. */
   filesHolding(matches: (name: string) => boolean): readonly string[];
+  /** What a global pattern captures in a file. It only tells which files are worth parsing. */
+  captures(file: string, pattern: RegExp): readonly string[];
   /** A JavaScript file's syntax tree. Few are kept, so prefer facts for anything that a warm run needs. */
   tree(file: string): ScriptTree | undefined;
   pythonTree(file: string): PythonTree | undefined;

@@ -5,7 +5,6 @@ import { append } from "#support/collections";
 import { JEST_MOCKS } from "#tools/jest/mocks";
 import { VITEST_MOCKS } from "#tools/vitest/mocks";
 import type { Registry } from "../registry.js";
-import { capturesIn } from "../texts.js";
 
 /** `mock.module` is both Node's and Bun's. */
 export const MOCK_FUNCTIONS: MockFunctions = {
@@ -43,7 +42,7 @@ function linesByModule(registry: Registry, test: string): Map<string, number> | 
 function indexTests(registry: Registry): Map<string, string[]> {
   const tests = new Map<string, string[]>();
   for (const file of registry.filesMarked("test").filter((it) => registry.hasMark(it, "script"))) {
-    const specifiers = capturesIn(registry, file, MAY_MOCK);
+    const specifiers = registry.captures(file, MAY_MOCK);
     for (const module of specifiers.flatMap((specifier) => registry.resolve(file, specifier) ?? []))
       append(tests, module, file);
   }

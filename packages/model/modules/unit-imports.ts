@@ -6,7 +6,6 @@ import { isWithin, pathFrom } from "#support/paths";
 import { packageOf } from "#tools/npm/packages";
 import { aliasedPlaces, tsconfigFor } from "#tools/typescript/tsconfig";
 import type { Registry } from "../registry.js";
-import { capturesIn } from "../texts.js";
 import { unitOf } from "../units.js";
 
 export interface UnitImport {
@@ -67,7 +66,7 @@ function candidatesByUnit(registry: Registry, unit: string): Map<string, UnitImp
 
 function importsOut(registry: Registry, importer: string): UnitImport[] {
   const own = unitOf(registry, importer);
-  return capturesIn(registry, importer, MAY_IMPORT).flatMap((specifier) => {
+  return registry.captures(importer, MAY_IMPORT).flatMap((specifier) => {
     // Most imports stay at home, and their paths show it sooner than the resolver.
     const place = specifier.startsWith(".") && pathFrom(importer, specifier);
     if (place && unitOf(registry, `${place}/`) === own) return [];

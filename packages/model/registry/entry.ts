@@ -16,6 +16,8 @@ export interface Entry extends Outline {
   facts?: FileFacts;
   /** Absent until an answer rests on the facts. */
   shapeHash?: string;
+  /** The same for what patterns capture, by a hash of the pattern. */
+  captureHashes?: Record<string, string>;
   /** Why it could not be read at all. */
   failure?: string;
 }

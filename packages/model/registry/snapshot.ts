@@ -9,6 +9,7 @@ import { Memos } from "#support/memos";
 import type { FileFacts } from "#tools/repository";
 import { resolverOf } from "../modules/resolver.js";
 import type { Mark, Registry } from "../registry.js";
+import { capturesOf } from "./captures.js";
 import { type Entry, factsToKeep, hashOf } from "./entry.js";
 import { NO_FACTS } from "./read-facts.js";
 import { ReadLog, type Reads } from "./reads.js";
@@ -119,7 +120,15 @@ export class Snapshot implements Registry {
       if (!entry?.marks.includes("script")) return entry?.hash;
       return (entry.shapeHash ??= hashOf(shapeOf(this.#factsOf(file))));
     });
-    return hashOf(JSON.stringify([this.files, entries.map(outline), texts, facts]));
+    const captures = Object.entries(reads.captures).map(([pattern, files]) => {
+      const id = hashOf(pattern).slice(0, 8);
+      return files.map((file) => {
+        const entry = this.#entry(file);
+        const hash = (): string => hashOf(JSON.stringify(this.#capturesOf(file, pattern)));
+        return entry && ((entry.captureHashes ??= {})[id] ??= hash());
+      });
+    });
+    return hashOf(JSON.stringify([this.files, entries.map(outline), texts, facts, captures]));
   }
 
   /** Whether a file's text was found to differ from what was scanned. */
@@ -184,6 +193,16 @@ export class Snapshot implements Registry {
   text(file: string): string | undefined {
     this.reads.texts.add(file);
     return this.#textOf(file);
+  }
+
+  captures(file: string, pattern: RegExp): readonly string[] {
+    this.reads.searched(String(pattern), file);
+    return this.#capturesOf(file, String(pattern));
+  }
+
+  #capturesOf(file: string, pattern: string): string[] {
+    const entry = this.#entry(file);
+    return entry ? capturesOf(entry, pattern, () => this.#textOf(file)) : [];
   }
 
   #factsOf(file: string): FileFacts {

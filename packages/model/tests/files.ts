@@ -5,7 +5,6 @@ import { isNamedAsTest, isTestFile, isTestPath } from "#sources/test-paths";
 import { TEST_RUNNERS, testRunner } from "#tools/all";
 import { importsOf } from "../modules/graph.js";
 import type { Registry } from "../registry.js";
-import { capturesIn } from "../texts.js";
 
 export interface TestFile {
   file: string;
@@ -50,13 +49,13 @@ export function declaresTests(registry: Registry, file: string): boolean {
 
 /** Its assertions are all about types, so the type checker is what runs it. */
 export function testsOnlyTypes(registry: Registry, file: string): boolean {
-  const assertions = capturesIn(registry, file, ASSERTION);
+  const assertions = registry.captures(file, ASSERTION);
   return assertions.length > 0 && assertions.every((name) => name.includes("Type"));
 }
 
 /** Python runs its tests, or something of its own, when it is started as a program. */
 export function runsByItself(registry: Registry, file: string): boolean {
-  return capturesIn(registry, file, MAIN_BLOCK).length > 0;
+  return registry.captures(file, MAIN_BLOCK).length > 0;
 }
 
 export function loadedSpecifiers(registry: Registry, file: string): string[] {

@@ -7,7 +7,6 @@ import { packageOf } from "#tools/npm/packages";
 import { computedImportsOf } from "../keys/scripts.js";
 import { importsOf } from "../modules/graph.js";
 import type { Registry } from "../registry.js";
-import { capturesIn } from "../texts.js";
 
 /** The last part of what a file imports. */
 const IMPORTED = /(?:from|import|require)\s*\(?\s*["'](?:[^"'\n]*\/)?([^"'/\n]+)["']/g;
@@ -32,14 +31,14 @@ export function importersOf(registry: Registry, file: string): string[] {
 export function loaderOf(registry: Registry, file: string): string | undefined {
   const home = packageOf(registry, file)?.folder ?? "";
   return registry.saved.memo(findLoaders, home).find((each) => {
-    if (capturesIn(registry, each, STARTS_RUNNER).length > 0) return !isTestFile(each);
+    if (registry.captures(each, STARTS_RUNNER).length > 0) return !isTestFile(each);
     const patterns = computedImportsOf(registry, each).filter((pattern) => /^[./]/.test(pattern));
     const paths = patterns.map((pattern) =>
       pattern.startsWith("/") ? pattern.slice(1) : pathFrom(each, pattern),
     );
     const listsFiles =
-      capturesIn(registry, each, LISTS_FILES).length > 0 ||
-      capturesIn(registry, each, LOADS_MANY).some((form) => form.includes("."));
+      registry.captures(each, LISTS_FILES).length > 0 ||
+      registry.captures(each, LOADS_MANY).some((form) => form.includes("."));
     const isSuite = isTestFile(each);
     return (
       each !== file &&
@@ -53,7 +52,7 @@ function findLoaders(registry: Registry, home: string): string[] {
     .filesMarked("test")
     .filter((file) => isWithin(home, file) && registry.hasMark(file, "script"))
     .filter((file) =>
-      [LOADS_MANY, STARTS_RUNNER].some((form) => capturesIn(registry, file, form).length > 0),
+      [LOADS_MANY, STARTS_RUNNER].some((form) => registry.captures(file, form).length > 0),
     );
 }
 
@@ -66,10 +65,10 @@ function filesByImportedStem(registry: Registry): Map<string, string[]> {
   return index;
 }
 
-function importedNames(registry: Registry, file: string): string[] {
+function importedNames(registry: Registry, file: string): readonly string[] {
   return registry.hasMark(file, "python")
-    ? capturesIn(registry, file, IMPORTED_BY_PYTHON).flatMap((names) => names.match(/\w+/g) ?? [])
-    : capturesIn(registry, file, IMPORTED);
+    ? registry.captures(file, IMPORTED_BY_PYTHON).flatMap((names) => names.match(/\w+/g) ?? [])
+    : registry.captures(file, IMPORTED);
 }
 
 function stemOf(name: string): string {
