@@ -1,5 +1,6 @@
 // Lets `eslint .` report in files that are not JavaScript. A parser or a language would do that
 // too, but then every block of a user's configuration that has no `files` would run on them.
+import fs from "node:fs";
 import type { Linter } from "eslint";
 import { severitiesOf } from "#config/rules";
 import { parseScript } from "#languages/javascript/parse";
@@ -23,7 +24,23 @@ export const DEPLOYMENT_FILES = [
   "**/{package.json,project.json,turbo.json,turbo.jsonc,fly.toml}",
   "**/livegate.config.{json,jsonc}",
 ];
-export const NOT_DEPLOYMENT_FILES = ["**/*.{js,cjs,mjs,jsx,ts,cts,mts,tsx}", "**/pnpm-lock.yaml"];
+export const NOT_DEPLOYMENT_FILES = [
+  "**/*.{js,cjs,mjs,jsx,ts,cts,mts,tsx}",
+  "**/pnpm-lock.yaml",
+  leadsToNoFile,
+];
+
+/** A committed link to an ignored `.env` is common, and ESLint stops at one that it cannot open. */
+function leadsToNoFile(file: string): boolean {
+  try {
+    return (
+      fs.lstatSync(file).isSymbolicLink() && !(fs.existsSync(file) && fs.statSync(file).isFile())
+    );
+  } catch {
+    // A processor's fragment and an unsaved file are not on disk.
+    return false;
+  }
+}
 
 /** Texts that are sound in a format and no JavaScript. They show whether the user lints that format. */
 const PROBES: [RegExp, string][] = [

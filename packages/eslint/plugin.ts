@@ -31,7 +31,8 @@ plugin.configs = {
   deployment: {
     name: "livegate/deployment",
     files: DEPLOYMENT_FILES,
-    ignores: NOT_DEPLOYMENT_FILES,
+    // ESLint takes a function here, though its types do not say so.
+    ignores: NOT_DEPLOYMENT_FILES as string[],
     plugins: { livegate: plugin },
     processor: "livegate/deployment",
     settings: { livegate: cacheKeySettings(RECOMMENDED_RULES) },

@@ -34,6 +34,13 @@ test("deployment reports in other files, and no unscoped rule runs on them", asy
   ]);
 });
 
+test("deployment claims no link that leads to no file, on which ESLint would stop", async () => {
+  const project = eslintProject({ ...FILES, "web/a.txt": "" }, BOTH);
+  fs.symlinkSync("../.env", project.path("web/.env"));
+  fs.symlinkSync("web", project.path("local.env"));
+  expect((await eslint(project.root)).found).toEqual(EXPECTED);
+});
+
 test("the user's own YAML rules still run, once, whichever block comes first", async () => {
   const yaml = `{ files: ["**/*.yaml"], languageOptions: { parser: (await import("yaml-eslint-parser")) }, rules: { "no-restricted-syntax": [2, "YAMLScalar[value='app']"] } }`;
   for (const blocks of [`${BOTH}, ${yaml}`, `${yaml}, ${BOTH}`]) {
