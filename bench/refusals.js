@@ -21,9 +21,12 @@ function timeStryker(cwd, paths, limitSeconds) {
   const settings = { testRunner: "vitest", reporters: ["progress-append-only"] };
   fs.writeFileSync(config, JSON.stringify({ ...settings, mutate, tempDirName }));
   const started = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, [bin, "run", config], {
-    ...{ cwd, encoding: "utf8", maxBuffer: Infinity },
-    timeout: Math.ceil(limitSeconds * 1000),
+  // `timeout` ends its workers too, one of which may be in an endless loop.
+  const args = ["--signal=KILL", String(limitSeconds), process.execPath, bin, "run", config];
+  const { status, stdout, stderr } = spawnSync("timeout", args, {
+    cwd,
+    encoding: "utf8",
+    maxBuffer: Infinity,
   });
   const seconds = (performance.now() - started) / 1000;
   for (const each of [folder, path.join(cwd, tempDirName)])
