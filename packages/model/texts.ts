@@ -6,7 +6,8 @@ export function textOf(registry: Registry, file: string): string {
   return holderOf(registry, file).memo(readText, file);
 }
 
-function holderOf(registry: Registry, file: string): Registry {
+/** The registry that keeps what follows from this file alone. */
+export function holderOf(registry: Registry, file: string): Registry {
   return registry.isUnsaved(file) ? registry : registry.saved;
 }
 

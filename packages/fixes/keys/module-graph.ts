@@ -4,6 +4,7 @@ import { isBuiltin } from "node:module";
 import { findRetypedKeys } from "#checks/keys/retyped";
 import { importsOf, staticImportsOf } from "#model/modules/graph";
 import type { Registry } from "#model/registry";
+import { holderOf } from "#model/texts";
 import { reachedFrom, remember } from "#support/collections";
 import type { FileFacts } from "#tools/repository";
 import { clientOrServer, firstEffect } from "./load-effects.js";
@@ -100,7 +101,7 @@ function loadedAtOnce(registry: Registry, from: string): Set<string> {
 
 /** ESLint fixes each file without seeing the others' fixes, and two of them can close a cycle. */
 function gainedBy(registry: Registry, file: string): string[] {
-  return (registry.isUnsaved(file) ? registry : registry.saved).memo(findGained, file);
+  return holderOf(registry, file).memo(findGained, file);
 }
 
 function findGained(registry: Registry, file: string): string[] {

@@ -5,6 +5,7 @@ import { append } from "#support/collections";
 import { JEST_MOCKS } from "#tools/jest/mocks";
 import { VITEST_MOCKS } from "#tools/vitest/mocks";
 import type { Registry } from "../registry.js";
+import { holderOf } from "../texts.js";
 
 /** `mock.module` is both Node's and Bun's. */
 export const MOCK_FUNCTIONS: MockFunctions = {
@@ -29,7 +30,7 @@ export function testsThatMayMock(registry: Registry, module: string): readonly s
 
 /** The line at which one of those mocks the module. One that cannot be parsed is taken to. */
 export function lineOfMock(registry: Registry, test: string, module: string): number | undefined {
-  const lines = (registry.isUnsaved(test) ? registry : registry.saved).memo(linesByModule, test);
+  const lines = holderOf(registry, test).memo(linesByModule, test);
   return lines ? lines.get(module) : 1;
 }
 

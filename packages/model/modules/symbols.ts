@@ -2,8 +2,9 @@
 import type { Reference } from "#languages/facts/script";
 import { submoduleOf } from "#languages/python/modules";
 import { firstOf } from "#support/collections";
+import { memoizeByText } from "#support/memoize";
 import type { Registry } from "../registry.js";
-import { textOf } from "../texts.js";
+import { holderOf, textOf } from "../texts.js";
 
 /** An alias may name a member of itself, and many spreads multiply the ways to go. */
 const [MAX_DEPTH, MAX_STEPS] = [32, 2000];
@@ -110,6 +111,11 @@ function aliasSteps(registry: Registry, { file, path }: NameStep, inherited: boo
 
 /** From the text alone, so that not every module of a barrel is parsed. */
 export function mayExport(registry: Registry, file: string, name: string): boolean {
+  return holderOf(registry, file).memo(exportTest, file)(name);
+}
+
+function exportTest(registry: Registry, file: string): (name: string) => boolean {
   const text = textOf(registry, file);
-  return text.includes(name) || /(?:ex|im)port\s*\*|exports\b/.test(text);
+  if (/(?:ex|im)port\s*\*|exports\b/.test(text)) return () => true;
+  return memoizeByText((name) => text.includes(name));
 }
