@@ -21,6 +21,8 @@ const WRITING_FLAGS = ["fix", "suppress-all", "prune-suppressions"];
 export interface CheckedChange {
   /** The version that is judged. */
   project: Project;
+  /** Each keeps its own last results, since a person may use both in turn. */
+  topic: "branch" | "staged";
   commits: readonly string[];
   bases: () => readonly Project[];
   /** A hook has named the staged files, which must not hide what they break elsewhere. */
@@ -44,7 +46,8 @@ export function changeOf(invocation: Invocation): CheckedChange | undefined {
   const commits = ref === undefined ? parentsOfNextCommit(root) : [mergeBaseWith(root, ref)];
   const trees = lazy(() => commits.map((commit) => blobsOfCommit(root, commit)));
   const bases = lazy(() => trees().map((blobs) => disk.at(blobs)));
-  if (!isStaged) return { project: disk, commits, bases, ignoresPaths: false, showsOld: false };
+  if (!isStaged)
+    return { project: disk, topic: "branch", commits, bases, ignoresPaths: false, showsOld: false };
   const staged = stagedBlobs(root);
   const project = disk.at(staged);
   project.refresh();
@@ -52,15 +55,15 @@ export function changeOf(invocation: Invocation): CheckedChange | undefined {
   const isChanged = (file: string): boolean =>
     trees().length === 0 || trees().some((blobs) => blobs.get(file)?.id !== staged.get(file)?.id);
   const ignoresPaths = invocation.paths().every(isChanged);
-  return { project, commits, bases, ignoresPaths, showsOld: !ignoresPaths };
+  return { project, topic: "staged", commits, bases, ignoresPaths, showsOld: !ignoresPaths };
 }
 
 /** With the positions, in `found`, of those that were there before. */
 export function resultsOfChange(
-  { project, commits, bases }: CheckedChange,
+  { project, topic, commits, bases }: CheckedChange,
   severities: Severities,
 ): Promise<Results & { old: number[] }> {
-  return project.recall("change", [severities, commits], async () => {
+  return project.recall(topic, [severities, commits], async () => {
     const results = await resultsOf(project, severities, "now");
     project.compareWith(bases());
     const { registry } = project;
