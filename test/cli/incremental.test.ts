@@ -37,44 +37,6 @@ test("after any edits, the cached results are those of a run with no cache", asy
   }
 });
 
-/** Writes some files, and says whether a question then has to be answered again. */
-const redoing = (project, ask) => async (files) => {
-  project.write(files);
-  let isRedone = false;
-  await new Project(project.root).recall(
-    "topic",
-    "",
-    (registry) => ((isRedone = true), ask(registry)),
-  );
-  return isRedone;
-};
-
-test("a script's facts may move without a new check, unless that can change a finding", async () => {
-  const reads = (lines) =>
-    `export const a = process.env.SHOP_TIMEOUT_MS ??${"\n".repeat(lines)} process.env.SHOP_TIMEOUT;`;
-  const other = "export const b = process.env.SHOP_NAME;";
-  const isRedone = redoing(createProject({}), (registry) => {
-    registry.facts("main.js");
-    return `other.js:${registry.facts("other.js").sites[0].line}`;
-  });
-  expect(await isRedone({ "main.js": reads(0), "other.js": other })).toBe(true);
-  expect(await isRedone({ "main.js": `// moved\n\n${reads(0)}` })).toBe(false);
-  expect(await isRedone({ "main.js": reads(3) })).toBe(true);
-  expect(await isRedone({ "main.js": reads(4) })).toBe(true);
-  expect(await isRedone({ "main.js": reads(9) })).toBe(false);
-  expect(await isRedone({ "other.js": `\n${other}` })).toBe(true);
-});
-
-test("a file that was only searched may change, until the search would find something else", async () => {
-  const isRedone = redoing(
-    createProject({}),
-    (registry) => registry.captures("a.js", /\/(\w+)\.js/g).length,
-  );
-  expect(await isRedone({ "a.js": 'import "./one.js";' })).toBe(true);
-  expect(await isRedone({ "a.js": 'let a;\nimport "./one.js";' })).toBe(false);
-  expect(await isRedone({ "a.js": 'import "./two.js";' })).toBe(true);
-});
-
 test("a clean check says what it covered, and what it could not follow", async () => {
   const project = createProject({
     "package.json": JSON.stringify({ scripts: { test: "vitest run" } }),

@@ -47,8 +47,8 @@ const SCRIPT = 'import { b } from "./b.js"; b(process.env.SHOP_URL);';
 test.each([
   ["another file's text", (it) => it.text("b.ts"), `${SCRIPT} b(process.env.SHOP_PORT);`, false],
   ["its marks", (it) => it.filesMarked("env"), "b();", true],
-  ["its facts", (it) => it.facts("a.ts").sites, `${SCRIPT} // later`, false],
-  ["its facts", (it) => it.facts("a.ts").sites, `// earlier\n${SCRIPT}`, true],
+  ["its facts", (it) => it.facts("a.ts").sites.length, `${SCRIPT} // later`, false],
+  ["its facts", (it) => it.facts("a.ts").sites.length, `${SCRIPT} b(process.env.SHOP_PORT);`, true],
   ["a word", (it) => it.filesWithWord("SHOP_PORT"), `// earlier\n${SCRIPT}`, false],
   ["a word", (it) => it.filesWithWord("SHOP_PORT"), `${SCRIPT} b(process.env.SHOP_PORT);`, true],
 ])(
@@ -73,4 +73,35 @@ test("an answer rests on what a reused answer within it had read", async () => {
   await outer();
   write({ "a.ts": "two" });
   expect(await outer()).toBe("two");
+});
+
+const redoing = (project, read) => async (files) => {
+  project.write(files);
+  return (await ask(project.root, { read })).isFresh;
+};
+
+test("a script's facts may move without a new check, unless that can change a finding", async () => {
+  const reads = (lines) =>
+    `export const a = process.env.SHOP_TIMEOUT_MS ??${"\n".repeat(lines)} process.env.SHOP_TIMEOUT;`;
+  const other = "export const b = process.env.SHOP_NAME;";
+  const isRedone = redoing(createProject({}), (registry) => {
+    registry.facts("main.js");
+    return `other.js:${registry.facts("other.js").sites[0].line}`;
+  });
+  expect(await isRedone({ "main.js": reads(0), "other.js": other })).toBe(true);
+  expect(await isRedone({ "main.js": `// moved\n\n${reads(0)}` })).toBe(false);
+  expect(await isRedone({ "main.js": reads(3) })).toBe(true);
+  expect(await isRedone({ "main.js": reads(4) })).toBe(true);
+  expect(await isRedone({ "main.js": reads(9) })).toBe(false);
+  expect(await isRedone({ "other.js": `\n${other}` })).toBe(true);
+});
+
+test("a file that was only searched may change, until the search would find something else", async () => {
+  const isRedone = redoing(
+    createProject({}),
+    (registry) => registry.captures("a.js", /\/(\w+)\.js/g).length,
+  );
+  expect(await isRedone({ "a.js": 'import "./one.js";' })).toBe(true);
+  expect(await isRedone({ "a.js": 'let a;\nimport "./one.js";' })).toBe(false);
+  expect(await isRedone({ "a.js": 'import "./two.js";' })).toBe(true);
 });

@@ -131,8 +131,8 @@ export class Project {
 
   /**
    * The cached answer to a question if nothing that it rests on has changed, else a new one.
-   * It must be plain JSON, and follow from the question and the registry alone. Each topic keeps
-   * its last answer.
+   * It must be plain JSON, and follow from the question and the registry alone. If it gives a
+   * position in a script, it must name that script. Each topic keeps its last answer.
    */
   async recall<T>(
     topic: string,
