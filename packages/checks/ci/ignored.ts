@@ -9,7 +9,7 @@ import { summaryJobsIn } from "#model/processes/summary-jobs";
 import { lineageOf } from "#model/processes/tree";
 import type { LostFailure } from "#model/processes/types";
 import type { Registry } from "#model/registry";
-import { type Place } from "#sources/facts";
+import type { Place } from "#sources/facts";
 import { groupBy } from "#support/collections";
 import { listOfSome } from "#support/wording";
 import type { Check, Finding } from "../types.js";

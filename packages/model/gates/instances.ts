@@ -1,5 +1,5 @@
 // The instance that a test drives, where that is another process than the test's own.
-import { type KeyPlace } from "#sources/facts";
+import type { KeyPlace } from "#sources/facts";
 import { reachedFrom } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import { baseName } from "#support/paths";

@@ -118,19 +118,9 @@ class Collection {
       const isOurs = from !== undefined && this.#registry.resolve(file, from) !== undefined;
       if (!isOurs) this.#found.unseenReads.push({ ...read, file });
     }
-    for (const {
-      callee,
-      slot,
-      value,
-      whenUnset,
-      onError,
-      start,
-      end,
-      line,
-    } of script.keyArguments) {
+    for (const { callee, slot, value, whenUnset, onError, ...span } of script.keyArguments) {
       const effect = wrappers.effectOf(file, callee, slot);
       if (!effect) continue;
-      const span = { start, end, line };
       const { role } = effect;
       const isInjected =
         callee.reference?.from === CONFIG_SERVICE.from &&

@@ -22,8 +22,7 @@ const ALL_ARGUMENTS = /^\$(?:@|\{@\})$/;
 const OTHER_DIALECT = /\$env:|^\s*set\s+"?\w+=/im;
 const TOOLCHAIN = /(?:nvm\.sh|activate|\.cargo\/env|\.bashrc|os-release)$/;
 
-const parsed = memoizeByText((text) => ({
-  commands: commandsOf(text),
+const namesIn = memoizeByText((text) => ({
   counters: Array.from(text.matchAll(LOOP_VARIABLE), ([, name = ""]) => name),
   functions: new Set(
     text.includes("()") || text.includes("function ") ? text.match(FUNCTION_NAME) : [],
@@ -70,7 +69,8 @@ export function runScript(
 
 function run(this: Shell, script: Script, extra: readonly ShellWord[] = []): void {
   const { text } = script;
-  const { commands, counters, functions } = parsed(text);
+  const commands = commandsOf(text);
+  const { counters, functions } = namesIn(text);
   if (!commands || this.job.allowance-- <= 0) {
     giveUp(this, script.placeAt(0, ""), "its script is too large or too deep to follow");
     return;

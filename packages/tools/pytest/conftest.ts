@@ -1,14 +1,13 @@
 // What a file's marks, and the `conftest.py` files above it, do to its selection.
-import { type ShellWord } from "#formats/shell/commands";
+import type { ShellWord } from "#formats/shell/commands";
 import { fileIn, folderOf, foldersUpFrom } from "#support/paths";
 import type { Repository } from "../repository.js";
-import { type RunContext } from "../selection/command-line.js";
+import type { RunContext } from "../selection/command-line.js";
 import { relativePath } from "../selection/stages.js";
 import { SELECTED, type Selected } from "../selection/verdicts.js";
 import { satisfies } from "./marks.js";
 
 const CHANGES_COLLECTION = /collect_ignore|pytest_ignore_collect/;
-
 const ADDS_MARKS = /add_marker|pytest_collection_modifyitems/;
 
 /** Unknown if a `conftest.py` above the file leaves files out, and names the file or a folder on the way. */

@@ -1,6 +1,6 @@
 // The files that a pytest run collects.
 import path from "node:path";
-import { type ShellWord } from "#formats/shell/commands";
+import type { ShellWord } from "#formats/shell/commands";
 import {
   ABSENT,
   type ConfigValue,
@@ -53,6 +53,7 @@ const NOT_SEARCHED = [
   "venv",
   "{arch}",
 ];
+
 /** Whether a plain `pytest` in this folder may collect a file. */
 export function collectedByDefault(repository: Repository, cwd: string): (file: string) => boolean {
   const select = pytestSelection(new RunnerLine([], PYTEST_GRAMMAR), {
