@@ -48,14 +48,15 @@ function expectedRoots(cwd: string, given: string | undefined): string[] {
   if (!isConfigured) return [];
   if (given !== undefined) return [realPath(given)];
   const root = realPath(findRoot(cwd) ?? cwd);
-  const nested = freshProject(root).registry.files.filter(
+  const nested = freshProject(root).project.registry.files.filter(
     (file) => file.includes("/") && isConfigFile(baseName(file)),
   );
   return [root, ...nested.map((file) => path.join(root, folderOf(file)))];
 }
 
 function digestOf(root: string, rules: readonly RuleName[]): string {
-  const { registry, configError } = freshProject(root);
+  const { project, known } = freshProject(root);
+  const { registry, configError } = project;
   const digest = createHash("sha1").update(
     JSON.stringify([configError?.message, registry.config.rules, acceptedByRules(registry)]),
   );
@@ -64,7 +65,7 @@ function digestOf(root: string, rules: readonly RuleName[]): string {
   for (const file of registry.files) {
     for (const rule of checked) {
       // Without their own offsets, so that an edit above a finding keeps the cache.
-      for (const { messageId, data } of CHECKS[rule](registry, file)) {
+      for (const { messageId, data } of known.askBare(CHECKS[rule], file)) {
         digest.update(JSON.stringify([file, rule, messageId, data]));
       }
     }

@@ -5,9 +5,8 @@ import type { Linter } from "eslint";
 import { severitiesOf } from "#config/rules";
 import { parseScript } from "#languages/javascript/parse";
 import { type Linted, lintFile } from "#lint/lint-file";
-import type { Registry } from "#model/registry";
-import { problemOf } from "#model/unchecked";
-import { openFile } from "#rules/support/projects";
+import { findProblem } from "#rules/support/known-findings";
+import { type Linting, openFile } from "#rules/support/projects";
 import { groupBy } from "#support/collections";
 import { stripBom } from "#support/lines";
 import { VERSION } from "#support/product";
@@ -85,8 +84,8 @@ function isTheirs({ ruleId, message, line, fix }: Linter.LintMessage, text: stri
 
 function ourMessages(filename: string, text: string): Linter.LintMessage[] {
   const { target, problem } = openFile(filename, text, { cwd: process.cwd() });
-  const reason = problem ?? (target && problemOf(target.registry, target.file));
-  const messages = target ? reportedIn(target.registry, target.file, text) : [];
+  const reason = problem ?? target?.ask(findProblem)[0];
+  const messages = target ? reportedIn(target, text) : [];
   const notChecked: Linter.LintMessage = {
     ruleId: null,
     severity: 2,
@@ -98,8 +97,8 @@ function ourMessages(filename: string, text: string): Linter.LintMessage[] {
 }
 
 /** Without what the suppressions accept. Disable comments have been applied already. */
-function reportedIn(registry: Registry, file: string, text: string): Linted[] {
-  const options = { severities: severitiesOf(registry.config), withFixes: !isGarbled(text) };
+function reportedIn({ registry, file, ask }: Linting, text: string): Linted[] {
+  const options = { severities: severitiesOf(registry.config), withFixes: !isGarbled(text), ask };
   const linted = lintFile(registry, file, options);
   const counted = linted.filter(({ finding }) => finding.messageId !== "unchecked");
   const accepted = [...groupBy(counted, ({ problem }) => problem.rule)].flatMap(([rule, found]) =>

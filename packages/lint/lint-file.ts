@@ -1,6 +1,6 @@
 import type { Linter } from "eslint";
 import { CHECKS } from "#checks/all";
-import type { Finding } from "#checks/types";
+import type { Check, Finding } from "#checks/types";
 import { RULE_NAMES, type Severities } from "#config/rules";
 import type { Registry } from "#model/registry";
 import { linesOf } from "#model/texts";
@@ -13,6 +13,8 @@ export interface LintOptions {
   severities: Severities;
   /** Whether to work out fixes and suggestions, which needs the file parsed. */
   withFixes?: boolean;
+  /** Runs a check on the file, for a caller that may know the answer. */
+  ask?: (check: Check) => readonly Finding[];
 }
 
 export interface Linted {
@@ -25,13 +27,13 @@ export interface Linted {
 export function lintFile(
   registry: Registry,
   file: string,
-  { severities, withFixes = false }: LintOptions,
+  { severities, withFixes = false, ask = (check) => check(registry, file) }: LintOptions,
 ): Linted[] {
   const found: Found[] = [];
   for (const rule of RULE_NAMES) {
     const severity = severities[rule] ?? "off";
     if (severity === "off") continue;
-    const own = CHECKS[rule](registry, file);
+    const own = ask(CHECKS[rule]);
     const findings =
       rule === "no-stale-exception" ? [...own, ...needlessComments(registry, file)] : own;
     if (findings.length > 0) found.push({ rule, severity, findings });

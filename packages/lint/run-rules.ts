@@ -81,7 +81,7 @@ function verify(
   const { target, text, lines, directives } = source;
   const subject: Subject = {
     target,
-    withFixes: withFixes,
+    withFixes,
     findings: (id) => (found.find(({ rule }) => idOf(rule) === id)?.findings ?? []) as never[],
     takeProblem: () => undefined,
   };

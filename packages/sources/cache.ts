@@ -22,7 +22,7 @@ export function loadCache<Entry>(root: string): Map<string, Entry> {
   return new Map(load(cacheFileOf(root)) as [string, Entry][] | undefined);
 }
 
-export function saveCache(root: string, entries: ReadonlyMap<string, unknown>): void {
+export function saveCache(root: string, entries: Iterable<[string, unknown]>): void {
   save(cacheFileOf(root), [...entries]);
 }
 

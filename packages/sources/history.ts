@@ -1,6 +1,6 @@
 // What git holds: the files of a commit and of the index, by their ids.
 import { spawnSync, type SpawnSyncReturns } from "node:child_process";
-import { hash } from "node:crypto";
+import { createHash } from "node:crypto";
 import path from "node:path";
 import { InputError } from "#support/errors";
 import { projectPath } from "#support/paths";
@@ -19,8 +19,8 @@ const [LINK, SUBMODULE] = ["120000", "160000"];
 
 /** The id that git gives this content, in a repository that uses SHA-1. */
 export function blobIdOf(content: string | Buffer): string {
-  const body = typeof content === "string" ? Buffer.from(content) : content;
-  return hash("sha1", Buffer.concat([Buffer.from(`blob ${body.length}\0`), body]));
+  const header = `blob ${Buffer.byteLength(content)}\0`;
+  return createHash("sha1").update(header).update(content).digest("hex");
 }
 
 /** `HEAD` and, while a merge is under way, what is merged. None before the first commit. */

@@ -13,17 +13,20 @@ const roots = new Map<string, string | undefined>();
 const placed = new Map<string, { real: string; root: string; hasRoot: boolean }>();
 let placedSince = 0;
 
+/** Unless they are still fresh. */
+export function forgetPlaces(): void {
+  if (Date.now() - placedSince < FRESH_MS) return;
+  roots.clear();
+  placed.clear();
+  placedSince = Date.now();
+}
+
 /** With no `file`, it is in no project, or `problem` says what is wrong. */
 export function locate(
   absolute: string,
   cwd: string,
   givenRoot: string | undefined,
 ): { root: string; file?: string; problem?: string } {
-  if (Date.now() - placedSince >= FRESH_MS) {
-    roots.clear();
-    placed.clear();
-    placedSince = Date.now();
-  }
   const folder = path.dirname(absolute);
   const { real, root, hasRoot } = remember(placed, JSON.stringify([folder, cwd, givenRoot]), () => {
     const real = realPath(folder);

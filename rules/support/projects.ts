@@ -1,35 +1,66 @@
 // The projects that this ESLint process has met, kept fresh without slowing a long run down.
 import fs from "node:fs";
 import path from "node:path";
+import type { Check } from "#checks/types";
 import type { Registry } from "#model/registry";
 import { Project } from "#model/registry/project";
 import { realPath } from "#sources/find-root";
 import { remember } from "#support/collections";
 import { InputError } from "#support/errors";
-import { FRESH_MS, locate } from "./locate.js";
+import { type BareFinding, KnownFindings, type Question } from "./known-findings.js";
+import { forgetPlaces, FRESH_MS, locate } from "./locate.js";
 
-/** A run through many files spends about a fiftieth of its time on looking again. */
+/** A run through slow files spends about a fiftieth of its time on looking again. */
 const REST_PER_LOOK = 50;
 const MAX_REST_MS = 10_000;
 
+/** A file of a project, with the text that ESLint holds. */
+export interface Linting {
+  registry: Registry;
+  file: string;
+  /** The question's answer for this file, which an earlier run may have left. */
+  ask: <T>(question: Question<T>) => readonly T[];
+  askBare: (check: Check) => readonly BareFinding[];
+}
+
+/**
+ * - `again`: the file has been linted before, so someone is working on it.
+ * - `next`: it follows another at once, in a run that is judged by the project as it found it.
+ * - `first`: it comes after a pause.
+ */
+type Occasion = "again" | "next" | "first";
+
 interface Opened {
-  target?: { registry: Registry; file: string };
+  target?: Linting;
   problem?: string;
 }
 
-class WatchedProject {
+export class WatchedProject {
   readonly project: Project;
   #lookedAt: number | undefined;
   #restMs = FRESH_MS;
+  #known: KnownFindings | undefined;
 
   constructor(root: string) {
     this.project = new Project(root);
   }
 
-  /** A file that is linted again is being worked on, so it never waits longer than a moment. */
-  catchUp(isRepeat: boolean, file?: string): void {
+  /** What is known of the files as they are saved. */
+  get known(): KnownFindings {
+    if (this.#known?.registry !== this.project.registry)
+      this.#known = new KnownFindings(this.project);
+    return this.#known;
+  }
+
+  save(): void {
+    this.#known?.save();
+    this.project.save();
+  }
+
+  catchUp(occasion: Occasion, file?: string): void {
     const [before, now] = [this.#lookedAt, Date.now()];
-    const isFresh = before !== undefined && now - before < (isRepeat ? FRESH_MS : this.#restMs);
+    const freshMs = { again: FRESH_MS, next: Infinity, first: this.#restMs }[occasion];
+    const isFresh = before !== undefined && now - before < freshMs;
     if (isFresh && (file === undefined || !this.#isNew(file, before))) return;
     this.project.refresh();
     this.#lookedAt = now;
@@ -49,6 +80,7 @@ class WatchedProject {
 const projects = new Map<string, WatchedProject>();
 const linted = new Set<string>();
 const lintedRoots = new Set<string>();
+let lintedAt = 0;
 let rootListener: ((root: string) => void) | undefined;
 
 /** Tells of each project in which a file has been linted, and of each new one from now on. */
@@ -60,16 +92,16 @@ export function onEachRoot(listener: (root: string) => void): void {
 function watched(root: string): WatchedProject {
   if (projects.size === 0) {
     process.once("exit", () => {
-      for (const { project } of projects.values()) project.save();
+      for (const each of projects.values()) each.save();
     });
   }
   return remember(projects, root, () => new WatchedProject(root));
 }
 
-export function freshProject(root: string): Project {
+export function freshProject(root: string): WatchedProject {
   const held = watched(root);
-  held.catchUp(true);
-  return held.project;
+  held.catchUp("again");
+  return held;
 }
 
 /** The registry in which a file has the text that ESLint holds. */
@@ -78,8 +110,10 @@ export function openFile(
   text: string,
   { cwd, root: given }: { cwd: string; root?: string },
 ): Opened {
-  const isRepeat = linted.has(absolute);
+  const isInRun = Date.now() - lintedAt < FRESH_MS;
+  const occasion = linted.has(absolute) ? "again" : isInRun ? "next" : "first";
   linted.add(absolute);
+  if (occasion !== "next") forgetPlaces();
   const named = locate(absolute, cwd, given);
   const isKnown =
     named.file !== undefined && projects.get(named.root)?.project.registry.has(named.file);
@@ -89,11 +123,20 @@ export function openFile(
   if (!lintedRoots.has(root)) rootListener?.(root);
   lintedRoots.add(root);
   const held = watched(root);
-  held.catchUp(isRepeat, file);
+  held.catchUp(occasion, file);
+  lintedAt = Date.now();
   try {
     const registry = held.project.withTexts(new Map([[file, text]]));
     if (held.project.configError) throw held.project.configError;
-    return registry.has(file) ? { target: { registry, file } } : {};
+    if (!registry.has(file)) return {};
+    const known = registry === registry.saved ? held.known : undefined;
+    const target: Linting = {
+      registry,
+      file,
+      ask: (question) => known?.ask(question, file) ?? question(registry, file),
+      askBare: (check) => known?.askBare(check, file) ?? check(registry, file),
+    };
+    return { target };
   } catch (error) {
     if (error instanceof InputError) return { problem: error.message };
     throw error;

@@ -19,6 +19,12 @@ export function reportFindings<MessageId extends string, Found extends Finding<N
   check: Check<Found>,
   fixers: Fixers<Found, NoInfer<MessageId>> = {},
 ): TSESLint.RuleListener {
+  const subject = subjectOf(context);
+  const { target, withFixes } = subject;
+  const reason = subject.takeProblem();
+  const findings = subject.findings(context.id, check, !fixers.fix && !fixers.suggest);
+  // Most files have nothing to report, and a listener for each rule adds up over a long run.
+  if (reason === undefined && findings.length === 0) return {};
   const { sourceCode } = context;
   const locOf = ({ start, end }: Offsets): TSESLint.AST.SourceLocation => ({
     start: sourceCode.getLocFromIndex(Math.min(start, sourceCode.text.length)),
@@ -26,8 +32,6 @@ export function reportFindings<MessageId extends string, Found extends Finding<N
   });
   return {
     Program() {
-      const subject = subjectOf(context);
-      const reason = subject.takeProblem();
       if (reason !== undefined) {
         context.report({
           loc: locOf({ start: 0, end: 0 }),
@@ -35,13 +39,11 @@ export function reportFindings<MessageId extends string, Found extends Finding<N
           data: { reason },
         });
       }
-      if (!subject.target) return;
-      const { registry, file } = subject.target;
-      for (const finding of subject.findings(context.id, check)) {
-        const edits = subject.withFixes ? fixers.fix?.(registry, file, finding) : undefined;
-        const suggestions = subject.withFixes
-          ? (fixers.suggest?.(registry, file, finding) ?? [])
-          : [];
+      if (!target) return;
+      const { registry, file } = target;
+      for (const finding of findings) {
+        const edits = withFixes ? fixers.fix?.(registry, file, finding) : undefined;
+        const suggestions = withFixes ? (fixers.suggest?.(registry, file, finding) ?? []) : [];
         context.report({
           loc: locOf(finding),
           messageId: finding.messageId,

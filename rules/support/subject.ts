@@ -1,10 +1,10 @@
 import path from "node:path";
 import type { Check, Finding } from "#checks/types";
 import type { Registry } from "#model/registry";
-import { problemOf } from "#model/unchecked";
 import { remember } from "#support/collections";
 import { isGarbled } from "#support/text";
 import { unacceptedFindings } from "#suppressions/in-rules";
+import { findProblem } from "./known-findings.js";
 import type { Context } from "./create-rule.js";
 import { openFile, rootSetting } from "./projects.js";
 
@@ -13,7 +13,12 @@ export interface Subject {
   /** Absent if the text is no file of a project, or the configuration is bad. */
   target?: { registry: Registry; file: string };
   withFixes: boolean;
-  findings<Found extends Finding>(rule: string, check: Check<Found>): readonly Found[];
+  /** With `isBare`, they may have no more than their messages need. */
+  findings<Found extends Finding>(
+    rule: string,
+    check: Check<Found>,
+    isBare: boolean,
+  ): readonly Found[];
   /** Why the file cannot be checked. Only the first rule to ask is told, so that it is said once. */
   takeProblem(): string | undefined;
 }
@@ -37,15 +42,16 @@ function open<MessageId extends string>(context: Context<MessageId>): Subject {
         root: rootSetting(settings.livegate),
       });
   const { target } = opened;
-  let problem = opened.problem ?? (target && problemOf(target.registry, target.file));
+  let problem = opened.problem ?? target?.ask(findProblem)[0];
   return {
     target,
     // ESLint would write the file back without the bytes that it could not decode.
     withFixes: !isGarbled(sourceCode.text),
-    findings: (rule, check) => {
+    findings: <Found extends Finding>(rule: string, check: Check<Found>, isBare: boolean) => {
       if (!target) return [];
-      const { registry, file } = target;
-      return unacceptedFindings(registry, file, rule, check(registry, file));
+      const { registry, file, ask, askBare } = target;
+      const findings = isBare ? (askBare(check) as readonly Found[]) : ask(check);
+      return unacceptedFindings(registry, file, rule, findings);
     },
     takeProblem: () => {
       const taken = problem;

@@ -93,7 +93,9 @@ function otherMock(importing: Importing): Hazard | undefined {
 
 /** The constant's module, and those that export it again as far as the import. */
 function modulesOnTheWay({ registry, tree: { file }, route }: Importing): string[] {
-  const steps = followName(registry, [{ file, from: route.specifier, path: route.path }], false);
+  const steps = followName(registry, [{ file, from: route.specifier, path: route.path }], {
+    inherited: false,
+  });
   return [...new Set([...steps].slice(1).map((step) => step.file))];
 }
 

@@ -22,13 +22,13 @@ export function droppedKeysOf(registry: Registry): ReadonlyMap<string, DroppedKe
 function changedSince(registry: Registry, base: Registry): string[] {
   // This is asked after each keystroke, which changes no saved file.
   const onDisk = registry.saved.memo(differingFrom, base);
-  return base.files.filter((file) =>
-    registry.isUnsaved(file) ? base.hashOf(file) !== registry.hashOf(file) : onDisk.has(file),
-  );
+  return [...new Set([...onDisk, ...registry.unsavedFiles])]
+    .filter((file) => base.has(file) && base.hashOf(file) !== registry.hashOf(file))
+    .sort();
 }
 
-function differingFrom(registry: Registry, base: Registry): Set<string> {
-  return new Set(base.files.filter((file) => base.hashOf(file) !== registry.hashOf(file)));
+function differingFrom(registry: Registry, base: Registry): string[] {
+  return base.files.filter((file) => base.hashOf(file) !== registry.hashOf(file));
 }
 
 function findDropped(registry: Registry): Map<string, DroppedKey> {

@@ -5,7 +5,7 @@ import type { KeyPlace, Place } from "#sources/facts";
 import { isKeyShaped } from "#sources/key-names";
 import { distinct, remember } from "#support/collections";
 import { lazy } from "#support/lazy";
-import { findSymbol } from "../modules/symbols.js";
+import type { SymbolFinder } from "../modules/symbols.js";
 import type { Registry } from "../registry.js";
 import type { ParsedObject, Schemas } from "./schemas.js";
 import { UserSearch } from "./search.js";
@@ -14,25 +14,21 @@ import { CONFIG_SERVICE } from "./wrappers.js";
 export class FieldUses {
   readonly #registry: Registry;
   readonly #schemas: Schemas;
-  readonly #keys: ReadonlySet<string>;
-  /** Of the fields that go by a path, as convict's do. */
-  readonly #keysWithPaths: ReadonlySet<string>;
+  readonly #symbols: SymbolFinder;
   readonly #sources = new Map<SettingsObject, ParsedObject[]>();
   readonly #byFile = new Map<string, KeyPlace[]>();
   readonly #users = lazy(() => this.#findUsers());
   readonly #escapes = lazy(() => this.#findEscapes());
 
-  constructor(registry: Registry, schemas: Schemas) {
-    this.#registry = registry;
+  constructor(symbols: SymbolFinder, schemas: Schemas) {
+    this.#registry = symbols.registry;
+    this.#symbols = symbols;
     this.#schemas = schemas;
-    const renamed = schemas.fields.filter(({ place, path }) => path !== place.key);
-    this.#keys = new Set(schemas.fields.map(({ place }) => place.key));
-    this.#keysWithPaths = new Set(renamed.map(({ place }) => place.key));
   }
 
   of(key: string): KeyPlace[] {
-    if (!this.#keys.has(key)) return [];
-    const isIndexed = key.includes("_") && !this.#keysWithPaths.has(key);
+    if (!this.#schemas.keys.has(key)) return [];
+    const isIndexed = key.includes("_") && !this.#schemas.keysWithPaths.has(key);
     const files = isIndexed
       ? this.#registry.filesWithWord(key)
       : new Set([...this.#users(), ...this.#registry.filesNaming(`.${key}`)]);
@@ -40,7 +36,7 @@ export class FieldUses {
   }
 
   inFile(file: string): readonly KeyPlace[] {
-    if (this.#keys.size === 0) return [];
+    if (this.#schemas.keys.size === 0) return [];
     return remember(this.#byFile, file, () =>
       distinct(this.#objectsIn(file).flatMap((object) => this.#usesOf(file, object))),
     );
@@ -52,30 +48,33 @@ export class FieldUses {
     return escapes.has(field) ? escapes.get(field) : field;
   }
 
-  /** Lookups of keys that no schema has, in objects that hold only their schema's fields. */
-  strays(): KeyPlace[] {
-    if (this.#keys.size === 0) return [];
-    const registry = this.#registry;
-    const isStray = (key: string): boolean => !this.#keys.has(key) && isKeyShaped(key);
-    const importers = new UserSearch(registry, []);
-    for (const file of registry.filesMarked("env")) {
+  /** The scripts that may have strays: those that touch the environment or import a parsed object. */
+  filesWithStrays(): string[] {
+    if (this.#schemas.keys.size === 0) return [];
+    const importers = new UserSearch(this.#registry, []);
+    for (const file of this.#schemas.homes) {
       for (const { parse, names } of this.#objectsIn(file)) {
         for (const name of parse?.isForEnv ? names : []) importers.addDeclaration(name, file);
       }
     }
-    const suspects = [...importers.files].filter((file) =>
-      registry.words(file).some((word) => isStray(word) && registry.hasName(file, `.${word}`)),
-    );
-    return [...registry.filesMarked("env"), ...suspects].flatMap((file) =>
-      this.#objectsIn(file).flatMap((object) => {
-        const lookups = object.lookups.filter(({ key }) => isStray(key));
-        if (lookups.length === 0 || !(object.parse ?? object.isNamedSo)) return [];
-        const sources = this.#sourcesOf(file, object);
-        if (sources.length === 0 || sources.some(({ isOpen }) => isOpen)) return [];
-        // AdonisJS's `get` falls back on the environment itself.
-        return lookups.map((lookup) => useAt(file, lookup, lookup.key, !lookup.isCall));
-      }),
-    );
+    return [...this.#registry.filesMarked("env"), ...importers.files];
+  }
+
+  /** Lookups of keys that no schema has, in objects that hold only their schema's fields. */
+  straysIn(file: string): KeyPlace[] {
+    const registry = this.#registry;
+    const isStray = (key: string): boolean => !this.#schemas.keys.has(key) && isKeyShaped(key);
+    const isSuspect =
+      registry.hasMark(file, "env") ||
+      registry.words(file).some((word) => isStray(word) && registry.hasName(file, `.${word}`));
+    return (isSuspect ? this.#objectsIn(file) : []).flatMap((object) => {
+      const lookups = object.lookups.filter(({ key }) => isStray(key));
+      if (lookups.length === 0 || !(object.parse ?? object.isNamedSo)) return [];
+      const sources = this.#sourcesOf(file, object);
+      if (sources.length === 0 || sources.some(({ isOpen }) => isOpen)) return [];
+      // AdonisJS's `get` falls back on the environment itself.
+      return lookups.map((lookup) => useAt(file, lookup, lookup.key, !lookup.isCall));
+    });
   }
 
   #objectsIn(file: string): readonly SettingsObject[] {
@@ -85,13 +84,13 @@ export class FieldUses {
 
   #usesOf(file: string, object: SettingsObject): KeyPlace[] {
     const mayBeField = ({ key, isCall }: Lookup): boolean =>
-      this.#keys.has(key) || (isCall === true && this.#keysWithPaths.size > 0);
+      this.#schemas.keys.has(key) || (isCall === true && this.#schemas.keysWithPaths.size > 0);
     const lookups = object.lookups.filter(mayBeField);
     if (lookups.length === 0) return [];
     const fields = this.#sourcesOf(file, object).flatMap((source) => source.fields);
     if (fields.length === 0 && !this.#mayBeParsed(file, object)) return [];
     return lookups.flatMap((lookup) => {
-      if (this.#keys.has(lookup.key)) return useAt(file, lookup, lookup.key);
+      if (this.#schemas.keys.has(lookup.key)) return useAt(file, lookup, lookup.key);
       return fields
         .filter(({ path }) => `${path}.`.startsWith(`${lookup.key}.`))
         .map(({ place }) => useAt(file, lookup, place.key));
@@ -110,12 +109,12 @@ export class FieldUses {
   }
 
   #findSources(file: string, { parse, reference }: SettingsObject): ParsedObject[] {
-    if (parse) return [this.#schemas.resultOf(file, parse)];
+    if (parse) return [this.#schemas.resultOf(this.#symbols, file, parse)];
     if (!reference) return [];
     if (reference.from === CONFIG_SERVICE.from) {
       return reference.path[0] === CONFIG_SERVICE.name ? [this.#schemas.injected] : [];
     }
-    const found = findSymbol(this.#registry, file, reference, (symbol) => {
+    const found = this.#symbols.find(file, reference, (symbol) => {
       // `export default result.data` is known by the name `result`.
       const name = symbol.name.replace(/\.(?:data|value|output)$/, "");
       const sources = this.#objectsIn(symbol.file)
@@ -129,7 +128,7 @@ export class FieldUses {
   /** Whether an object of unknown origin, such as an injector hands in, is named like settings. */
   #mayBeParsed(file: string, { isNamedSo, reference }: SettingsObject): boolean {
     if (!isNamedSo || !reference) return isNamedSo === true;
-    const plainObject = findSymbol(this.#registry, file, reference, (symbol) =>
+    const plainObject = this.#symbols.find(file, reference, (symbol) =>
       this.#registry.facts(symbol.file).script?.objects?.find((name) => name === symbol.name),
     );
     return plainObject === undefined;
@@ -137,7 +136,7 @@ export class FieldUses {
 
   /** Every script that may hold a parsed object. */
   #findUsers(): ReadonlySet<string> {
-    const homes = this.#schemas.fields.map(({ place }) => place.file);
+    const homes = this.#schemas.share.places.map(({ file }) => file);
     const search = new UserSearch(this.#registry, [...this.#registry.filesMarked("env"), ...homes]);
     if (this.#schemas.injected.fields.length > 0) search.addUsers(CONFIG_SERVICE.name);
     search.run((file, { settings = [] }) =>

@@ -1,10 +1,13 @@
 import type { KeyLiteral } from "#languages/facts/script";
 import type { KeyPlace, KeySite, Place } from "#sources/facts";
-import { compareText, groupBy, remember } from "#support/collections";
+import { groupBy, remember } from "#support/collections";
 import type { Registry } from "../registry.js";
-import { collectKeys, type Constant, type Family, type UnseenPlace } from "./collect.js";
+import { collectKeys } from "./collect.js";
+import type { Constant } from "./constants.js";
 import type { FieldUses } from "./field-uses.js";
+import { comparePlaces, PlaceIndex } from "./place-index.js";
 import type { CheckedField } from "./schemas.js";
+import type { Family, Share, UnseenPlace } from "./shares.js";
 
 export type { Constant, Family, UnseenPlace };
 
@@ -15,39 +18,41 @@ export class Keys {
   readonly unseenReads: readonly UnseenPlace[];
   readonly checkedFields: readonly CheckedField[];
   readonly #registry: Registry;
-  readonly #byKey: Map<string, KeyPlace[]>;
-  readonly #byFile: Map<string, KeyPlace[]>;
+  readonly #byKey: PlaceIndex;
+  readonly #byFile: PlaceIndex;
+  readonly #shares: readonly Share[];
   readonly #constantsByKey: Map<string, Constant[]>;
   readonly #unseenByFile: Map<string, UnseenPlace[]>;
   readonly #fieldUses: FieldUses;
   readonly #literals = new Map<string, KeyLiteral[]>();
-  readonly #sorted = new WeakMap<KeyPlace[], KeyPlace[]>();
 
   constructor(registry: Registry) {
-    const { places, constants, families, unseenReads, fieldUses, schemas } = collectKeys(registry);
-    this.checkedFields = schemas.checked;
+    const { shares, fieldUses, schemas } = collectKeys(registry);
     this.#registry = registry;
-    this.constants = constants.sort(comparePlaces);
-    this.families = families;
-    this.unseenReads = unseenReads;
-    this.#unseenByFile = groupBy(unseenReads, ({ file }) => file);
+    this.#shares = shares;
     this.#fieldUses = fieldUses;
-    this.#byKey = groupBy(places, ({ key }) => key);
-    this.#byFile = groupBy(places, ({ file }) => file);
-    this.#constantsByKey = groupBy(constants, ({ key }) => key);
+    this.checkedFields = schemas.checked;
+    this.constants = [...new Set(shares.flatMap(({ constants }) => constants))].sort(comparePlaces);
+    this.#constantsByKey = groupBy(this.constants, ({ key }) => key);
+    this.families = shares.flatMap(({ families }) => families);
+    this.unseenReads = shares.flatMap(({ unseenReads }) => unseenReads);
+    this.#unseenByFile = groupBy(this.unseenReads, ({ file }) => file);
+    const lists = new Set([this.constants, ...shares.map(({ places }) => places)]);
+    const saved = registry === registry.saved ? undefined : keysOf(registry.saved);
+    this.#byKey = new PlaceIndex(lists, "key", saved && saved.#byKey);
+    this.#byFile = new PlaceIndex(lists, "file", saved && saved.#byFile);
   }
 
   /** In no particular order. */
   get keys(): readonly string[] {
-    return [...this.#byKey.keys()];
+    return this.#byKey.names;
   }
 
   /** The reads that throw if their key is unset. */
   get throwing(): KeyPlace[] {
-    const throws = (place: KeyPlace): boolean => place.throws !== undefined;
-    return [...this.#byKey.values()]
-      .filter((places) => places.some(throws))
-      .flatMap((places) => this.#inOrder(places).filter(throws));
+    return this.#shares
+      .flatMap(({ places }) => places.filter(({ throws }) => throws !== undefined))
+      .sort(comparePlaces);
   }
 
   has(key: string): boolean {
@@ -56,11 +61,11 @@ export class Keys {
 
   /** By file, then by position. Without the uses of a schema's field, which take parsing to find. */
   placesOf(key: string): readonly KeyPlace[] {
-    return this.#inOrder(this.#byKey.get(key));
+    return this.#byKey.get(key);
   }
 
   inFile(file: string): readonly KeyPlace[] {
-    return this.#inOrder(this.#byFile.get(file));
+    return this.#byFile.get(file);
   }
 
   /** With the uses of its field. The scripts that name the key are parsed. */
@@ -105,10 +110,6 @@ export class Keys {
     }));
     return [...script.literals, ...strings].filter(({ start }) => !taken.has(start));
   }
-
-  #inOrder(places: KeyPlace[] | undefined): readonly KeyPlace[] {
-    return places ? remember(this.#sorted, places, () => places.sort(comparePlaces)) : [];
-  }
 }
 
 export function keysOf(registry: Registry): Keys {
@@ -141,8 +142,4 @@ function withUses(places: readonly KeyPlace[], uses: readonly KeyPlace[]): reado
   return [...places, ...uses.filter(({ file, start }) => !taken.has(`${start} ${file}`))].sort(
     comparePlaces,
   );
-}
-
-function comparePlaces(a: KeyPlace, b: KeyPlace): number {
-  return compareText(a.file, b.file) || a.start - b.start;
 }

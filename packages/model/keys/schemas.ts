@@ -1,16 +1,11 @@
 // The fields of the schemas that the environment is parsed with, joined across files.
 import type { Parse, Rejection, Schema, SchemaField } from "#languages/facts/schemas";
-import type { Reference } from "#languages/facts/script";
 import type { KeyPlace } from "#sources/facts";
 import { remember } from "#support/collections";
-import { findSymbol } from "../modules/symbols.js";
+import type { SymbolFinder } from "../modules/symbols.js";
 import type { Registry } from "../registry.js";
-
-/** The key that a constant names, and the constant's name. */
-type KeyFinder = (
-  file: string,
-  reference: Reference,
-) => Pick<KeyPlace, "key" | "through"> | undefined;
+import { constantNamedBy } from "./constants.js";
+import type { Share } from "./shares.js";
 
 export interface DeclaredField {
   place: KeyPlace;
@@ -32,32 +27,43 @@ export interface CheckedField {
   failure: Rejection;
 }
 
+export function declaresFields(registry: Registry, file: string): boolean {
+  const { settings = [], schemas = [] } =
+    (registry.hasMark(file, "env") && registry.facts(file).script) || {};
+  return settings.some(({ parse }) => parse?.isForEnv) || schemas.some(({ isForEnv }) => isForEnv);
+}
+
+/** It outlasts edits to other scripts, so it keeps no registry. */
 export class Schemas {
+  /** The scripts that parse the environment, or have a schema that is named for it. */
+  readonly homes: readonly string[];
   readonly checked: CheckedField[] = [];
-  readonly fields: DeclaredField[] = [];
+  /** The fields, and the constants that name some. */
+  readonly share: Share = { places: [], constants: [], families: [], unseenReads: [] };
+  readonly keys = new Set<string>();
+  /** Of the fields that go by a path, as convict's do. */
+  readonly keysWithPaths = new Set<string>();
   /** What Nest's `ConfigService` hands out. */
   readonly injected: ParsedObject = { fields: [], isOpen: true };
-  readonly #registry: Registry;
-  readonly #keyOf: KeyFinder;
   readonly #declared = new Map<string, DeclaredField | undefined>();
 
-  constructor(registry: Registry, keyOf: KeyFinder) {
-    this.#registry = registry;
-    this.#keyOf = keyOf;
-    for (const file of registry.filesMarked("env")) {
+  constructor(symbols: SymbolFinder) {
+    const { registry } = symbols;
+    this.homes = registry.filesMarked("env").filter((file) => declaresFields(registry, file));
+    for (const file of this.homes) {
       const { settings = [], schemas = [] } = registry.facts(file).script ?? {};
-      for (const { parse } of settings) if (parse?.isForEnv) this.#addParse(file, parse);
-      for (const schema of schemas) if (schema.isForEnv) this.#expand(file, schema, true);
+      for (const { parse } of settings) if (parse?.isForEnv) this.#addParse(symbols, file, parse);
+      for (const schema of schemas) if (schema.isForEnv) this.#expand(symbols, file, schema, true);
     }
   }
 
   /** What parsing with a schema gives, as far as its fields are keys. */
-  resultOf(file: string, schema: Schema): ParsedObject {
-    return this.#expand(file, schema, false);
+  resultOf(symbols: SymbolFinder, file: string, schema: Schema): ParsedObject {
+    return this.#expand(symbols, file, schema, false);
   }
 
-  #addParse(file: string, parse: Parse): void {
-    const { fields } = this.#expand(file, parse, true);
+  #addParse(symbols: SymbolFinder, file: string, parse: Parse): void {
+    const { fields } = this.#expand(symbols, file, parse, true);
     for (const { place } of fields) {
       if (place.field && parse.remapped?.includes(place.key))
         place.field = { ...place.field, isRemapped: true };
@@ -69,7 +75,7 @@ export class Schemas {
     if (parse.isInjected) this.injected.fields.push(...fields);
   }
 
-  #expand(from: string, root: Schema, declares: boolean): ParsedObject {
+  #expand(symbols: SymbolFinder, from: string, root: Schema, declares: boolean): ParsedObject {
     const parsed: ParsedObject = { fields: [], isOpen: false };
     const parts = new Map([[root, { file: from, isLoose: false }]]);
     for (const [schema, { file, isLoose: isOuterLoose }] of parts) {
@@ -77,13 +83,14 @@ export class Schemas {
       parsed.isOpen ||= schema.isOpen === true;
       for (const field of schema.fields) {
         const id = `${field.start} ${file}`;
-        if (declares) remember(this.#declared, id, () => this.#addField(file, field, isLoose));
+        if (declares)
+          remember(this.#declared, id, () => this.#addField(symbols, file, field, isLoose));
         const declared = this.#declared.get(id);
         if (declared) parsed.fields.push(declared);
       }
       for (const reference of schema.includes) {
-        const found = findSymbol(this.#registry, file, reference, (symbol) => {
-          const { schemas } = this.#registry.facts(symbol.file).script ?? {};
+        const found = symbols.find(file, reference, (symbol) => {
+          const { schemas } = symbols.registry.facts(symbol.file).script ?? {};
           const part = schemas?.find(({ name }) => name === symbol.name);
           return part && { part, file: symbol.file };
         });
@@ -95,13 +102,17 @@ export class Schemas {
   }
 
   #addField(
+    symbols: SymbolFinder,
     file: string,
     { key, path, ...rest }: SchemaField,
     isLoose: boolean,
   ): DeclaredField | undefined {
-    const named = typeof key === "string" ? { key } : this.#keyOf(file, key);
+    const constant = typeof key === "string" ? undefined : constantNamedBy(symbols, file, key);
+    const named =
+      typeof key === "string" ? { key } : constant && { key: constant.key, through: constant.name };
     if (!named) return undefined;
-    // V8 adds properties to a spread copy slowly, and this runs for each field after each keystroke.
+    if (constant) this.share.constants.push(constant);
+    // V8 adds properties to a spread copy slowly, and this runs for each field after a keystroke in one.
     const place: KeyPlace = Object.assign(rest, named, {
       file,
       role: "declare",
@@ -109,7 +120,9 @@ export class Schemas {
     } as const);
     if (isLoose && place.field) place.field = { ...place.field, needed: undefined };
     const declared = { place, path: path ?? place.key };
-    this.fields.push(declared);
+    this.share.places.push(place);
+    this.keys.add(place.key);
+    if (declared.path !== place.key) this.keysWithPaths.add(place.key);
     return declared;
   }
 }

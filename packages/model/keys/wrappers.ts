@@ -1,8 +1,8 @@
 // Infers which functions read or set the key that they are given, through any number of layers.
+import { isDeepStrictEqual } from "node:util";
 import type { Callee, Slot, Wrapper } from "#languages/facts/script";
 import { append } from "#support/collections";
-import { findSymbol } from "../modules/symbols.js";
-import type { Registry } from "../registry.js";
+import type { SymbolFinder } from "../modules/symbols.js";
 import { lastName, UserSearch } from "./search.js";
 
 type Role = "read" | "set";
@@ -26,14 +26,15 @@ export const CONFIG_SERVICE = {
 
 export class Wrappers {
   readonly #search: UserSearch;
-  readonly #registry: Registry;
+  readonly #symbols: SymbolFinder;
   readonly #byDeclaration = new Map<string, Parameter[]>();
   /** Methods that are named for the environment, which are known on any receiver. */
   readonly #byMethod = new Map<string, Parameter[]>();
   readonly #configured = new Map<string, Role>();
 
-  constructor(registry: Registry, files: Iterable<string>) {
-    this.#registry = registry;
+  constructor(symbols: SymbolFinder, files: Iterable<string>) {
+    const { registry } = symbols;
+    this.#symbols = symbols;
     this.#search = new UserSearch(registry, files);
     const { readers, writers } = registry.config.keys;
     for (const name of readers) this.#configured.set(name, "read");
@@ -51,6 +52,12 @@ export class Wrappers {
     return this.#search.files;
   }
 
+  /** Whether both know the same wrappers by the same names. */
+  equals(other: Wrappers): boolean {
+    const [own, theirs] = [this, other].map((it) => [it.#byDeclaration, it.#search.names]);
+    return isDeepStrictEqual(own, theirs);
+  }
+
   /** What a call does with the key in this slot, if its function is a wrapper. */
   effectOf(file: string, callee: Callee, slot: Slot): Effect | undefined {
     const written = callee.text ?? callee.name;
@@ -65,7 +72,7 @@ export class Wrappers {
       return slot.index === 0 ? { role: "read", throws: callee.name === "getOrThrow" } : undefined;
     const declared =
       reference &&
-      findSymbol(this.#registry, file, reference, (symbol) =>
+      this.#symbols.find(file, reference, (symbol) =>
         this.#byDeclaration.get(`${symbol.file}#${symbol.name}`),
       );
     const parameters =

@@ -26,7 +26,7 @@ export function resolveSymbol(
   file: string,
   reference: Reference,
 ): DeclaredName | undefined {
-  const steps = [...followName(registry, [{ ...reference, file }], false)];
+  const steps = [...followName(registry, [{ ...reference, file }], { inherited: false })];
   const last = steps.findLast(({ from }) => from === undefined);
   return last && { file: last.file, name: last.path.join(".") };
 }
@@ -37,17 +37,36 @@ export function findSymbol<T>(
   file: string,
   reference: Reference,
   find: (symbol: DeclaredName) => T | undefined,
+  opened?: Set<string>,
 ): T | undefined {
-  return firstOf(followName(registry, [{ ...reference, file }]), (step) =>
+  return firstOf(followName(registry, [{ ...reference, file }], { opened }), (step) =>
     step.from === undefined ? find({ file: step.file, name: step.path.join(".") }) : undefined,
   );
 }
 
-/** These names, and every name that they lead to, in the order in which they are met. */
+/** `findSymbol` for work that is reused until one of the modules that it has opened is edited. */
+export class SymbolFinder {
+  readonly opened = new Set<string>();
+
+  constructor(readonly registry: Registry) {}
+
+  find<T>(
+    file: string,
+    reference: Reference,
+    find: (symbol: DeclaredName) => T | undefined,
+  ): T | undefined {
+    return findSymbol(this.registry, file, reference, find, this.opened);
+  }
+}
+
+/**
+ * These names, and every name that they lead to, in the order in which they are met. `opened` gains
+ * each module that an import leads into.
+ */
 export function* followName(
   registry: Registry,
   starts: readonly NameStep[],
-  inherited = true,
+  { inherited = true, opened }: { inherited?: boolean; opened?: Set<string> } = {},
 ): Generator<NameStep> {
   const seen = new Set<string>();
   // Gives whether the step led to a declaration.
@@ -62,7 +81,8 @@ export function* followName(
       return true;
     }
     const module = registry.resolve(file, from);
-    for (const next of module === undefined ? [] : exportSteps(registry, module, path)) {
+    if (module !== undefined) opened?.add(module);
+    for (const next of module === undefined ? [] : exportSteps(registry, module, path, opened)) {
       if (yield* follow(next, depth + 1)) return true;
     }
     // A name in a Python package may be one of its modules.
@@ -80,6 +100,7 @@ export function* exportSteps(
   registry: Registry,
   file: string,
   path: readonly string[],
+  opened?: Set<string>,
 ): Generator<NameStep> {
   const { exports = [], stars = [], commonJs } = registry.facts(file).script ?? {};
   const [name = "default", ...members] = path;
@@ -87,12 +108,13 @@ export function* exportSteps(
   if (link) yield { ...link.to, file, path: [...link.to.path, ...members] };
   else if (name === "default") {
     // The default import of a CommonJS module is the whole of its exports.
-    if (commonJs && members.length > 0) yield* exportSteps(registry, file, members);
+    if (commonJs && members.length > 0) yield* exportSteps(registry, file, members, opened);
   } else if (commonJs && exports.some((candidate) => candidate.name === "default")) {
-    yield* exportSteps(registry, file, ["default", ...path]);
+    yield* exportSteps(registry, file, ["default", ...path], opened);
   } else {
     for (const from of stars) {
       const module = registry.resolve(file, from);
+      if (module !== undefined) opened?.add(module);
       if (module === undefined || mayExport(registry, module, name))
         yield { file, from, path: [...path] };
     }

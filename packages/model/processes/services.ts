@@ -42,6 +42,12 @@ export interface Deployed extends Location {
   image: Image | undefined;
 }
 
+/** Its command is followed only when its service is asked for. */
+interface Defined {
+  container: Container;
+  service: () => Deployed;
+}
+
 const PATH_FOLDER = /^(?:\/usr(?:\/local)?)?\/s?bin$/;
 
 /** Services, and the stages that build their images. What they start is among their children. */
@@ -74,12 +80,12 @@ export function servicesAt(registry: Registry, file: string): readonly Deployed[
 function findServicesAt(registry: Registry, file: string): Deployed[] {
   const isHere = ({ container }: { container: Container }): boolean =>
     container.place.file === file;
-  return registry.facts(file).deployment?.stages
-    ? deployedServices(registry).filter(isHere)
-    : registry
-        .memo(definedServices)
-        .filter(isHere)
-        .map(({ service }) => service());
+  const { stages, format } = registry.facts(file).deployment ?? {};
+  if (stages) return deployedServices(registry).filter(isHere);
+  return registry
+    .memo(format === "compose" ? composeServices : otherServices)
+    .filter(isHere)
+    .map(({ service }) => service());
 }
 
 /** A service of `docker compose -f FILES`, or of the files that Compose finds from a folder. */
@@ -153,18 +159,24 @@ function stageProcesses(registry: Registry, image: Image): Process[] {
   });
 }
 
-function definedServices(registry: Registry): { container: Container; service: () => Deployed }[] {
-  const others = otherContainers(registry, undefined).map((container) => ({
+function composeServices(registry: Registry): Defined[] {
+  return everyComposeContainer(registry).map(({ container, peers }) => ({
     container,
-    peers: [],
+    service: lazy(() => deployed(registry, container, peers)),
   }));
-  return [...everyComposeContainer(registry), ...others].map(({ container, peers }) => {
-    return { container, service: lazy(() => deployed(registry, container, peers)) };
-  });
+}
+
+function otherServices(registry: Registry): Defined[] {
+  return otherContainers(registry, undefined).map((container) => ({
+    container,
+    service: lazy(() => deployed(registry, container)),
+  }));
 }
 
 function deployAll(registry: Registry): Deployed[] {
-  const services = registry.memo(definedServices).map(({ service }) => service());
+  const services = [...registry.memo(composeServices), ...registry.memo(otherServices)].map(
+    ({ service }) => service(),
+  );
   const built = new Set(services.map(({ image }) => image?.file));
   const alone = [...deploymentsOf(registry).byFile].flatMap(([file, { stages = [] }]) => {
     const last = stages.at(-1);

@@ -12,8 +12,8 @@ export interface Entry extends Outline {
   stamp: string;
   /** Of the text. Empty if the file was not read as text. */
   hash: string;
-  /** Absent until a question needs them. */
-  facts?: FileFacts;
+  /** Absent until a question needs them. From the cache they come as JSON, as most runs need few. */
+  facts?: FileFacts | string;
   /** Absent until an answer rests on the facts. */
   shapeHash?: string;
   /** The same for what patterns capture, by a hash of the pattern. */
@@ -29,6 +29,10 @@ export function hashOf(text: string): string {
 
 export function emptyEntry(stamp: string): Entry {
   return { stamp, hash: "", marks: [], words: [], digests: [], names: "", holders: [] };
+}
+
+export function forCache(entry: Entry): Entry {
+  return typeof entry.facts === "object" ? { ...entry, facts: JSON.stringify(entry.facts) } : entry;
 }
 
 export function entryOf(

@@ -10,13 +10,18 @@ import { loadConfig } from "#sources/load-config";
 import { selectionOf } from "#sources/selection";
 import type { Listing, Source } from "#sources/source";
 import type { Registry } from "../registry.js";
-import { emptyEntry, type Entry, entryOf, hashOf } from "./entry.js";
+import { emptyEntry, type Entry, entryOf, forCache, hashOf } from "./entry.js";
 import { currentText, readEntry, type Reading, stampOf } from "./read-entry.js";
 import { readInParallel } from "./read-in-parallel.js";
-import { recall } from "./recall.js";
+import { keepAnswer, keptAnswer } from "./recall.js";
 import { RecentTrees } from "./recent-trees.js";
 import { CHANGED, type Reader, Snapshot, type Unsaved } from "./snapshot.js";
 import { type Survey, surveyFiles } from "./survey.js";
+
+export interface AnswerSlot<T> {
+  kept: T | undefined;
+  keep: (answer: T) => void;
+}
 
 /** A project, followed through time. It hands out registries, which never change. */
 export class Project {
@@ -54,7 +59,7 @@ export class Project {
           Object.assign(entry, { stamp: "", hash: CHANGED });
         return text;
       },
-      onFacts: () => ((this.#origin ?? this).#needsSaving = true),
+      onLearnt: () => ((this.#origin ?? this).#needsSaving = true),
     };
   }
 
@@ -139,15 +144,33 @@ export class Project {
     question: unknown,
     answer: (registry: Registry) => T | Promise<T>,
   ): Promise<T> {
+    const { kept, keep } = this.slot<T>(topic, question);
+    if (kept !== undefined) return kept;
+    const found = await answer(this.registry);
+    keep(found);
+    return found;
+  }
+
+  /** The two halves of `recall`, for an answer about today's registry that is built up over time. */
+  slot<T>(topic: string, question: unknown): AnswerSlot<T> {
     const registry = this.#snapshot ?? this.#scan();
-    if (!this.#usesCache || registry.unreadable.length > 0) return answer(registry);
-    return recall(registry, topic, question, answer);
+    const isKept = this.#usesCache && registry.unreadable.length === 0;
+    return {
+      kept: isKept ? (keptAnswer(registry, topic, question) as T | undefined) : undefined,
+      keep: (answer) => {
+        if (isKept) keepAnswer(registry, topic, question, answer);
+      },
+    };
   }
 
   /** Writes the cache, if there is anything new to keep. */
   save(): void {
     const isWanted = this.#usesCache && this.#needsSaving && !this.#origin;
-    if (isWanted && this.#entries) saveCache(this.root, this.#entries);
+    if (isWanted && this.#entries)
+      saveCache(
+        this.root,
+        Array.from(this.#entries, ([file, entry]) => [file, forCache(entry)]),
+      );
     this.#needsSaving = false;
   }
 

@@ -23,8 +23,8 @@ export interface Reader {
   root: string;
   readText(file: string, entry: Entry): string | undefined;
   parse(file: string, text: string): AnyParsed;
-  /** Told when an entry gains its facts, which are then worth caching. */
-  onFacts(): void;
+  /** Told when an entry gains its facts or a hash, which are then worth caching. */
+  onLearnt(): void;
 }
 
 export interface Unsaved {
@@ -118,17 +118,23 @@ export class Snapshot implements Registry {
     const facts = reads.facts.map((file) => {
       const entry = this.#entry(file);
       if (!entry?.marks.includes("script")) return entry?.hash;
-      return (entry.shapeHash ??= hashOf(shapeOf(this.#factsOf(file))));
+      return (entry.shapeHash ??= this.#learntHash(shapeOf(this.#factsOf(file))));
     });
     const captures = Object.entries(reads.captures).map(([pattern, files]) => {
       const id = hashOf(pattern).slice(0, 8);
       return files.map((file) => {
         const entry = this.#entry(file);
-        const hash = (): string => hashOf(JSON.stringify(this.#capturesOf(file, pattern)));
+        const hash = (): string =>
+          this.#learntHash(JSON.stringify(this.#capturesOf(file, pattern)));
         return entry && ((entry.captureHashes ??= {})[id] ??= hash());
       });
     });
     return hashOf(JSON.stringify([this.files, entries.map(outline), texts, facts, captures]));
+  }
+
+  #learntHash(text: string): string {
+    this.#reader.onLearnt();
+    return hashOf(text);
   }
 
   /** Whether a file's text was found to differ from what was scanned. */
@@ -207,11 +213,12 @@ export class Snapshot implements Registry {
 
   #factsOf(file: string): FileFacts {
     const entry = this.#entry(file);
+    if (typeof entry?.facts === "string") entry.facts = JSON.parse(entry.facts) as FileFacts;
     if (entry?.facts) return entry.facts;
     const text = entry?.marks.includes("script") ? this.#textOf(file) : undefined;
     if (!entry || text === undefined) return NO_FACTS;
     entry.facts = factsToKeep(file, text, () => this.#reader.parse(file, text));
-    this.#reader.onFacts();
+    this.#reader.onLearnt();
     return entry.facts;
   }
 
