@@ -19,7 +19,7 @@ const ESLINT = ["eslint", "eslint/*", "@typescript-eslint/*"];
 const LSP = ["vscode*"];
 // Both crash beside some TypeScript versions, so no shipped code loads them.
 const NEVER = ["typescript", "@typescript-eslint/parser"];
-const READERS = ["#languages/*", "#formats/*", "#model/texts", "#support/jsonc", "oxc-*"];
+const READERS = ["#languages/*", "#formats/*", "#tools/texts", "#support/jsonc", "oxc-*"];
 
 const MUST_NOT_KNOW = {
   languages: DISK,

@@ -3,10 +3,10 @@ import type { Location } from "vscode-languageserver/node";
 import { URI } from "vscode-uri";
 import type { ConfigError } from "#config/parse";
 import type { Registry } from "#model/registry";
-import { linesOf } from "#model/texts";
 import { remember } from "#support/collections";
 import type { Offsets } from "#support/offsets";
 import type { Suppressions } from "#suppressions/suppressions";
+import { linesOf } from "#tools/texts";
 import type { Client } from "./client.js";
 import { FileView, type OpenFile } from "./file-view.js";
 

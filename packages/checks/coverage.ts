@@ -1,12 +1,11 @@
 // How much the rules that are on had to look at, so that "no findings" means something.
 import { isOn, type Severities } from "#config/rules";
-import { ciProcesses, deployedProcesses, scriptProcesses } from "#model/processes/processes";
+import { allScriptProcesses, ciProcesses, deployedProcesses } from "#model/processes/processes";
 import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
 import { mayHoldTests, testFileOf } from "#model/tests/files";
 import { isPlainlyRun, testReachOf } from "#model/tests/reach";
 import { isSpecimen } from "#sources/test-paths";
-import { allPackages } from "#tools/npm/packages";
 
 export interface Coverage {
   processes: number;
@@ -20,9 +19,7 @@ export interface Coverage {
 /** Of CI and package scripts. */
 export function commandCoverage(registry: Registry, severities: Severities): Coverage {
   const follows = Object.keys(severities).some((rule) => isOn(severities, rule));
-  const scripts = follows
-    ? allPackages(registry).flatMap((it) => scriptProcesses(registry, it))
-    : [];
+  const scripts = follows ? allScriptProcesses(registry) : [];
   const suspects = isOn(severities, "no-unrun-test")
     ? registry.files.filter((file) => mayHoldTests(registry, file) && !isSpecimen(file))
     : [];

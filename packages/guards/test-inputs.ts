@@ -5,8 +5,9 @@ import type { Registry } from "#model/registry";
 import { groupBy, reachedFrom } from "#support/collections";
 import { baseName, folderOf, foldersUpFrom } from "#support/paths";
 import { TEST_RUNNERS } from "#tools/all";
+import { nearestFile } from "#tools/nearest-file";
 import { packageOf } from "#tools/npm/packages";
-import { nearestNamed, PYTHON_MANIFESTS } from "#tools/python/projects";
+import { PYTHON_MANIFESTS } from "#tools/python/projects";
 
 /** What a runner's compiler or loader reads, in a test's folder or above it. */
 const SETTINGS = /^(?:package\.json|[jt]sconfig\b.*|babel[.-].*|\.(?:babelrc|swcrc|env).*)$/;
@@ -27,7 +28,7 @@ export function inputsOfTest(registry: Registry, file: string): TestInputs {
 /** The folder of a file's package or Python project. */
 export function homeOf(registry: Registry, file: string): string {
   return registry.hasMark(file, "python")
-    ? folderOf(nearestNamed(registry, folderOf(file), ...PYTHON_MANIFESTS) ?? "")
+    ? folderOf(nearestFile(registry, folderOf(file), ...PYTHON_MANIFESTS) ?? "")
     : (packageOf(registry, file)?.folder ?? "");
 }
 

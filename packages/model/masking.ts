@@ -9,9 +9,9 @@ import { append } from "#support/collections";
 import { applyEdits, type Edit } from "#support/edits";
 import type { Lines } from "#support/lines";
 import { contains, type Offsets } from "#support/offsets";
+import { textOf } from "#tools/texts";
 import { keysOf } from "./keys/keys.js";
 import type { Registry } from "./registry.js";
-import { textOf } from "./texts.js";
 
 const MASK = "…";
 const HARMLESS_START = /^[\s#"'{[,-]*(?:(?:export|ENV|name:|key:|Environment=)\s*["']?)?$/;

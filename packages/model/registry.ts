@@ -16,7 +16,6 @@ export interface Registry extends Repository {
   readonly unreadable: readonly Unchecked[];
   /** The project as it was before the change that is being judged, if one is. A merge has two. */
   readonly bases: readonly Registry[];
-  isUnsaved(file: string): boolean;
   /** Equal for equal texts. */
   hashOf(file: string): string | undefined;
   hasMark(file: string, mark: Mark): boolean;

@@ -7,8 +7,8 @@ import { lazy } from "#support/lazy";
 import { Lines } from "#support/lines";
 import type { Offsets } from "#support/offsets";
 import { namesKey } from "#tools/environment";
+import { linesOf, textOf } from "#tools/texts";
 import type { Registry } from "./registry.js";
-import { linesOf, textOf } from "./texts.js";
 
 /** A careless pattern can run on into a value, so only the start of a match is shown. */
 const SHOWN = /^(?:[^\r\n=]|(?<=%)=){0,60}/;
@@ -72,6 +72,7 @@ export function offsetsOfSetting(registry: Registry, path: readonly string[]): O
 }
 
 function search(registry: Registry, file: string, pattern: string): (Place & { match: string })[] {
+  // A whole backend may be searched, so its texts are not kept.
   const text = registry.text(file) ?? "";
   const lines = lazy(() => new Lines(text));
   return [...text.matchAll(new RegExp(pattern, "gm"))]

@@ -2,9 +2,9 @@ import type { Unchecked } from "#sources/facts";
 import { compareText } from "#support/collections";
 import { isNegation, pathMatcher } from "#support/globs";
 import { listOf } from "#support/wording";
+import { linesOf } from "#tools/texts";
 import { keysOf } from "./keys/keys.js";
 import type { Registry } from "./registry.js";
-import { linesOf } from "./texts.js";
 
 /** The files that could hide a finding and could not be read. */
 export function uncheckedFiles(registry: Registry): Unchecked[] {

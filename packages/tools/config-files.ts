@@ -18,11 +18,11 @@ import {
 } from "#languages/facts/config-values";
 import { ConfigScript } from "#languages/javascript/config/evaluate";
 import { remember } from "#support/collections";
-import { Lines } from "#support/lines";
 import { fileIn } from "#support/paths";
 import { configHelper } from "./config-helpers.js";
 import type { Repository } from "./repository.js";
 import { configTree } from "./setup.js";
+import { holderOf, linesOf } from "./texts.js";
 
 export const SCRIPT_ENDINGS = ["ts", "mts", "cts", "js", "mjs", "cjs"];
 
@@ -81,7 +81,7 @@ export class ConfigReader {
   #script(file: string): ConfigScript | undefined {
     const repository = this.#repository;
     // The processes are built anew at each keystroke in a workflow, and the configurations are the same.
-    const holder = repository.unsavedFiles.includes(file) ? repository : repository.saved;
+    const holder = holderOf(repository, file);
     const tree = repository.has(file) ? holder.memo(configTree, file) : undefined;
     const imported = (specifier: string, name?: string): ConfigValue => {
       const module = repository.resolve(file, specifier);
@@ -116,7 +116,7 @@ export function configFileIn(
 }
 
 function readData(repository: Repository, file: string): ConfigValue {
-  const lines = new Lines(repository.text(file) ?? "");
+  const lines = linesOf(repository, file);
   let count = 0;
   // Aliases can make a small YAML file stand for a huge tree.
   const convert = (node: YamlNode): ConfigValue => {

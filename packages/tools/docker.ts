@@ -1,3 +1,4 @@
+import { plainWord } from "#formats/shell/commands";
 import { containerRunOf } from "#formats/shell/docker";
 import { CLOSED, type Setting, withOverrides, withSettings } from "./environment.js";
 import { envFilesOf, type Launch, type ProgramCall, speaksOfTests } from "./launch.js";
@@ -16,7 +17,7 @@ export const docker: Tool = {
 
 function readDocker(call: ProgramCall): Launch[] {
   const { args, place } = call;
-  const run = containerRunOf([{ value: call.program, fixed: true, start: 0, end: 0 }, ...args]);
+  const run = containerRunOf([plainWord(call.program), ...args]);
   const files = readOptions(args, ["-f", "--file"])
     .values("-f", "--file")
     .flatMap((file) => call.resolve(file) ?? []);

@@ -3,8 +3,8 @@ import { parseDotenv } from "#formats/dotenv/parse";
 import type { Place } from "#sources/facts";
 import { remember } from "#support/collections";
 import { escapeRegExp } from "#support/globs";
-import { Lines } from "#support/lines";
 import type { Repository } from "./repository.js";
+import { linesOf } from "./texts.js";
 
 export type Supply = { state: "unset" } | Given | Removed | Unknown;
 
@@ -125,8 +125,8 @@ export function envFile(repository: Repository, file: string): Environment {
 }
 
 function readEnvFile(repository: Repository, file: string): Map<string, Supply[]> {
-  const lines = new Lines(repository.text(file) ?? "");
-  const entries = parseDotenv(lines.text).entries.filter(({ commented }) => !commented);
+  const lines = linesOf(repository, file);
+  const entries = parseDotenv(lines.text).filter(({ commented }) => !commented);
   return new Map(
     entries.map(({ key, start, value }) => {
       const place = { file, ...lines.span(start, start + key.length) };

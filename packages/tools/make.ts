@@ -1,4 +1,5 @@
 import { expandMake, type MakeRule, type MakeVariable, parseMakefile } from "#formats/makefile";
+import { plainWord } from "#formats/shell/commands";
 import { modeOfInterpreter } from "#formats/shell/modes";
 import { nameMatcher } from "#support/globs";
 import { Lines } from "#support/lines";
@@ -8,6 +9,7 @@ import { type Launch, type ProgramCall, type TaskLine, unknownTask } from "./lau
 import { isSpelt, readOptions } from "./options.js";
 import type { Repository } from "./repository.js";
 import { pathIn } from "./selection/stages.js";
+import { linesOf } from "./texts.js";
 import { sameFor, type Tool } from "./types.js";
 
 interface Rules {
@@ -36,7 +38,7 @@ function parsedMakefile(
   repository: Repository,
   file: string,
 ): ReturnType<typeof parseMakefile> & { lines: Lines } {
-  const lines = new Lines(repository.text(file) ?? "");
+  const lines = linesOf(repository, file);
   return { ...parseMakefile(lines.text), lines };
 }
 
@@ -99,8 +101,7 @@ function readMake(call: ProgramCall): Launch[] {
     if (seen.has(target) || seen.size > MAX_EXPANSIONS) return [];
     seen.add(target);
     const found = rulesFor(rules, target, expand);
-    if (found.length === 0 && (isGoal || target.includes("$")))
-      return unknown([{ value: target, fixed: true, start: 0, end: 0 }]);
+    if (found.length === 0 && (isGoal || target.includes("$"))) return unknown([plainWord(target)]);
     return found.flatMap(({ rule, stem }) => {
       const { file: own, recipe, prerequisites, start, end } = rule;
       const lines = recipe.map((line): TaskLine => {

@@ -16,6 +16,7 @@ export interface Repository {
   readonly unsavedFiles: readonly string[];
 
   has(file: string): boolean;
+  isUnsaved(file: string): boolean;
   /** Parsed on first use, then cached in memory and on disk. */
   facts(file: string): FileFacts;
   /** Unsaved text if there is any, else read from disk. Undefined for a binary or missing file. */

@@ -3,14 +3,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { findRoot, realPath } from "#sources/find-root";
 import { remember } from "#support/collections";
-import { projectPath } from "#support/paths";
+import { fileIn, projectPath } from "#support/paths";
 
 /** For this long, what was seen on disk is taken to be still so. */
 export const FRESH_MS = 1000;
 
 // Placing a folder takes dozens of system calls, most of them the same as for its parent.
 const roots = new Map<string, string | undefined>();
-const placed = new Map<string, { real: string; root: string; hasRoot: boolean }>();
+const placed = new Map<string, { root: string; hasRoot: boolean; within?: string }>();
 let placedSince = 0;
 
 /** Unless they are still fresh. */
@@ -28,13 +28,18 @@ export function locate(
   givenRoot: string | undefined,
 ): { root: string; file?: string; problem?: string } {
   const folder = path.dirname(absolute);
-  const { real, root, hasRoot } = remember(placed, JSON.stringify([folder, cwd, givenRoot]), () => {
-    const real = realPath(folder);
-    const found = givenRoot === undefined ? findRoot(real, roots) : undefined;
-    const root = found ?? realPath(path.resolve(cwd, givenRoot ?? ""));
-    return { real, root, hasRoot: found !== undefined || fs.existsSync(root) };
-  });
+  const { root, hasRoot, within } = remember(
+    placed,
+    JSON.stringify([folder, cwd, givenRoot]),
+    () => {
+      const real = realPath(folder);
+      const found = givenRoot === undefined ? findRoot(real, roots) : undefined;
+      const root = found ?? realPath(path.resolve(cwd, givenRoot ?? ""));
+      const hasRoot = found !== undefined || fs.existsSync(root);
+      return { root, hasRoot, within: projectPath(root, real) };
+    },
+  );
   if (!hasRoot)
     return { root, problem: `settings.livegate.root names ${root}, which does not exist` };
-  return { root, file: projectPath(root, path.join(real, path.basename(absolute))) };
+  return { root, file: within === undefined ? undefined : fileIn(within, path.basename(absolute)) };
 }

@@ -10,12 +10,11 @@ import type { Registry } from "#model/registry";
 import { isVariableName } from "#sources/key-names";
 import { applyEdits } from "#support/edits";
 import { InputError } from "#support/errors";
+import { listOfSome } from "#support/wording";
 import { type Edits, workspaceEdit } from "../edits.js";
 import type { Request } from "../view.js";
 import { filesNaming, keyAt } from "./key-at.js";
 import { renameEdits } from "./rename-edits.js";
-
-const LISTED = 5;
 
 /** Null on the name of a constant, which is the language's own server's to rename. */
 export function prepareRename(
@@ -72,7 +71,5 @@ function tellOfLeftovers({ client, view }: Request, key: string, edits: Edits): 
     return applyEdits(view.file(file).text, blanks).split(/\W+/).includes(key);
   });
   if (left.length === 0) return;
-  const more = left.length > LISTED ? ` and ${left.length - LISTED} more` : "";
-  const files = left.slice(0, LISTED).join(", ") + more;
-  client.show(MessageType.Info, `The old name, ${key}, is still mentioned in ${files}.`);
+  client.show(MessageType.Info, `The old name, ${key}, is still mentioned in ${listOfSome(left)}.`);
 }

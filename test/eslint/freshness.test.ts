@@ -68,6 +68,40 @@ test("the text that ESLint holds counts, and only for that call", async () => {
   expect(await lint("new.js", USE)).toEqual(["new.js:1 livegate/no-retyped-env-key"]);
 });
 
+test("a later run reports what an edit to another file has brought or taken away", async () => {
+  const project = eslintProject({ "keys.js": "export {};\n", "use.js": USE });
+  const lint = async () => (await eslint(project.root)).found;
+  expect(await lint()).toEqual([]);
+  project.write({ "keys.js": CONSTANT });
+  expect(await lint()).toEqual(RETYPED);
+  expect(await lint()).toEqual(RETYPED);
+  project.write({ "keys.js": CONSTANT.replace("SHOP_URL", "MENU_DIR") });
+  expect(await lint()).toEqual([]);
+});
+
+test("a finding that is kept from an earlier run moves with its line, and goes with its cause", async () => {
+  const gated =
+    'import { test } from "vitest";\ntest.skipIf(!process.env.SHOP_LIVE)("a", () => {});\n';
+  const project = eslintProject({
+    "a.test.js": gated,
+    "livegate.config.json": JSON.stringify({ gates: { report: "all" } }),
+  });
+  const lint = async () => (await eslint(project.root)).found;
+  expect(await lint()).toEqual(["a.test.js:2 livegate/no-host-env-gate"]);
+  expect(await lint()).toEqual(["a.test.js:2 livegate/no-host-env-gate"]);
+  project.write({ "a.test.js": `\n${gated}` });
+  expect(await lint()).toEqual(["a.test.js:3 livegate/no-host-env-gate"]);
+  project.write({ "livegate.config.json": "{}" });
+  expect(await lint()).toEqual([]);
+});
+
+test("a rule that was off in an earlier run is not taken to have found nothing", async () => {
+  const project = eslintProject({ "keys.js": CONSTANT, "use.js": USE });
+  const off = ["--rule", "livegate/no-retyped-env-key: off"];
+  expect((await eslint(project.root, ...off)).found).toEqual([]);
+  expect((await eslint(project.root)).found).toEqual(RETYPED);
+});
+
 test("--cache reports in an unchanged file when another gains the constant, and otherwise holds", async () => {
   const project = eslintProject(
     { "keys.js": "export {};\n", "use.js": USE },

@@ -75,7 +75,7 @@ test("whatever the values hold, the keys and values come back as written", () =>
       content += before + key + equals + quote + inner + quote + after;
       return { key, start, value: inner };
     });
-    expect(parseDotenv(content).entries).toMatchObject(expected);
+    expect(parseDotenv(content)).toMatchObject(expected);
   });
   fc.assert(holds, { seed: 1, numRuns: 500 });
 });

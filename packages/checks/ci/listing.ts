@@ -1,6 +1,6 @@
 // What CI proves of each test file.
-import { type EnvGate, gatesIn, isOpenIn, whyShut } from "#model/gates/gates";
-import { environmentAtGate } from "#model/gates/test-environment";
+import { type EnvGate, gatesIn, isOpenIn } from "#model/gates/gates";
+import { environmentAtGate, whyShutIn } from "#model/gates/test-environment";
 import { mufflesOf } from "#model/processes/results";
 import { rootOf } from "#model/processes/tree";
 import type { Muffle, Process } from "#model/processes/types";
@@ -152,6 +152,6 @@ function keysShuttingAll(registry: Registry, file: string, run: Process): string
 }
 
 function keysShutting(registry: Registry, gate: EnvGate, run: Process): string[] | undefined {
-  const blame = whyShut(registry, gate, environmentAtGate(registry, gate, run));
+  const blame = whyShutIn(registry, gate, run);
   return blame && [...blame.keys()];
 }

@@ -61,8 +61,8 @@ function readersOf(registry: Registry, key: string): KeyPlace[] {
   return [...declarations.filter(isField), ...reads];
 }
 
-/** What takes a key: its constant, its reads, else lookups in an `env` that is handed in. */
-function takersOf(registry: Registry, key: string): KeyPlace[] {
+/** What uses a key: its constant, its reads, else lookups in an `env` that is handed in. */
+function usersOf(registry: Registry, key: string): KeyPlace[] {
   const readers = readersOf(registry, key);
   return [
     ...keysOf(registry).constantsOf(key),
@@ -77,7 +77,7 @@ function readerServed(
   twin: string,
   ownReaders: readonly KeyPlace[],
 ): KeyPlace | undefined {
-  const served = takersOf(registry, twin).filter(
+  const served = usersOf(registry, twin).filter(
     ({ file, via, local }) =>
       !local &&
       !ownReaders.some((reader) => reader.file === file) &&
@@ -107,7 +107,7 @@ function isChangedWord(
   // A platform sets many well-known keys, so only code's own use of one shows that it is wanted.
   return (
     (areBothIdle && !knownKey(twin)) ||
-    takersOf(registry, twin).some(({ file }) => registry.hasMark(file, "script"))
+    usersOf(registry, twin).some(({ file }) => registry.hasMark(file, "script"))
   );
 }
 

@@ -1,7 +1,7 @@
 // Is a gate shut wherever its test may be run?
-import { type Blame, type EnvGate, whyShut } from "#model/gates/gates";
-import { environmentAtGate } from "#model/gates/test-environment";
-import { BY_HAND, ciProcesses, scriptProcesses } from "#model/processes/processes";
+import { type Blame, type EnvGate } from "#model/gates/gates";
+import { whyShutIn } from "#model/gates/test-environment";
+import { allScriptProcesses, BY_HAND, ciProcesses } from "#model/processes/processes";
 import type { Process } from "#model/processes/types";
 import { withUnfollowedLaunchers } from "#model/processes/unfollowed";
 import type { Registry } from "#model/registry";
@@ -9,7 +9,6 @@ import { maySelect, selectionBy } from "#model/tests/selection";
 import { startOfFile } from "#sources/facts";
 import { isHostFact } from "#tools/keys";
 import { isSuspected } from "#tools/launch";
-import { allPackages } from "#tools/npm/packages";
 
 export interface ShutRun {
   run: Process;
@@ -34,8 +33,7 @@ export function ciRunsOf(registry: Registry, file: string): Process[] {
 }
 
 export function dormancyOf(registry: Registry, gate: EnvGate): Dormancy | undefined {
-  const blameIn = (run: Process): Blame | undefined =>
-    whyShut(registry, gate, environmentAtGate(registry, gate, run));
+  const blameIn = (run: Process): Blame | undefined => whyShutIn(registry, gate, run);
   // Nothing suggests that these run tests, so they count only where they have one of the gate's keys.
   const doubtful = registry
     .memo(mayRunInCi, gate.file)
@@ -69,7 +67,7 @@ function runsByHand(registry: Registry, gate: EnvGate): Process[] {
     children: [],
     environment: withUnfollowedLaunchers(registry, BY_HAND),
   };
-  const scripted = allPackages(registry).flatMap((owner) => scriptProcesses(registry, owner));
+  const scripted = allScriptProcesses(registry);
   return [
     bare,
     ...scripted.filter(

@@ -1,6 +1,6 @@
 // Is every test that a CI step selects shut, so that the step passes on nothing?
-import { type Blame, type EnvGate, gatesIn, whyShut } from "#model/gates/gates";
-import { environmentAtGate } from "#model/gates/test-environment";
+import { type EnvGate, gatesIn } from "#model/gates/gates";
+import { whyShutIn } from "#model/gates/test-environment";
 import { stepOf, withFollowed } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
@@ -23,7 +23,7 @@ export function hollowRun(
     const { code } = run;
     const counts =
       code?.kind === "tests" && (isDormant || code.filters.length > 0 || code.config !== undefined);
-    const blame = counts ? blameIn(registry, gate, run) : undefined;
+    const blame = counts ? whyShutIn(registry, gate, run) : undefined;
     if (blame?.size && registry.memo(isHollow, stepOf(run))) return { run, blame };
   }
   return undefined;
@@ -55,10 +55,6 @@ function isAllShut(registry: Registry, file: string, run: Process): boolean {
   if (tests.length === 0) return !isNamedAsTest(file);
   return (
     testFileOf(registry, file).isHelper ||
-    tests.every((gates) => gates.some((gate) => blameIn(registry, gate, run)))
+    tests.every((gates) => gates.some((gate) => whyShutIn(registry, gate, run)))
   );
-}
-
-function blameIn(registry: Registry, gate: EnvGate, run: Process): Blame | undefined {
-  return whyShut(registry, gate, environmentAtGate(registry, gate, run));
 }

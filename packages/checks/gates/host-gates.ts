@@ -3,7 +3,7 @@ import { stepOf } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
 import { at, type Place } from "#sources/facts";
-import { listOf } from "#support/wording";
+import { listOfSome } from "#support/wording";
 import { isHostFact } from "#tools/keys";
 import type { Check, Finding, Related } from "../types.js";
 import type { Dormancy } from "./dormant.js";
@@ -28,7 +28,6 @@ type Evidence = [
   more?: Record<string, string>,
 ];
 
-const KEYS_SHOWN = 5;
 const LABELS = {
   given: "The key is set here",
   list: "The key is not listed here",
@@ -58,10 +57,6 @@ function findingOf(registry: Registry, fault: GateFault): Finding<MessageId> {
   const { start = 0, end = 0 } = fault.gate.keys.get(key) ?? {};
   const [messageId, named, more] = evidenceOf(registry, fault);
   const places = Object.entries(named) as [keyof typeof LABELS, Place][];
-  const shown =
-    keys.length > KEYS_SHOWN
-      ? [...keys.slice(0, KEYS_SHOWN), `${keys.length - KEYS_SHOWN} more`]
-      : keys;
   return {
     start,
     end,
@@ -70,7 +65,7 @@ function findingOf(registry: Registry, fault: GateFault): Finding<MessageId> {
     keys,
     data: {
       key,
-      keys: listOf(shown),
+      keys: listOfSome(keys),
       ...Object.fromEntries(places.map(([name, place]) => [name, at(place)])),
       ...more,
     },

@@ -1,12 +1,12 @@
 // Is a job that runs the test given a gate's key, in a way that does not open the gate?
 import { type EnvGate, whyShut } from "#model/gates/gates";
 import { environmentAtGate } from "#model/gates/test-environment";
-import { keysOf, takesFromEnvironment } from "#model/keys/keys";
+import { keysOf } from "#model/keys/keys";
 import { runs } from "#model/processes/code";
 import { lineageOf, rootOf, stepOf, withDescendants, withFollowed } from "#model/processes/tree";
 import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
-import type { KeyPlace, Place } from "#sources/facts";
+import type { Place } from "#sources/facts";
 import { firstOf } from "#support/collections";
 import { type Given, isGiven, opened, type Supply, withSettings } from "#tools/environment";
 import { isHostFact, knownKey } from "#tools/keys";
@@ -78,7 +78,9 @@ function isMeantToOpen(
 /** To another step of the job, or to another command of a step or a script. */
 function givenElsewhere(registry: Registry, run: Process, key: string): Given | undefined {
   const own = stepOf(run).place;
-  const readers = takersOf(registry, key).filter(({ file }) => !registry.hasMark(file, "test"));
+  const readers = keysOf(registry)
+    .takersOf(key)
+    .filter(({ file }) => !registry.hasMark(file, "test"));
   return firstOf(withFollowed([rootOf(run)]), (process) => {
     const inherited = process.owner?.environment(key).some(isGiven);
     const given = inherited ? undefined : process.environment(key).find(isGiven);
@@ -112,7 +114,7 @@ function givenByOtherName(registry: Registry, run: Process, key: string): Mishap
     [...files].flatMap((file) => keysOf(registry).inFile(file)),
     (place) => {
       const { key: name, role, start } = place;
-      if (role !== "supply" || takersOf(registry, name).length > 0) return undefined;
+      if (role !== "supply" || keysOf(registry).takersOf(name).length > 0) return undefined;
       const given = lineage
         .flatMap(({ environment }) => environment(name))
         .filter(isGiven)
@@ -127,8 +129,4 @@ function givenByOtherName(registry: Registry, run: Process, key: string): Mishap
         : undefined;
     },
   );
-}
-
-function takersOf(registry: Registry, key: string): KeyPlace[] {
-  return keysOf(registry).placesOf(key).filter(takesFromEnvironment);
 }

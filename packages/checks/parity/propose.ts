@@ -1,6 +1,5 @@
 import type { ParityGroup } from "#config/types";
 import { keysOf, takesFromEnvironment } from "#model/keys/keys";
-import { nearestFile } from "#model/nearest-file";
 import { type Deployed, deployedServices } from "#model/processes/services";
 import { withDescendants } from "#model/processes/tree";
 import type { Registry } from "#model/registry";
@@ -9,6 +8,7 @@ import { namesOf } from "#model/services/names";
 import { groupBy, remember } from "#support/collections";
 import { baseName, fileIn, folderOf } from "#support/paths";
 import { listOfSome } from "#support/wording";
+import { nearestFile } from "#tools/nearest-file";
 
 /** A parity group, as it is written in the configuration. */
 export interface ProposedGroup {
@@ -128,7 +128,7 @@ function deploymentsOf(
   for (const each of deployed) {
     const { definition } = each.container;
     const { file, format } = definition;
-    const folder = folderOf(nearestFile(registry, file, "Chart.yaml") ?? file);
+    const folder = folderOf(nearestFile(registry, folderOf(file), "Chart.yaml") ?? file);
     const { services } = remember(deployments, `${format} ${folder}`, () => ({
       folder,
       format,
@@ -182,7 +182,7 @@ function codeRunBy(
 }
 
 function packageFolderOf(registry: Registry, file: string): string {
-  return folderOf(nearestFile(registry, file, ...MANIFESTS) ?? "");
+  return folderOf(nearestFile(registry, folderOf(file), ...MANIFESTS) ?? "");
 }
 
 function payloadOf({ folder, files }: Code): string[] {

@@ -1,4 +1,4 @@
-import { keysOf, takesFromEnvironment } from "#model/keys/keys";
+import { keysOf } from "#model/keys/keys";
 import type { Process } from "#model/processes/types";
 import type { Registry } from "#model/registry";
 import type { KeyPlace, Place } from "#sources/facts";
@@ -21,6 +21,6 @@ export function lacks({ environment }: Process, key: string): boolean {
 
 export function readsInScripts(registry: Registry, key: string): KeyPlace[] {
   return keysOf(registry)
-    .placesOf(key)
-    .filter((place) => takesFromEnvironment(place) && registry.hasMark(place.file, "script"));
+    .takersOf(key)
+    .filter((place) => registry.hasMark(place.file, "script"));
 }

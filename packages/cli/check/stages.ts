@@ -6,7 +6,7 @@ import { gapsIn, type LintedProject, lintEveryFile } from "#lint/lint-project";
 import type { Problem } from "#lint/report";
 import { keysOf } from "#model/keys/keys";
 import type { Registry } from "#model/registry";
-import { linesOf } from "#model/texts";
+import { linesOf } from "#tools/texts";
 
 export interface Recorded {
   problem: Problem;

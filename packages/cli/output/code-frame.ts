@@ -1,8 +1,8 @@
 import type { Range } from "#lint/report";
 import { maskedLine } from "#model/masking";
 import type { Registry } from "#model/registry";
-import { linesOf } from "#model/texts";
 import { forTerminal } from "#support/plain-text";
+import { linesOf } from "#tools/texts";
 
 const CONTEXT_COLUMNS = 70;
 

@@ -1,8 +1,8 @@
 import { ROLE_VERBS } from "#checks/types";
 import type { Registry } from "#model/registry";
-import { linesOf } from "#model/texts";
 import { at, type KeyPlace } from "#sources/facts";
 import { forTerminal } from "#support/plain-text";
+import { linesOf } from "#tools/texts";
 
 const ORDER = Object.keys(ROLE_VERBS);
 

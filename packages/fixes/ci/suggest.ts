@@ -2,9 +2,9 @@
 import type { EmptyCheck } from "#checks/ci/empty";
 import type { IgnoredFailure } from "#checks/ci/ignored";
 import type { Registry } from "#model/registry";
-import { linesOf, textOf } from "#model/texts";
 import type { Place } from "#sources/facts";
 import type { Edit } from "#support/edits";
+import { linesOf, textOf } from "#tools/texts";
 import type { Suggestion } from "../types.js";
 
 export function suggestForIgnoredFailure(

@@ -4,9 +4,9 @@ import { isBuiltin } from "node:module";
 import { findRetypedKeys } from "#checks/keys/retyped";
 import { importsOf, staticImportsOf } from "#model/modules/graph";
 import type { Registry } from "#model/registry";
-import { holderOf } from "#model/texts";
 import { reachedFrom, remember } from "#support/collections";
 import type { FileFacts } from "#tools/repository";
+import { holderOf } from "#tools/texts";
 import { clientOrServer, firstEffect } from "./load-effects.js";
 import { isExecuted, loadsOf } from "./loads.js";
 

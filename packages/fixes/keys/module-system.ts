@@ -1,9 +1,10 @@
 import { isComponent } from "#languages/javascript/components";
 import { isGlobal, isVariable } from "#languages/javascript/scope";
 import type { ScriptTree } from "#languages/javascript/tree";
-import { nearestFile } from "#model/nearest-file";
 import type { Registry } from "#model/registry";
+import { folderOf } from "#support/paths";
 import { jsonAt } from "#tools/json-files";
+import { nearestFile } from "#tools/nearest-file";
 import { tsconfigFor } from "#tools/typescript/tsconfig";
 import { isTypeScript } from "./loads.js";
 
@@ -14,7 +15,7 @@ export type System = "import" | "require" | "importEquals";
 export function declaredType(registry: Registry, file: string): "module" | "commonjs" | undefined {
   if (/\.m[jt]s$/.test(file)) return "module";
   if (/\.c[jt]s$/.test(file)) return "commonjs";
-  const manifest = nearestFile(registry, file, "package.json");
+  const manifest = nearestFile(registry, folderOf(file), "package.json");
   const type = manifest === undefined ? undefined : jsonAt(registry, manifest)?.type;
   return type === "module" || type === "commonjs" ? type : undefined;
 }

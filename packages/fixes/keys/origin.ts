@@ -1,10 +1,10 @@
 // Whether a file is the project's own, written by hand and run where it lies.
 import type { ScriptTree } from "#languages/javascript/tree";
 import type { Registry } from "#model/registry";
-import { textOf } from "#model/texts";
 import { pathMatcher } from "#support/globs";
 import { fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
 import { packageOf } from "#tools/npm/packages";
+import { textOf } from "#tools/texts";
 import { tsconfigFor } from "#tools/typescript/tsconfig";
 import type { Hazard } from "./hazard-messages.js";
 import { isTypeScript } from "./loads.js";

@@ -2,13 +2,13 @@
 import { importsOf } from "#model/modules/graph";
 import type { Route } from "#model/modules/routes";
 import type { Registry } from "#model/registry";
-import { textOf } from "#model/texts";
 import { unitOf } from "#model/units";
 import { isNamedAsTest, isToolConfig } from "#sources/test-paths";
 import { isRecord } from "#support/collections";
 import { ignoreRules, pathMatcher } from "#support/globs";
 import { fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
 import { type Package, packageOf } from "#tools/npm/packages";
+import { textOf } from "#tools/texts";
 import type { Hazard } from "./hazard-messages.js";
 import { footprintOf, loadingOf } from "./module-graph.js";
 import { kindByPath } from "./origin.js";

@@ -2,11 +2,11 @@
 import path from "node:path";
 import { type Constant, keysOf } from "#model/keys/keys";
 import { expansionsOf, SCRIPT_EXTENSION } from "#model/modules/routes";
-import { nearestFile } from "#model/nearest-file";
 import type { Registry } from "#model/registry";
 import { isToolConfig } from "#sources/test-paths";
 import { isRecord } from "#support/collections";
 import { fileIn, folderOf, isWithin, sharedFolders } from "#support/paths";
+import { nearestFile } from "#tools/nearest-file";
 import { packageOf } from "#tools/npm/packages";
 import { matchPattern } from "#tools/typescript/patterns";
 import { tsconfigFor } from "#tools/typescript/tsconfig";
@@ -120,7 +120,7 @@ function extensionStyle(
   if (!needsCompiling(file)) return "emitted";
   const modules = moduleKindOf(registry, file);
   if (modules !== "") return /node(?:1[6-9]|[2-9]\d|next)/.test(modules) ? "emitted" : "none";
-  const isBare = nearestFile(registry, file, "package.json") === undefined;
+  const isBare = nearestFile(registry, folderOf(file), "package.json") === undefined;
   const isNative = isBare || declaredType(registry, file) === "module";
   return isTypeScript(file) && isNative ? "emitted" : "none";
 }

@@ -1,7 +1,7 @@
 import type { SupplyFinding } from "#checks/supply/unsupplied";
 import type { Registry } from "#model/registry";
-import { textOf } from "#model/texts";
 import { listOfSome } from "#support/wording";
+import { textOf } from "#tools/texts";
 import type { Suggestion } from "../types.js";
 import { passOnInCompose } from "./compose.js";
 import { listInTask } from "./turbo.js";

@@ -18,7 +18,7 @@ export const dotenv = defineFormat({
     return NAME.test(name) && !ANOTHER_FORMAT.test(name);
   },
   collect(out) {
-    const { entries } = parseDotenv(out.source.value);
+    const entries = parseDotenv(out.source.value);
     const keys = new Set(entries.map(({ key }) => key));
     for (const { key, start, value, valueStart, quote, commented } of entries) {
       out.site(commented ? "document" : "supply", key, out.source, start).group = 0;

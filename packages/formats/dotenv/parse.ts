@@ -17,7 +17,7 @@ const REST_OF_LINE = /[^\r\n]*/y;
 const AFTER_QUOTE = /[ \t]*;?[ \t]*(?:#[^\r\n]*)?(?=[\r\n]|$)/y;
 
 /** Reads what the `dotenv` package, Compose and systemd accept; like them, it skips other lines. */
-export function parseDotenv(text: string): { entries: DotenvEntry[] } {
+export function parseDotenv(text: string): DotenvEntry[] {
   const entries: DotenvEntry[] = [];
   let inPem = false;
   for (let at = 0; at < text.length; at++) {
@@ -30,7 +30,7 @@ export function parseDotenv(text: string): { entries: DotenvEntry[] } {
     inPem ||= /-----BEGIN [A-Z ]+-----\s*$/.test(line) && !entry?.quote;
     at = end + (matchAt(REST_OF_LINE, text, end)?.[0].length ?? 0);
   }
-  return { entries };
+  return entries;
 }
 
 function entryAt(text: string, at: number): DotenvEntry | undefined {

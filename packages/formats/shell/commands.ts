@@ -90,6 +90,11 @@ export const parseShell = memoizeByText((text): ShellScript => {
   return { ...walker.script, errorAt: tree.errors?.[0]?.pos };
 }, KEPT_CHARACTERS);
 
+/** A word that no script spells, for a command that is put together here. */
+export function plainWord(value: string): ShellWord {
+  return { value, fixed: true, start: 0, end: 0 };
+}
+
 /** Reads a word such as the `A=1` of `env A=1` or `export "A=1"`. */
 export function asAssignment(word: ShellWord, text: string): ShellAssignment | undefined {
   const [prefix, name] = /^([A-Za-z_]\w*)\+?=/.exec(word.value) ?? [];

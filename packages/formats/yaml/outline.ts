@@ -1,7 +1,7 @@
 // Reads YAML that holds template actions. No YAML parser takes that, since branches repeat keys and
 // actions stand in for whole blocks, but its indentation still shows the structure.
 import { unlessUnreadable, Unreadable } from "../unreadable.js";
-import { MAX_DEPTH } from "./convert.js";
+import { MAX_DEPTH, TOO_DEEP } from "./convert.js";
 import { nodesIn, type YamlList, type YamlMap, type YamlNode, type YamlScalar } from "./nodes.js";
 import { parseYaml } from "./parse.js";
 
@@ -141,7 +141,7 @@ class OutlineParser {
     if (this.#fill) this.#fill(fresh);
     else this.#outline.roots.push(fresh);
     if (this.#open.push({ column, node: fresh }) > MAX_DEPTH) {
-      throw new Unreadable(`its YAML is nested more than ${MAX_DEPTH} levels deep`);
+      throw new Unreadable(TOO_DEEP);
     }
     return fresh;
   }

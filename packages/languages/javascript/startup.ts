@@ -1,6 +1,6 @@
 // Which code is sure to run: as its module loads, or whenever some function is called.
 import type { Throws } from "#sources/facts";
-import { reachedFrom } from "#support/collections";
+import { append, reachedFrom } from "#support/collections";
 import type { Reference } from "../facts/script.js";
 import { declaredPath, isModuleLevel, referenceOf } from "./references.js";
 import { bindingOf, usesOf, valueBehind } from "./scope.js";
@@ -103,10 +103,7 @@ function exitsByFunction(tree: ScriptTree): Map<Node | undefined, Node[]> {
     : [];
   for (const exit of [...JUMPS.flatMap((type): readonly Node[] => tree.nodes(type)), ...quits]) {
     if (returnsKept(tree, exit)) continue;
-    const owner = closest(exit, isFunction);
-    const known = exits.get(owner);
-    if (known) known.push(exit);
-    else exits.set(owner, [exit]);
+    append(exits, closest(exit, isFunction), exit);
   }
   return exits;
 }

@@ -57,7 +57,8 @@ export class PythonTree {
 
   /** Parents first. */
   nodes<Type extends PyNode["nodeType"]>(...types: Type[]): readonly Py<Type>[] {
-    return types.flatMap((type) => this.#byType.get(type) ?? []) as Py<Type>[];
+    const [first = [], ...others] = types.map((type) => this.#byType.get(type) ?? []);
+    return (others.length > 0 ? first.concat(...others) : first) as Py<Type>[];
   }
 
   span(node: PyNode): Span {

@@ -1,10 +1,10 @@
 // Evaluates summarised expressions, across files, for one state of the environment.
 import { type Expression, SKIPS_WHEN } from "#languages/facts/gates";
 import type { Reference } from "#languages/facts/script";
+import { textOf } from "#tools/texts";
 import { keysOf } from "../keys/keys.js";
 import { resolveSymbol } from "../modules/symbols.js";
 import type { Registry } from "../registry.js";
-import { textOf } from "../texts.js";
 import { applyBinary, applyMethod, applyUnary, convert, literal } from "./operations.js";
 import { parsedField } from "./schema-fields.js";
 import {

@@ -2,9 +2,9 @@
 import type { KeyPlace } from "#sources/facts";
 import { distinct } from "#support/collections";
 import type { Offsets } from "#support/offsets";
+import { textOf } from "#tools/texts";
 import { isField, keysOf } from "../keys/keys.js";
 import type { Registry } from "../registry.js";
-import { textOf } from "../texts.js";
 import { applyBinary } from "./operations.js";
 import { asBoolean, because, primitive, truthOf, unknown, type Value } from "./values.js";
 

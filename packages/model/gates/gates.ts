@@ -3,10 +3,10 @@ import type { Condition, TestGate } from "#languages/facts/gates";
 import { remember } from "#support/collections";
 import type { Environment, Supply } from "#tools/environment";
 import { isHostFact } from "#tools/keys";
+import { textOf } from "#tools/texts";
 import { Evaluator } from "../evaluate/evaluator.js";
 import { truthOf } from "../evaluate/values.js";
 import type { Registry } from "../registry.js";
-import { textOf } from "../texts.js";
 
 export interface EnvGate {
   file: string;

@@ -2,10 +2,8 @@
 import type { KeyPlace } from "#sources/facts";
 import { reachedFrom } from "#support/collections";
 import { nameMatcher } from "#support/globs";
-import { baseName } from "#support/paths";
 import { testRunner } from "#tools/all";
-import { namesKey } from "#tools/environment";
-import { keysOf, takesFromEnvironment } from "../keys/keys.js";
+import { keysOf } from "../keys/keys.js";
 import { childrenStartedBy } from "../keys/scripts.js";
 import { importsOf, mayLoadOne } from "../modules/graph.js";
 import { loadsUnseen, runs } from "../processes/code.js";
@@ -15,7 +13,7 @@ import type { Process } from "../processes/types.js";
 import { isProduct } from "../product-code.js";
 import type { Registry } from "../registry.js";
 import { loadedSpecifiers, testFileOf } from "../tests/files.js";
-import { textOf } from "../texts.js";
+import { importersOf } from "../tests/importers.js";
 import { gatesIn } from "./gates.js";
 import { settingsName, setupOf } from "./test-setup.js";
 
@@ -42,11 +40,11 @@ export function separateInstance(
   ciRuns: readonly Process[],
   needsProof: boolean,
 ): Instance | undefined {
-  const reads = keysOf(registry).placesOf(key).filter(takesFromEnvironment);
+  const reads = keysOf(registry).takersOf(key);
   const read = reads.find((place) => place.file !== file && isProduct(registry, place.file));
   if (!read || gatesIn(registry, file).handedOn.has(key)) return undefined;
   const test = testFileOf(registry, file);
-  const users = [file, ...(test.isHelper ? registry.memo(importersOf, file) : [])];
+  const users = [file, ...(test.isHelper ? importersOf(registry, file) : [])];
   const support = reachedFrom(users, (each) =>
     importsOf(registry, each).filter((other) => registry.hasMark(other, "test")),
   );
@@ -127,15 +125,4 @@ function jobStartsInstance(registry: Registry, run: Process, read: KeyPlace): bo
   const isPassedOn = (place: KeyPlace): boolean =>
     place.via === "compose" && run.environment(read.key).some(({ state }) => state === "set");
   return startsServer || keysOf(registry).placesOf(read.key).some(isPassedOn);
-}
-
-/** The tests that import a helper. Their text is searched first, to spare parsing them all. */
-function importersOf(registry: Registry, helper: string): string[] {
-  const name = baseName(helper.replace(/(?:\/index)?\.\w+$/, ""));
-  return registry
-    .filesMarked("test")
-    .filter(
-      (file) =>
-        namesKey(textOf(registry, file), name) && importsOf(registry, file).includes(helper),
-    );
 }

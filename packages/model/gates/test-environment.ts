@@ -10,7 +10,7 @@ import { importsOf } from "../modules/graph.js";
 import { givenBy } from "../processes/entries.js";
 import type { Process } from "../processes/types.js";
 import type { Registry } from "../registry.js";
-import type { EnvGate } from "./gates.js";
+import { type Blame, type EnvGate, whyShut } from "./gates.js";
 import {
   isNear,
   mayRunFirst,
@@ -21,6 +21,10 @@ import {
 } from "./test-setup.js";
 
 const NOT_FOR_TESTS = /example|sample|template|\.dist|\.tpl|prod|staging/i;
+
+export function whyShutIn(registry: Registry, gate: EnvGate, run: Process): Blame | undefined {
+  return whyShut(registry, gate, environmentAtGate(registry, gate, run));
+}
 
 /** The environment in which a gate is decided when this process runs its test. */
 export function environmentAtGate(registry: Registry, gate: EnvGate, run: Process): Environment {

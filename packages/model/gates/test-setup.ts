@@ -6,12 +6,12 @@ import { baseName, folderOf, isWithin } from "#support/paths";
 import { TEST_RUNNERS } from "#tools/all";
 import { isGiven } from "#tools/environment";
 import { packageOf } from "#tools/npm/packages";
+import { textOf } from "#tools/texts";
 import type { TestRunner } from "#tools/types";
 import { importsOf } from "../modules/graph.js";
 import type { Process } from "../processes/types.js";
 import type { Registry } from "../registry.js";
 import { testFileOf } from "../tests/files.js";
-import { textOf } from "../texts.js";
 
 export const SETUP_FILE = /setup|bootstrap|preload|register|(?:^|\/)(?:global|env)[^/]*$/i;
 

@@ -5,9 +5,9 @@ import type { Call } from "#languages/javascript/syntax";
 import type { ScriptTree } from "#languages/javascript/tree";
 import { remember } from "#support/collections";
 import { PACKAGE_NAME } from "#support/product";
+import { textOf } from "#tools/texts";
 import { followName } from "../modules/symbols.js";
 import type { Registry } from "../registry.js";
-import { textOf } from "../texts.js";
 
 const PACKAGE = `${PACKAGE_NAME}/test`;
 

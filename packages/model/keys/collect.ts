@@ -5,7 +5,8 @@ import { SymbolFinder } from "../modules/symbols.js";
 import type { Registry } from "../registry.js";
 import { FieldUses } from "./field-uses.js";
 import { declaresFields, Schemas } from "./schemas.js";
-import { plainShareOf, scriptShareOf, type Share } from "./shares.js";
+import { plainShareOf, scriptShareOf } from "./shares.js";
+import { type Share } from "./types.js";
 import { Wrappers } from "./wrappers.js";
 
 export interface Collected {

@@ -7,7 +7,7 @@ import type { Constant } from "./constants.js";
 import type { FieldUses } from "./field-uses.js";
 import { comparePlaces, PlaceIndex } from "./place-index.js";
 import type { CheckedField } from "./schemas.js";
-import type { Family, Share, UnseenPlace } from "./shares.js";
+import type { Family, Share, UnseenPlace } from "./types.js";
 
 export type { Constant, Family, UnseenPlace };
 
@@ -62,6 +62,11 @@ export class Keys {
   /** By file, then by position. Without the uses of a schema's field, which take parsing to find. */
   placesOf(key: string): readonly KeyPlace[] {
     return this.#byKey.get(key);
+  }
+
+  /** The places at which a process looks for the key in its environment. */
+  takersOf(key: string): KeyPlace[] {
+    return this.placesOf(key).filter(takesFromEnvironment);
   }
 
   inFile(file: string): readonly KeyPlace[] {

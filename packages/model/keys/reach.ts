@@ -59,7 +59,7 @@ function findReach(registry: Registry, place: KeyPlace): Reach {
           running().some((process) => runs(registry, process, file) === "certain")
         );
       if (isInUnit(file) && standsIn()) return true;
-      return isRun(file) && (!registry.hasMark(file, "test") || running().some(mayRunTests));
+      return isRun(file) && (!registry.hasMark(file, "test") || running().some(mayLoadTests));
     },
     mayServe: (file) =>
       // Code hands keys on to programs that are not followed.
@@ -141,7 +141,7 @@ function withTasks(processes: readonly Process[]): Process[] {
   return [...new Set([...processes, ...withDescendants(tasks)])];
 }
 
-function mayRunTests({ code }: Process): boolean {
+function mayLoadTests({ code }: Process): boolean {
   return code?.kind !== "unknown" || code.mayTest !== undefined;
 }
 

@@ -5,7 +5,7 @@ import { remember } from "#support/collections";
 import type { SymbolFinder } from "../modules/symbols.js";
 import type { Registry } from "../registry.js";
 import { constantNamedBy } from "./constants.js";
-import type { Share } from "./shares.js";
+import type { Share } from "./types.js";
 
 export interface DeclaredField {
   place: KeyPlace;

@@ -3,8 +3,8 @@
 import path from "node:path";
 import type { ChildStart, EnvFileLoad, FixedText } from "#languages/facts/script";
 import type { Place } from "#sources/facts";
+import { textOf } from "#tools/texts";
 import type { Registry } from "../registry.js";
-import { textOf } from "../texts.js";
 
 export function envFilesLoadedBy(
   registry: Registry,

@@ -1,31 +1,14 @@
-// What one file adds to the project's keys, once its constants and wrappers have been followed.
+// Turns one file's facts into places, following its constants and wrappers into other files.
 import type { KeyArgument, KeyUse, StringDeclaration } from "#languages/facts/script";
-import type { UnseenRead } from "#languages/facts/script";
-import type { KeyPlace, Place, Span } from "#sources/facts";
+import type { Span } from "#sources/facts";
 import { remember } from "#support/collections";
 import type { FileFacts } from "#tools/repository";
 import type { SymbolFinder } from "../modules/symbols.js";
 import type { Registry } from "../registry.js";
-import { asConstant, type Constant, constantNamedBy } from "./constants.js";
+import { asConstant, constantNamedBy } from "./constants.js";
 import type { Schemas } from "./schemas.js";
+import { type Share } from "./types.js";
 import { CONFIG_SERVICE, type Wrappers } from "./wrappers.js";
-
-/** Computed keys that a file reads, with `*` for the unknown parts. */
-export interface Family {
-  pattern: string;
-  file: string;
-}
-
-/** A place that may read any key. */
-export type UnseenPlace = Place & Pick<UnseenRead, "how">;
-
-export interface Share {
-  places: KeyPlace[];
-  /** Those that it declares by their names, and those of any file that it uses. */
-  constants: Constant[];
-  families: Family[];
-  unseenReads: UnseenPlace[];
-}
 
 /** What has to be known of all scripts before one's share is. */
 export interface Declarations {

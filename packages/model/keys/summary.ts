@@ -1,13 +1,13 @@
 // What an operator wants to know of a key: whether it must be set, who reads it and who supplies it.
 import type { KeyPlace } from "#sources/facts";
 import { isGiven } from "#tools/environment";
+import { textOf } from "#tools/texts";
 import { runs } from "../processes/code.js";
 import { deployedServices } from "../processes/services.js";
 import { withDescendants } from "../processes/tree.js";
 import type { Process } from "../processes/types.js";
 import type { Registry } from "../registry.js";
 import { namesOf } from "../services/names.js";
-import { textOf } from "../texts.js";
 import { isField, isUse, keysOf, takesFromEnvironment } from "./keys.js";
 
 /**

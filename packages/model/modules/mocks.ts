@@ -3,9 +3,9 @@ import { type MockCall, mockCallsOf, type MockFunctions } from "#languages/javas
 import type { ScriptTree } from "#languages/javascript/tree";
 import { append } from "#support/collections";
 import { JEST_MOCKS } from "#tools/jest/mocks";
+import { holderOf } from "#tools/texts";
 import { VITEST_MOCKS } from "#tools/vitest/mocks";
 import type { Registry } from "../registry.js";
-import { holderOf } from "../texts.js";
 
 /** `mock.module` is both Node's and Bun's. */
 export const MOCK_FUNCTIONS: MockFunctions = {

@@ -3,8 +3,8 @@ import type { Reference } from "#languages/facts/script";
 import { submoduleOf } from "#languages/python/modules";
 import { firstOf } from "#support/collections";
 import { memoizeByText } from "#support/memoize";
+import { holderOf, textOf } from "#tools/texts";
 import type { Registry } from "../registry.js";
-import { holderOf, textOf } from "../texts.js";
 
 /** An alias may name a member of itself, and many spreads multiply the ways to go. */
 const [MAX_DEPTH, MAX_STEPS] = [32, 2000];

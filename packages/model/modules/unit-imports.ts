@@ -23,7 +23,7 @@ const MAY_IMPORT = /(?:from|import|require)\s*\(?\s*["']([^"'\n]+)/g;
  */
 export function importsBetween(registry: Registry, file: string, other: string): UnitImport[] {
   const [own, theirs] = [unitOf(registry, file), unitOf(registry, other)];
-  const forProduct = isProduct(registry, file);
+  const forProduct = isNoTestOrTool(registry, file);
   return remember(registry.memo(answers), [file, theirs].join("\0"), () => {
     // Packages that only a relative path could join are rare, and not worth reading every file for.
     const mayBeJoined =
@@ -34,7 +34,9 @@ export function importsBetween(registry: Registry, file: string, other: string):
     const candidates = [
       ...importsOut(registry, file).filter(({ module }) => unitOf(registry, module) === theirs),
       ...((mayBeJoined && registry.saved.memo(candidatesByUnit, own).get(theirs)) || []),
-    ].filter(({ importer }) => importer === file || !forProduct || isProduct(registry, importer));
+    ].filter(
+      ({ importer }) => importer === file || !forProduct || isNoTestOrTool(registry, importer),
+    );
     return [...groupBy(candidates, ({ module }) => module).values()].flatMap(
       (same) => same.find((candidate) => isLoaded(registry, candidate)) ?? [],
     );
@@ -45,7 +47,7 @@ function answers(): Map<string, UnitImport[]> {
   return new Map();
 }
 
-function isProduct(registry: Registry, file: string): boolean {
+function isNoTestOrTool(registry: Registry, file: string): boolean {
   return !registry.hasMark(file, "test") && !isToolConfig(file);
 }
 

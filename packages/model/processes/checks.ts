@@ -1,14 +1,13 @@
 // The checks that CI and the package scripts run.
 import { isWorkflow } from "#formats/ci/jobs";
 import { speaksOfChecks } from "#tools/launch";
-import { allPackages } from "#tools/npm/packages";
 import type { Registry } from "../registry.js";
 import { isShellFile } from "./entries.js";
 import {
+  allScriptProcesses,
   ciProcesses,
   ciProcessesAt,
   registryOfProcesses,
-  scriptProcesses,
   startsCommands,
 } from "./processes.js";
 import { rootOf, withDescendants } from "./tree.js";
@@ -49,11 +48,9 @@ export function givesVerdict({ kind, name }: Process): boolean {
 }
 
 function findChecks(registry: Registry, workflow: string | undefined): StartedCheck[] {
-  const scripts = (): Process[] =>
-    allPackages(registry).flatMap((owner) => scriptProcesses(registry, owner));
   const started = workflow
     ? ciProcessesAt(registry, workflow)
-    : [...ciProcesses(registry), ...scripts()];
+    : [...ciProcesses(registry), ...allScriptProcesses(registry)];
   return started
     .filter(({ owner }) => !owner)
     .flatMap((root) => withDescendants([root]))

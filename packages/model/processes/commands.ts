@@ -23,6 +23,7 @@ import {
 import { type Package, packageOf } from "#tools/npm/packages";
 import { runsHooks, scriptMode } from "#tools/npm/script-shell";
 import { scriptsOf } from "#tools/npm/workspaces";
+import { isFolder } from "../folders.js";
 import { childrenStartedBy } from "../keys/scripts.js";
 import { sourceOf } from "../modules/resolver.js";
 import {
@@ -37,7 +38,6 @@ import { noteCheck } from "./results.js";
 import {
   fileScript,
   innerScript,
-  isFolder,
   packageScript,
   resolvePath,
   SCRIPT_FOLDER,

@@ -16,9 +16,9 @@ import {
 import type { TestRun } from "#tools/launch";
 import { packageOf } from "#tools/npm/packages";
 import { SELECTED, type Selected } from "#tools/selection/verdicts";
+import { textOf } from "#tools/texts";
 import { keysOf } from "../keys/keys.js";
 import type { Registry } from "../registry.js";
-import { textOf } from "../texts.js";
 
 export function isShellFile(registry: Registry, file: string): boolean {
   return (

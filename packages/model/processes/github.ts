@@ -13,8 +13,9 @@ import {
 } from "#tools/environment";
 import { ACTION_FOLDER, githubActions, keysLeftBy, roleOfAction } from "#tools/github-actions";
 import { likelihoodOfTests, speaksOfTests } from "#tools/launch";
+import { textOf } from "#tools/texts";
+import { isFolder } from "../folders.js";
 import type { Registry } from "../registry.js";
-import { textOf } from "../texts.js";
 import { CiFile, mountsAt, providedBy, unknownJob } from "./ci-file.js";
 import {
   calledWorkflow,
@@ -25,7 +26,7 @@ import {
   inputsGiven,
 } from "./github-contexts.js";
 import { noteJudging } from "./results.js";
-import { isFolder, resolvePath } from "./script.js";
+import { resolvePath } from "./script.js";
 import { newJob, shellOf } from "./shell.js";
 import { giveUp, startUnknown } from "./start.js";
 import { lineageOf, startChild } from "./tree.js";

@@ -7,11 +7,11 @@ import { isRecord } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import { baseName, folderOf } from "#support/paths";
 import { allPackages, packageOf } from "#tools/npm/packages";
+import { linesOf, textOf } from "#tools/texts";
 import type { Registry } from "../registry.js";
 import { type Container, containerOf } from "../services/containers.js";
 import { deploymentsOf, type In } from "../services/deployments.js";
 import { type Image, imageBuiltBy } from "../services/stages.js";
-import { linesOf, textOf } from "../texts.js";
 import { unitOf } from "../units.js";
 import type { Code } from "./types.js";
 

@@ -2,7 +2,7 @@
 import type { KeyPlace } from "#sources/facts";
 import { distinct, groupBy } from "#support/collections";
 import type { Supply } from "#tools/environment";
-import { keysOf, takesFromEnvironment } from "../keys/keys.js";
+import { keysOf } from "../keys/keys.js";
 import type { Registry } from "../registry.js";
 import { runs } from "./code.js";
 import { processesOf } from "./processes.js";
@@ -20,7 +20,7 @@ export interface KeyFlow {
 
 /** Only the processes that are given the key, or may read it. */
 export function flowOf(registry: Registry, key: string): KeyFlow[] {
-  const reads = keysOf(registry).placesOf(key).filter(takesFromEnvironment);
+  const reads = keysOf(registry).takersOf(key);
   return [...groupBy(processesOf(registry), rootOf)].flatMap(([process, started]) => {
     const readers = started.flatMap((each) =>
       reads.flatMap((place) => {

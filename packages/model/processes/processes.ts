@@ -9,8 +9,8 @@ import { allPackages, type Package, packageOf } from "#tools/npm/packages";
 import { scriptMode } from "#tools/npm/script-shell";
 import { scriptsOf } from "#tools/npm/workspaces";
 import { isOfOtherCi } from "#tools/other-ci";
+import { textOf } from "#tools/texts";
 import type { Registry } from "../registry.js";
-import { textOf } from "../texts.js";
 import { unknownJob } from "./ci-file.js";
 import { scriptName } from "./commands.js";
 import { jobsOfWorkflow } from "./github.js";
@@ -79,6 +79,10 @@ export function scriptProcesses(registry: Registry, owner: Package): readonly Pr
   return registryOfProcesses(registry).memo(buildScripts, owner);
 }
 
+export function allScriptProcesses(registry: Registry): Process[] {
+  return allPackages(registry).flatMap((owner) => scriptProcesses(registry, owner));
+}
+
 /** Typing in a script seldom changes a process, so those of the saved files serve. */
 export function registryOfProcesses(registry: Registry): Registry {
   return registry.memo(findRegistry);
@@ -97,7 +101,7 @@ export function startsCommands(file: string): boolean {
 }
 
 function allProcesses(registry: Registry): Process[] {
-  const scripts = allPackages(registry).flatMap((owner) => scriptProcesses(registry, owner));
+  const scripts = allScriptProcesses(registry);
   return withDescendants([...ciProcesses(registry), ...scripts, ...deployedProcesses(registry)]);
 }
 

@@ -11,11 +11,11 @@ import { unlessUnreadable } from "#formats/unreadable";
 import type { Place } from "#sources/facts";
 import { lazy } from "#support/lazy";
 import type { Offsets } from "#support/offsets";
-import { fileIn, folderOf, foldersUpFrom } from "#support/paths";
+import { fileIn } from "#support/paths";
 import type { Setting } from "#tools/environment";
 import type { Package } from "#tools/npm/packages";
+import { linesOf, textOf } from "#tools/texts";
 import type { Registry } from "../registry.js";
-import { linesOf, textOf } from "../texts.js";
 import type { Location, Script } from "./types.js";
 
 /** `text` is what the file spells at `span`, once quotes and escapes are undone. */
@@ -91,14 +91,6 @@ export function resolvePath({ cwd, mounts }: Location, written: string): string 
   if (base === undefined || /[$*`]|^[/~]/.test(rest)) return undefined;
   const joined = path.posix.join(base, rest).replace(/^\.\/?$|\/$/, "");
   return /^\.\.(?:\/|$)/.test(joined) ? undefined : joined;
-}
-
-export function isFolder(registry: Registry, path: string): boolean {
-  return registry.saved.memo(allFolders).has(path);
-}
-
-function allFolders({ files }: Registry): Set<string> {
-  return new Set([...new Set(["", ...files.map(folderOf)])].flatMap(foldersUpFrom));
 }
 
 /** The mount by which a shell file finds its own folder. */

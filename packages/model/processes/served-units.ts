@@ -1,7 +1,7 @@
 // For a service whose command cannot be followed, the keys that it is given show whose code it runs.
 import { append } from "#support/collections";
 import { knownKey } from "#tools/keys";
-import { keysOf, takesFromEnvironment } from "../keys/keys.js";
+import { keysOf } from "../keys/keys.js";
 import { isProduct } from "../product-code.js";
 import type { Registry } from "../registry.js";
 import { type Container, givenTo } from "../services/containers.js";
@@ -24,8 +24,8 @@ function findServed(registry: Registry, container: Container): Set<string> {
   const byUnit = new Map<string, string[]>();
   for (const key of given) {
     const reads = keysOf(registry)
-      .placesOf(key)
-      .filter((place) => takesFromEnvironment(place) && isProduct(registry, place.file));
+      .takersOf(key)
+      .filter((place) => isProduct(registry, place.file));
     for (const unit of new Set(reads.map(({ file }) => unitOf(registry, file))))
       append(byUnit, unit, key);
   }

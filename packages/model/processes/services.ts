@@ -6,6 +6,7 @@ import { remember } from "#support/collections";
 import { lazy } from "#support/lazy";
 import { baseName, fileIn, folderOf } from "#support/paths";
 import { type Environment, opened } from "#tools/environment";
+import { isInProject } from "../folders.js";
 import type { Registry } from "../registry.js";
 import {
   composeContainers,
@@ -22,7 +23,6 @@ import {
   folderAt,
   type Image,
   imageOfDockerfile,
-  isInProject,
   mountsOf,
   stagesBehind,
 } from "../services/stages.js";

@@ -2,11 +2,11 @@
 import { pathMatcher } from "#support/globs";
 import { baseName, fileIn, folderOf, isWithin } from "#support/paths";
 import type { MayHold } from "#tools/launch";
+import { textOf } from "#tools/texts";
 import { isExampleEnvFile } from "../keys/examples.js";
 import type { Registry } from "../registry.js";
 import type { Container } from "../services/containers.js";
 import { type Image, mountsOf } from "../services/stages.js";
-import { textOf } from "../texts.js";
 
 /** As a file's name, not as in `process.env`. */
 const NAMES_ENV_FILE = /(?<![\w)\]])\.env\b/;

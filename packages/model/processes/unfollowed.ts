@@ -2,9 +2,9 @@
 import { type KeyPlace, type Place, startOfFile } from "#sources/facts";
 import { type Environment, isGiven, namesKey } from "#tools/environment";
 import { speaksOfTests } from "#tools/launch";
+import { textOf } from "#tools/texts";
 import { keysOf } from "../keys/keys.js";
 import type { Registry } from "../registry.js";
-import { textOf } from "../texts.js";
 
 const FOLLOWED = /^\.github\/|gitlab-ci|(?:^|\/)(?:package\.json|[^/]*\.env(?:\.[^/]*)?)$/;
 const TASK_FILE =

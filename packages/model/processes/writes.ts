@@ -14,7 +14,7 @@ import {
   withSettings,
 } from "#tools/environment";
 import { JOB_ENV_FILE } from "#tools/github-actions";
-import { textOf } from "../texts.js";
+import { textOf } from "#tools/texts";
 import { resolvePath, settingOf } from "./script.js";
 import type { Script, Shell } from "./types.js";
 

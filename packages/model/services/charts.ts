@@ -1,5 +1,5 @@
 import type { Bundle, DeploymentFacts } from "#formats/deployment/types";
-import { append, firstOf } from "#support/collections";
+import { append, firstOf, remember } from "#support/collections";
 import { baseName, folderOf, foldersUpFrom } from "#support/paths";
 import type { Registry } from "../registry.js";
 import { deploymentsOf, type In } from "./deployments.js";
@@ -17,7 +17,9 @@ export function chartsOf(registry: Registry): Charts {
   return registry.memo(indexCharts);
 }
 
-const indexCharts = (registry: Registry): Charts => new Charts(deploymentsOf(registry).byFile);
+function indexCharts(registry: Registry): Charts {
+  return new Charts(deploymentsOf(registry).byFile);
+}
 
 class Charts {
   readonly #byFolder = new Map<string, Chart>();
@@ -79,15 +81,13 @@ class Charts {
   }
 
   #at(folder: string): Chart {
-    const chart = this.#byFolder.get(folder) ?? {
+    return remember(this.#byFolder, folder, () => ({
       folder,
       name: baseName(folder),
       dependencies: [],
       templates: [],
       values: [],
-    };
-    this.#byFolder.set(folder, chart);
-    return chart;
+    }));
   }
 }
 

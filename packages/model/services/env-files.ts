@@ -3,8 +3,8 @@ import type { KeyPlace, KeySite } from "#sources/facts";
 import { groupBy } from "#support/collections";
 import { nameMatcher } from "#support/globs";
 import { baseName, folderOf, pathFrom, sharedEnding } from "#support/paths";
+import { textOf } from "#tools/texts";
 import type { Registry } from "../registry.js";
-import { textOf } from "../texts.js";
 import { deploymentsOf } from "./deployments.js";
 import { meantBy, type Scope } from "./scope.js";
 

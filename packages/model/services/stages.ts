@@ -5,9 +5,10 @@ import type { Placed, Stage } from "#formats/deployment/types";
 import { distinct, reachedFrom } from "#support/collections";
 import { baseName, fileIn, folderOf, foldersUpFrom, isWithin } from "#support/paths";
 import { deployedByPnpm } from "#tools/pnpm";
+import { textOf } from "#tools/texts";
+import { isInProject } from "../folders.js";
 import { commandsOf, resolvePath } from "../processes/script.js";
 import type { Registry } from "../registry.js";
-import { textOf } from "../texts.js";
 import { unitOf } from "../units.js";
 import type { Container } from "./containers.js";
 import { deploymentsOf } from "./deployments.js";
@@ -194,12 +195,4 @@ function projectPathOf(mounts: readonly Placed[], absolute: string): string | un
 
 function joinPath(cwd: string | undefined, written: string): string | undefined {
   return resolvePath({ cwd, mounts: [] }, written);
-}
-
-export function isInProject(registry: Registry, file: string | undefined): boolean {
-  return file !== undefined && (registry.has(file) || registry.saved.memo(allFolders).has(file));
-}
-
-function allFolders({ files }: Registry): Set<string> {
-  return new Set([...new Set(files.map(folderOf))].flatMap(foldersUpFrom));
 }

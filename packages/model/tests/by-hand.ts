@@ -4,16 +4,16 @@ import { baseName, folderOf } from "#support/paths";
 import { TEST_RUNNERS, testRunner } from "#tools/all";
 import { speaksOfTests } from "#tools/launch";
 import { MAKEFILES, targetsIn } from "#tools/make";
-import { allPackages, packageOf } from "#tools/npm/packages";
+import { packageOf } from "#tools/npm/packages";
 import { pytestConfigFor } from "#tools/pytest/settings";
+import { textOf } from "#tools/texts";
 import { isShellFile } from "../processes/entries.js";
-import { BY_HAND, registryOfProcesses, scriptProcesses } from "../processes/processes.js";
+import { allScriptProcesses, BY_HAND, registryOfProcesses } from "../processes/processes.js";
 import { newJob, shellOf } from "../processes/shell.js";
 import { withFollowed } from "../processes/tree.js";
 import type { Process } from "../processes/types.js";
 import { unfollowedTaskFiles } from "../processes/unfollowed.js";
 import type { Registry } from "../registry.js";
-import { textOf } from "../texts.js";
 
 const NX_TARGETS = /"([^"]*(?:test|e2e)[^"]*)"\s*:\s*\{/g;
 
@@ -68,7 +68,7 @@ function findRunsByHand(registry: Registry): Process[] {
       mayTest: "likely",
     },
   }));
-  const scripts = allPackages(registry).flatMap((owner) => scriptProcesses(registry, owner));
+  const scripts = allScriptProcesses(registry);
   return [...scripts, ...others, ...unfollowed].filter(mayRunTests);
 }
 

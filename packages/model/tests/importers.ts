@@ -14,6 +14,8 @@ const IMPORTED_BY_PYTHON = /^[ \t]*(?:from|import) +((?:[\w.]+)(?: +import +[\w,
 const LOADS_MANY = /(import\.meta\.glob|require\.context|(?:import|require)\(\s*[^"'\s])/g;
 const STARTS_RUNNER =
   /(new Mocha\(|\b(?:startVitest|createVitest|runCLI)\(|\brun\(\{\s*(?:files|globPatterns)\b)/g;
+/** Each pattern has the files read once more. */
+const LOADS_OR_STARTS = new RegExp(`${LOADS_MANY.source}|${STARTS_RUNNER.source}`, "g");
 const LISTS_FILES = /(readdir|\bglob)/g;
 
 /** The test code, in any package, that imports a file. */
@@ -51,9 +53,7 @@ function findLoaders(registry: Registry, home: string): string[] {
   return registry
     .filesMarked("test")
     .filter((file) => isWithin(home, file) && registry.hasMark(file, "script"))
-    .filter((file) =>
-      [LOADS_MANY, STARTS_RUNNER].some((form) => registry.captures(file, form).length > 0),
-    );
+    .filter((file) => registry.captures(file, LOADS_OR_STARTS).length > 0);
 }
 
 function filesByImportedStem(registry: Registry): Map<string, string[]> {

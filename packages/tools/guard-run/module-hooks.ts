@@ -8,7 +8,7 @@ import Module, {
   syncBuiltinESMExports,
 } from "node:module";
 import { fileURLToPath } from "node:url";
-import type { Plan } from "./protocol.js";
+import { loadHooksUrl, type Plan } from "./protocol.js";
 
 interface SyncHooks {
   resolve: (
@@ -42,17 +42,12 @@ export function sourceAt(url: string, { sources }: Plan): string | undefined {
   return url.startsWith("file:") ? sources[fileURLToPath(url)] : undefined;
 }
 
-/** Of the hooks that run on a thread of their own. */
-function loadHooksUrl(planFile: string): URL {
-  return new URL(`load-hooks.js?plan=${encodeURIComponent(planFile)}`, import.meta.url);
-}
-
 export function registerModuleHooks(planFile: string, plan: Plan): void {
   const { register, registerHooks } = Module as typeof Module & {
     registerHooks?: (hooks: SyncHooks) => void;
   };
   if (!registerHooks) {
-    register(loadHooksUrl(planFile));
+    register(loadHooksUrl(import.meta.url, planFile));
     return;
   }
   registerHooks({
@@ -67,7 +62,7 @@ export function registerModuleHooks(planFile: string, plan: Plan): void {
   Module.register = (...args: unknown[]) => {
     Module.register = register;
     syncBuiltinESMExports();
-    register(loadHooksUrl(planFile));
+    register(loadHooksUrl(import.meta.url, planFile));
     Reflect.apply(register, Module, args);
   };
   syncBuiltinESMExports();

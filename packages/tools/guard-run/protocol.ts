@@ -108,6 +108,11 @@ export function readPlan(file: string): Plan {
   return JSON.parse(readFileSync(file, "utf8")) as Plan;
 }
 
+/** Of the module hooks that run on a thread of their own. `sibling` is any module of this folder. */
+export function loadHooksUrl(sibling: string | URL, planFile: string): URL {
+  return new URL(`load-hooks.js?plan=${encodeURIComponent(planFile)}`, sibling);
+}
+
 export function openJournal(file: string): Journal {
   const descriptor = openSync(file, "a");
   return (entry) => {

@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import { PLAN_VARIABLE } from "../guard-run/protocol.js";
+import { loadHooksUrl, PLAN_VARIABLE } from "../guard-run/protocol.js";
 import { childModule, coldSession, installed } from "../guard-run/session.js";
 import type { GuardAdapter, Launcher, RunnerSession, Setup } from "../guard-run/types.js";
 
@@ -38,8 +38,8 @@ function open({ folder, env, args }: Setup, launcher: Launcher): RunnerSession {
     // Ours must be registered first, and `NODE_OPTIONS` is read before the command line.
     const first = [`--require ${JSON.stringify(childModule("tools/node/guard-preload", "cjs"))}`];
     if (LOADER.test(given)) {
-      const hooks = pathToFileURL(childModule("tools/guard-run/load-hooks"));
-      first.push(`--experimental-loader=${hooks.href}?plan=${encodeURIComponent(planFile)}`);
+      const protocol = pathToFileURL(childModule("tools/guard-run/protocol"));
+      first.push(`--experimental-loader=${loadHooksUrl(protocol, planFile).href}`);
     }
     const reporters = [
       pathToFileURL(childModule("tools/node/guard-reporter")).href,

@@ -1,3 +1,4 @@
+import { plainWord } from "#formats/shell/commands";
 import { readOptions } from "../options.js";
 import type { Tool } from "../types.js";
 import { packageFilter, runOrExec, scriptLaunches } from "./workspaces.js";
@@ -25,7 +26,7 @@ export const npm: Tool = {
     },
     npx(call) {
       const options = readOptions(call.args, ["-p", "--package", "-w", "--workspace"], 1);
-      const exec = { value: "exec", fixed: true, start: 0, end: 0 };
+      const exec = plainWord("exec");
       return options.has("-w", "--workspace")
         ? runOrExec(call, [exec, ...options.rest], packageFilter(options, ["-w", "--workspace"]))
         : [{ kind: "command", words: options.rest }];

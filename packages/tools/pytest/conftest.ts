@@ -5,6 +5,7 @@ import type { Repository } from "../repository.js";
 import type { RunContext } from "../selection/command-line.js";
 import { relativePath } from "../selection/stages.js";
 import { SELECTED, type Selected } from "../selection/verdicts.js";
+import { textOf } from "../texts.js";
 import { satisfies } from "./marks.js";
 
 const CHANGES_COLLECTION = /collect_ignore|pytest_ignore_collect/;
@@ -15,7 +16,7 @@ export function unlessIgnored(repository: Repository, file: string): Selected {
   const conftest = foldersUpFrom(folderOf(file))
     .map((folder) => fileIn(folder, "conftest.py"))
     .find((each) => {
-      const text = repository.saved.memo(textOfFile, each);
+      const text = textOf(repository, each);
       const names = relativePath(folderOf(each), file).split("/");
       return (
         CHANGES_COLLECTION.test(text) &&
@@ -27,10 +28,6 @@ export function unlessIgnored(repository: Repository, file: string): Selected {
     : { is: "unknown", reason: `${conftest} may leave it out` };
 }
 
-function textOfFile(repository: Repository, file: string): string {
-  return repository.text(file) ?? "";
-}
-
 /** A file is taken if any of its tests is. */
 export function byMarks(
   { repository, place }: RunContext,
@@ -39,7 +36,7 @@ export function byMarks(
 ): Selected {
   if (!fixed) return { is: "unknown", reason: "its -m is computed" };
   const added = foldersUpFrom(folderOf(file))
-    .map((folder) => repository.saved.memo(textOfFile, fileIn(folder, "conftest.py")))
+    .map((folder) => textOf(repository, fileIn(folder, "conftest.py")))
     .filter((text) => ADDS_MARKS.test(text))
     .join();
   const { marks = [] } = repository.facts(file).script?.gates ?? {};

@@ -1,5 +1,5 @@
 // Where pytest finds its settings, and how it reads them.
-import { parseShell, type ShellWord } from "#formats/shell/commands";
+import { parseShell, plainWord, type ShellWord } from "#formats/shell/commands";
 import {
   ABSENT,
   type ConfigValue,
@@ -81,7 +81,7 @@ export function wordsOfSetting(
 export function addedWords(addopts: ConfigValue): ShellWord[] {
   const text = textsOf(addopts);
   const isList = text.length > 1 && text.some((each) => /^-\w$/.test(each));
-  if (isList) return text.map((value) => ({ value, fixed: true, start: 0, end: 0 }));
+  if (isList) return text.map(plainWord);
   return (
     parseShell(`pytest ${text.join(" ").replace(/\s+/g, " ")}`).commands[0]?.words.slice(1) ?? []
   );

@@ -13,9 +13,9 @@ import { fileIn, folderOf } from "#support/paths";
 import { configAt } from "../config-files.js";
 import { withMentions } from "../environment.js";
 import type { Launch, ProgramCall, TaskLine } from "../launch.js";
+import { nearestFile } from "../nearest-file.js";
 import { readOptions } from "../options.js";
 import type { Tool } from "../types.js";
-import { nearestNamed } from "./projects.js";
 
 const MAX_NESTING = 8;
 
@@ -27,7 +27,7 @@ function readHatch(call: ProgramCall): Launch[] | undefined {
   const [verb, ...rest] = options.rest;
   if (verb?.value !== "run" && verb?.value !== "test") return [];
   const manifest =
-    cwd === undefined ? undefined : nearestNamed(repository, cwd, "pyproject.toml", "hatch.toml");
+    cwd === undefined ? undefined : nearestFile(repository, cwd, "pyproject.toml", "hatch.toml");
   if (manifest === undefined) return undefined;
   const home = folderOf(manifest);
   const own = fileIn(home, "hatch.toml");

@@ -7,23 +7,12 @@ import {
   plainText,
 } from "#languages/facts/config-values";
 import { firstOf } from "#support/collections";
-import { baseName, fileIn, folderOf, foldersUpFrom } from "#support/paths";
+import { baseName, fileIn, folderOf } from "#support/paths";
 import { configAt } from "../config-files.js";
 import type { Launch, ProgramCall } from "../launch.js";
 import type { Repository } from "../repository.js";
 
 export const PYTHON_MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg"];
-
-/** The nearest file of this name at or above a folder. */
-export function nearestNamed(
-  repository: Repository,
-  folder: string,
-  ...names: string[]
-): string | undefined {
-  return foldersUpFrom(folder)
-    .flatMap((each) => names.map((name) => fileIn(each, name)))
-    .find((file) => repository.has(file));
-}
 
 /** The texts of a setting that is one text or a list of them. */
 export function textsOf(value: ConfigValue): string[] {

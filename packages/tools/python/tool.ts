@@ -1,13 +1,15 @@
 // The interpreter, and the servers and launchers that start a project's modules.
+import { plainWord } from "#formats/shell/commands";
 import { fieldOf } from "#languages/facts/config-values";
 import { baseName, folderOf } from "#support/paths";
 import { inFolder } from "../bundlers.js";
 import { configAt } from "../config-files.js";
 import { withDefaults } from "../environment.js";
 import { envFilesOf, type Launch, type ProgramCall, unknownLaunch } from "../launch.js";
+import { nearestFile } from "../nearest-file.js";
 import { readOptions } from "../options.js";
 import { sameFor, type Tool } from "../types.js";
-import { moduleLaunch, nearestNamed } from "./projects.js";
+import { moduleLaunch } from "./projects.js";
 
 const VERSIONS = Array.from({ length: 12 }, (_, index) => `python3.${index + 7}`).join(" ");
 const UV_VALUED =
@@ -128,10 +130,9 @@ function readUv(call: ProgramCall): Launch[] {
     envFilesOf(inner, options.values("--env-file")),
   );
   const isModule = options.has("-m", "--module");
-  const flag = { value: "-m", fixed: true, start: 0, end: 0 };
   const launches: Launch[] =
     isModule || words[0]?.value.endsWith(".py")
-      ? readInterpreter({ ...inner, args: isModule ? [flag, ...words] : words })
+      ? readInterpreter({ ...inner, args: isModule ? [plainWord("-m"), ...words] : words })
       : [{ kind: "command", words }];
   return launches.map((launch) => ({ ...launch, cwd: inner.cwd, environment }));
 }
@@ -142,7 +143,7 @@ function readManager(call: ProgramCall): Launch[] {
   const [verb, name, ...args] = options.rest;
   if (verb?.value !== "run" || !name) return [];
   const { cwd } = inFolder(call, options.values("-C", "--directory").at(-1));
-  const manifest = nearestNamed(repository, cwd ?? "", "pyproject.toml");
+  const manifest = nearestFile(repository, cwd ?? "", "pyproject.toml");
   const script =
     manifest && fieldOf(configAt(repository, manifest), "tool", program, "scripts", name.value);
   const text =

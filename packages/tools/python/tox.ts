@@ -6,10 +6,11 @@ import { folderOf } from "#support/paths";
 import { configAt } from "../config-files.js";
 import { type Environment, isGiven, withMentions } from "../environment.js";
 import type { Launch, ProgramCall, TaskLine } from "../launch.js";
+import { nearestFile } from "../nearest-file.js";
 import { readOptions } from "../options.js";
 import { pathIn } from "../selection/stages.js";
 import type { Tool } from "../types.js";
-import { nearestNamed, textsOf } from "./projects.js";
+import { textsOf } from "./projects.js";
 import { otherPythonTests } from "./tool.js";
 
 /** What tox 4 passes on unasked, beside what describes the machine. */
@@ -35,7 +36,7 @@ function readTox(call: ProgramCall): Launch[] {
           .join(" ");
   if (options.has("--notest", "--version", "-l", "-a")) return [];
   const named = options.values("-c", "--conf").at(-1);
-  const file = named === undefined ? nearestNamed(repository, cwd, "tox.ini") : call.resolve(named);
+  const file = named === undefined ? nearestFile(repository, cwd, "tox.ini") : call.resolve(named);
   const config = file?.endsWith(".ini") ? configAt(repository, file) : undefined;
   if (file === undefined || config?.kind !== "table") return otherPythonTests(call);
   const chosen = options.values("-e").flatMap((list) => list.split(","));

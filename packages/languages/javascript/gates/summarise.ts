@@ -1,4 +1,4 @@
-// Turns syntax into the expressions of ./types.ts. Whatever it cannot express is `unknown`.
+// Turns syntax into the expressions of facts/gates.ts. Whatever it cannot express is `unknown`.
 import type { Expression } from "../../facts/gates.js";
 import { environmentOf } from "../environment.js";
 import { loadedSpecifier, referenceOf } from "../references.js";
