@@ -64,7 +64,7 @@ export function describeSettings(v: typeof Valibot): Schema {
       "Declared differences between the backends' keys.",
       v.strictObject({
         ...differences("Keys"),
-        internal: table("Keys that that code sets for itself, each with the reason."),
+        internal: table("Keys that the payload sets for itself, each with the reason."),
       }),
     ),
     services: optional(

@@ -1,7 +1,6 @@
 import type { Registry } from "#model/registry";
 import type { Project } from "#model/registry/project";
-import { type Blobs, blobsOfCommit, mergeBaseWith } from "#sources/history";
-import { changedFiles } from "./changed.js";
+import { type Blobs, blobsOfCommit, changedSince, mergeBaseWith } from "#sources/history";
 
 /** The project where this branch left `ref`. */
 export interface Past {
@@ -15,6 +14,6 @@ export interface Past {
 export function pastOf(project: Project, ref: string): Past {
   const commit = mergeBaseWith(project.root, ref);
   const blobs = blobsOfCommit(project.root, commit);
-  const changed = changedFiles(project.root, commit);
+  const changed = changedSince(project.root, commit);
   return { ref, blobs, registry: project.at(blobs).registry, changed };
 }

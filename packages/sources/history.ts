@@ -51,6 +51,21 @@ export function mergeBaseWith(root: string, ref: string): string {
   throw new InputError(`${cause}, so there is nothing to compare with. ${cure}`);
 }
 
+/** The files that differ from a commit, staged or not, and new ones. */
+export function changedSince(root: string, commit: string): Set<string> {
+  const edited = git(root, [
+    "diff",
+    "--name-only",
+    "--no-renames",
+    "--relative",
+    "-z",
+    commit,
+    "--",
+  ]);
+  const added = git(root, ["ls-files", "--others", "--exclude-standard", "-z"]);
+  return new Set((edited + added).split("\0").filter((file) => file !== ""));
+}
+
 export function blobsOfCommit(root: string, commit: string): Blobs {
   const rows = git(root, ["ls-tree", "-r", "-z", commit]).matchAll(/(\d+) \w+ (\w+)\t([^\0]+)/g);
   return blobsIn(rows);

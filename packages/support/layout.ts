@@ -18,3 +18,12 @@ export function indentAt(text: string, offset: number): string {
 export function lineBreakOf(text: string): string {
   return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 }
+
+const STRING_OR_LAYOUT = /(["'])((?:\\.|(?!\1)[^\\\n])*)\1|,(?=\s*[)\]}])|[;\s]+/g;
+
+/** Code without a formatter's choices: space, quotes, semicolons and trailing commas. */
+export function withoutLayout(code: string): string {
+  return code.replace(STRING_OR_LAYOUT, (_, quote?: string, text?: string) =>
+    quote ? `"${text ?? ""}"` : "",
+  );
+}

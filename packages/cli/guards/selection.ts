@@ -2,10 +2,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { affectedBy } from "#guards/affected";
-import { changedFiles } from "#guards/changed";
 import { adHocGuard, declaredGuards, type Guard } from "#guards/guard";
 import type { Registry } from "#model/registry";
 import type { Unchecked } from "#sources/facts";
+import { changedSince, mergeBaseWith } from "#sources/history";
 import { InputError } from "#support/errors";
 import { projectPath } from "#support/paths";
 import { isSelected } from "#tools/guard-run/protocol";
@@ -27,6 +27,7 @@ export function chooseGuards(invocation: Invocation, registry: Registry): Chosen
   if (["replace", "with"].some((name) => invocation.strings(name).length > 0)) {
     throw new InputError("--replace and --with need --file, --test and --target.");
   }
+  const { root } = invocation;
   const covers = invocation.pathFilter();
   const name = invocation.string("test");
   const ref = invocation.string("changed");
@@ -43,7 +44,7 @@ export function chooseGuards(invocation: Invocation, registry: Registry): Chosen
     guards:
       ref === undefined
         ? found
-        : found.filter(affectedBy(registry, changedFiles(invocation.root, ref))),
+        : found.filter(affectedBy(registry, changedSince(root, mergeBaseWith(root, ref)))),
     unchecked: [
       ...unchecked.filter(({ file }) => covers(file)),
       ...(invocation.positionals.length > 0 ? pathsNotRead(invocation, registry) : []),

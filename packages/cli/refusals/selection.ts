@@ -1,5 +1,4 @@
 // From the command line to the refusals that it asks for.
-import { withoutLayout } from "#guards/changed";
 import { type Past, pastOf } from "#guards/past";
 import { type RefusalSite, sitesIn } from "#guards/refusals/sites";
 import { isProduct } from "#model/product-code";
@@ -8,6 +7,7 @@ import type { Unchecked } from "#sources/facts";
 import { isSpecimen } from "#sources/test-paths";
 import { groupBy } from "#support/collections";
 import { InputError } from "#support/errors";
+import { withoutLayout } from "#support/layout";
 import { memoizeByText } from "#support/memoize";
 import { isWithin } from "#support/paths";
 import type { Invocation } from "../command.js";

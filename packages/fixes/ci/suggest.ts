@@ -4,6 +4,7 @@ import type { IgnoredFailure } from "#checks/ci/ignored";
 import type { Registry } from "#model/registry";
 import type { Place } from "#sources/facts";
 import type { Edit } from "#support/edits";
+import { lineBreakOf } from "#support/layout";
 import { linesOf, textOf } from "#tools/texts";
 import type { Suggestion } from "../types.js";
 
@@ -43,7 +44,7 @@ export function suggestForIgnoredFailure(
           {
             messageId: "setOption",
             data: { option },
-            edits: [{ start: at, end: at, text: option + lineEndOf(text) }],
+            edits: [{ start: at, end: at, text: option + lineBreakOf(text) }],
           },
         ]
       : [];
@@ -67,12 +68,8 @@ function shellKey(registry: Registry, step: Place, file: string): Edit | undefin
     !/^[a-z]/.test(lines.text.charAt(step.start))
   )
     return undefined;
-  const text = `shell: bash${lineEndOf(lines.text)}${" ".repeat(before.length)}`;
+  const text = `shell: bash${lineBreakOf(lines.text)}${" ".repeat(before.length)}`;
   return { start: step.start, end: step.start, text };
-}
-
-function lineEndOf(text: string): string {
-  return /\r\n?|\n/.exec(text)?.[0] ?? "\n";
 }
 
 export function suggestForEmptyCheck(

@@ -6,7 +6,7 @@ import type { Registry } from "#model/registry";
 import { isTestOfItsOwn, mayHoldTests } from "#model/tests/files";
 import type { Unchecked } from "#sources/facts";
 import { isSpecimen, isTestPath } from "#sources/test-paths";
-import { withoutLayout } from "../changed.js";
+import { withoutLayout } from "#support/layout";
 import { applyWraps, testFileWraps } from "../instrument.js";
 import type { Past } from "../past.js";
 import { isSettingsFile } from "../test-inputs.js";

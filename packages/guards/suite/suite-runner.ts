@@ -64,10 +64,6 @@ export class SuiteRunner {
     return isShared ? JSON.stringify(setup) : file;
   }
 
-  mask(text: string): string {
-    return this.#runner.masker()(text);
-  }
-
   close(): Promise<void> {
     return this.#runner.close();
   }
