@@ -8,7 +8,7 @@ import type { ExitStatus } from "./command.js";
 import { COMMANDS } from "./commands.js";
 import { helpText } from "./help.js";
 import { Invocation } from "./invocation.js";
-import { tuneForShortRun } from "./short-run.js";
+import { tuneV8 } from "./v8-flags.js";
 
 export async function main(argv: readonly string[]): Promise<ExitStatus> {
   let invocation: Invocation | undefined;
@@ -23,7 +23,7 @@ export async function main(argv: readonly string[]): Promise<ExitStatus> {
       );
       return 0;
     }
-    if (name !== "lsp") tuneForShortRun();
+    tuneV8();
     invocation = new Invocation(command.formats, parsed);
     return await command.run(invocation);
   } catch (error) {
