@@ -6,7 +6,7 @@ export interface Related extends Place {
   label: string;
 }
 
-/** What a check found in one file. `data` fills in its rule's message. */
+/** What a check found in one file. `data` fills in its rule's message. It is cached, so it is plain JSON. */
 export interface Finding<MessageId extends string = string> {
   start: number;
   end: number;

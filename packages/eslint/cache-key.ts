@@ -65,7 +65,7 @@ function digestOf(root: string, rules: readonly RuleName[]): string {
   for (const file of registry.files) {
     for (const rule of checked) {
       // Without their own offsets, so that an edit above a finding keeps the cache.
-      for (const { messageId, data } of known.askBare(CHECKS[rule], file)) {
+      for (const { messageId, data } of known.findingsOf(CHECKS[rule], file)) {
         digest.update(JSON.stringify([file, rule, messageId, data]));
       }
     }

@@ -5,7 +5,6 @@ import type { Linter } from "eslint";
 import { severitiesOf } from "#config/rules";
 import { parseScript } from "#languages/javascript/parse";
 import { type Linted, lintFile } from "#lint/lint-file";
-import { findProblem } from "#rules/support/known-findings";
 import { type Linting, openFile } from "#rules/support/projects";
 import { groupBy } from "#support/collections";
 import { stripBom } from "#support/lines";
@@ -84,16 +83,15 @@ function isTheirs({ ruleId, message, line, fix }: Linter.LintMessage, text: stri
 
 function ourMessages(filename: string, text: string): Linter.LintMessage[] {
   const { target, problem } = openFile(filename, text, { cwd: process.cwd() });
-  const reason = problem ?? target?.ask(findProblem)[0];
   const messages = target ? reportedIn(target, text) : [];
   const notChecked: Linter.LintMessage = {
     ruleId: null,
     severity: 2,
     line: 1,
     column: 1,
-    message: `livegate could not check this file: ${reason ?? ""}`,
+    message: `livegate could not check this file: ${problem ?? ""}`,
   };
-  return [...(reason === undefined ? [] : [notChecked]), ...messages.map(({ eslint }) => eslint)];
+  return [...(problem === undefined ? [] : [notChecked]), ...messages.map(({ eslint }) => eslint)];
 }
 
 /** Without what the suppressions accept. Disable comments have been applied already. */

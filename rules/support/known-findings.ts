@@ -5,25 +5,15 @@ import type { Check, Finding } from "#checks/types";
 import type { Registry } from "#model/registry";
 import type { AnswerSlot, Project } from "#model/registry/project";
 import { problemOf } from "#model/unchecked";
-import { remember } from "#support/collections";
-
-export type Question<T> = (registry: Registry, file: string) => readonly T[];
-
-/** All of a finding that its message needs. A fix needs the model. */
-export type BareFinding = Pick<Finding, "start" | "end" | "messageId" | "data">;
 
 interface Kept {
   /** In the order of the files: an answer that named them all would not outlast an edit to any. */
   empty: number[];
-  found: [id: string, findings: BareFinding[]][];
+  found: [id: string, findings: readonly Finding[]][];
 }
 
-/** Why a file cannot be checked, as a list, so that it can be asked like a check. */
-export const findProblem: Question<string> = (registry, file) =>
-  [problemOf(registry, file)].filter((reason) => reason !== undefined);
-
 const BITS = new Map<unknown, number>(
-  [findProblem, ...Object.values(CHECKS)].map((question, index) => [question, 1 << index]),
+  [problemOf, ...Object.values(CHECKS)].map((question, index) => [question, 1 << index]),
 );
 
 export class KnownFindings {
@@ -31,7 +21,7 @@ export class KnownFindings {
   readonly #slot: AnswerSlot<Kept>;
   /** For each file, the bits of the questions to which the answer is empty. */
   readonly #empty: Map<string, number>;
-  readonly #found: Map<string, BareFinding[]>;
+  readonly #found: Map<string, readonly Finding[]>;
   #hasNews = false;
 
   constructor(project: Project) {
@@ -42,27 +32,27 @@ export class KnownFindings {
     this.#found = new Map(found);
   }
 
-  /** It is worked out again unless it is known to be empty. */
-  ask<T>(question: Question<T>, file: string): readonly T[] {
-    if (this.#isEmpty(question, file)) return [];
-    const answer = question(this.registry, file);
-    if (answer.length === 0) {
-      this.#empty.set(file, (this.#empty.get(file) ?? 0) | (BITS.get(question) ?? 0));
-      this.#hasNews = true;
-    }
-    return answer;
+  problemOf(file: string): string | undefined {
+    if (this.#isEmpty(problemOf, file)) return undefined;
+    const reason = problemOf(this.registry, file);
+    if (reason === undefined) this.#setEmpty(problemOf, file);
+    return reason;
   }
 
-  askBare(check: Check, file: string): readonly BareFinding[] {
+  /** Without their other places, for which ESLint has no room. */
+  findingsOf<Found extends Finding>(check: Check<Found>, file: string): readonly Found[] {
     if (this.#isEmpty(check, file)) return [];
     const id = `${BITS.get(check) ?? 0} ${file}`;
-    const findings = remember(this.#found, id, () => {
-      this.#hasNews = true;
-      return this.ask(check, file).map(({ start, end, messageId, data }) => {
-        return { start, end, messageId, data };
-      });
-    });
-    if (findings.length === 0) this.#found.delete(id);
+    const kept = this.#found.get(id) as readonly Found[] | undefined;
+    if (kept) return kept;
+    const findings = check(this.registry, file).map((finding) => ({
+      ...finding,
+      related: undefined,
+      otherFiles: undefined,
+    }));
+    if (findings.length > 0) this.#found.set(id, findings);
+    else this.#setEmpty(check, file);
+    this.#hasNews = true;
     return findings;
   }
 
@@ -71,7 +61,12 @@ export class KnownFindings {
       this.#slot.keep({ empty: [...this.#empty.values()], found: [...this.#found] });
   }
 
-  #isEmpty(question: Question<unknown>, file: string): boolean {
+  #setEmpty(question: unknown, file: string): void {
+    this.#empty.set(file, (this.#empty.get(file) ?? 0) | (BITS.get(question) ?? 0));
+    this.#hasNews = true;
+  }
+
+  #isEmpty(question: unknown, file: string): boolean {
     return ((this.#empty.get(file) ?? 0) & (BITS.get(question) ?? 0)) !== 0;
   }
 }

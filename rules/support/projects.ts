@@ -1,13 +1,14 @@
 // The projects that this ESLint process has met, kept fresh without slowing a long run down.
 import fs from "node:fs";
 import path from "node:path";
-import type { Check } from "#checks/types";
+import type { Check, Finding } from "#checks/types";
 import type { Registry } from "#model/registry";
 import { Project } from "#model/registry/project";
+import { problemOf } from "#model/unchecked";
 import { realPath } from "#sources/find-root";
 import { remember } from "#support/collections";
 import { InputError } from "#support/errors";
-import { type BareFinding, KnownFindings, type Question } from "./known-findings.js";
+import { KnownFindings } from "./known-findings.js";
 import { forgetPlaces, FRESH_MS, locate } from "./locate.js";
 
 /** A run through slow files spends about a fiftieth of its time on looking again. */
@@ -18,9 +19,8 @@ const MAX_REST_MS = 10_000;
 export interface Linting {
   registry: Registry;
   file: string;
-  /** The question's answer for this file, which an earlier run may have left. */
-  ask: <T>(question: Question<T>) => readonly T[];
-  askBare: (check: Check) => readonly BareFinding[];
+  /** The check's findings in this file, which an earlier run may have left. */
+  ask: <Found extends Finding>(check: Check<Found>) => readonly Found[];
 }
 
 /**
@@ -32,6 +32,7 @@ type Occasion = "again" | "next" | "first";
 
 interface Opened {
   target?: Linting;
+  /** Why the file cannot be checked. */
   problem?: string;
 }
 
@@ -133,10 +134,9 @@ export function openFile(
     const target: Linting = {
       registry,
       file,
-      ask: (question) => known?.ask(question, file) ?? question(registry, file),
-      askBare: (check) => known?.askBare(check, file) ?? check(registry, file),
+      ask: (check) => known?.findingsOf(check, file) ?? check(registry, file),
     };
-    return { target };
+    return { target, problem: known ? known.problemOf(file) : problemOf(registry, file) };
   } catch (error) {
     if (error instanceof InputError) return { problem: error.message };
     throw error;

@@ -22,7 +22,7 @@ export function reportFindings<MessageId extends string, Found extends Finding<N
   const subject = subjectOf(context);
   const { target, withFixes } = subject;
   const reason = subject.takeProblem();
-  const findings = subject.findings(context.id, check, !fixers.fix && !fixers.suggest);
+  const findings = subject.findings(context.id, check);
   // Most files have nothing to report, and a listener for each rule adds up over a long run.
   if (reason === undefined && findings.length === 0) return {};
   const { sourceCode } = context;

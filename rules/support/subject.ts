@@ -4,7 +4,6 @@ import type { Registry } from "#model/registry";
 import { remember } from "#support/collections";
 import { isGarbled } from "#support/text";
 import { unacceptedFindings } from "#suppressions/in-rules";
-import { findProblem } from "./known-findings.js";
 import type { Context } from "./create-rule.js";
 import { openFile, rootSetting } from "./projects.js";
 
@@ -13,12 +12,7 @@ export interface Subject {
   /** Absent if the text is no file of a project, or the configuration is bad. */
   target?: { registry: Registry; file: string };
   withFixes: boolean;
-  /** With `isBare`, they may have no more than their messages need. */
-  findings<Found extends Finding>(
-    rule: string,
-    check: Check<Found>,
-    isBare: boolean,
-  ): readonly Found[];
+  findings<Found extends Finding>(rule: string, check: Check<Found>): readonly Found[];
   /** Why the file cannot be checked. Only the first rule to ask is told, so that it is said once. */
   takeProblem(): string | undefined;
 }
@@ -42,17 +36,13 @@ function open<MessageId extends string>(context: Context<MessageId>): Subject {
         root: rootSetting(settings.livegate),
       });
   const { target } = opened;
-  let problem = opened.problem ?? target?.ask(findProblem)[0];
+  let { problem } = opened;
   return {
     target,
     // ESLint would write the file back without the bytes that it could not decode.
     withFixes: !isGarbled(sourceCode.text),
-    findings: <Found extends Finding>(rule: string, check: Check<Found>, isBare: boolean) => {
-      if (!target) return [];
-      const { registry, file, ask, askBare } = target;
-      const findings = isBare ? (askBare(check) as readonly Found[]) : ask(check);
-      return unacceptedFindings(registry, file, rule, findings);
-    },
+    findings: (rule, check) =>
+      target ? unacceptedFindings(target.registry, target.file, rule, target.ask(check)) : [],
     takeProblem: () => {
       const taken = problem;
       problem = undefined;

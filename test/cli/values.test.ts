@@ -3,13 +3,14 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { cacheFileOf } from "#sources/cache";
 import { BIN, run } from "../support/cli.js";
+import { eslint, eslintProject } from "../support/eslint.js";
 import { createProject } from "../support/project.js";
 
 // One value is an ordinary word and one looks like a key, which is the harder to tell apart.
 test.each(["opensesame", "OPEN_SESAME"])(
   "no output and no cache holds the value %s",
   async (value) => {
-    const { root } = createProject({
+    const files = {
       "livegate.config.json": JSON.stringify({
         rules: { "no-unread-env-key": "error", "no-undeclared-env-key": "error" },
         parity: {
@@ -54,7 +55,9 @@ test.each(["opensesame", "OPEN_SESAME"])(
       "start.sh": `export SHOP_FOURTH=${value}\necho "\${SHOP_FIFTH:-${value}}"\n`,
       "package.json": `{ "scripts": { "start": "SHOP_SIXTH=${value} node . --pin ${value}" } }`,
       ".github/workflows/ci.yml": `on: push\njobs:\n  a:\n    steps:\n      - run: npx vitest\n        env:\n          SHOP_SHUT: ${value}\n`,
-    });
+    };
+    const { root } = eslintProject(files, "livegate.configs.strict, livegate.configs.deployment");
+    expect((await eslint(root, "--cache")).found.join()).toContain("livegate/no-drifted-env-key");
     const commands = [
       ...["text", "json", "sarif", "github"].map((format) => ["check", "--format", format]),
       ...["text", "json", "markdown"].map((format) => ["keys", "--format", format]),

@@ -95,6 +95,22 @@ test("a finding that is kept from an earlier run moves with its line, and goes w
   expect(await lint()).toEqual([]);
 });
 
+test("a kept finding has the fix and the suggestions of a fresh one", async () => {
+  const files = {
+    "keys.js": CONSTANT,
+    "use.js": `${USE}export const dir = process.env.MENU_UPLOAD_DIR;\n`,
+    ".env.example": "MENU_UPLAOD_DIR=\n",
+    ".github/workflows/ci.yml":
+      "on: push\njobs:\n  a:\n    runs-on: ubuntu-latest\n    steps:\n      - run: npx eslint . | tee log\n",
+  };
+  const presets = "livegate.configs.recommended, livegate.configs.deployment";
+  const { root } = eslintProject(files, presets);
+  const lint = async () => (await eslint(root)).json().flatMap(({ messages }) => messages);
+  const fresh = await lint();
+  expect(fresh.filter(({ fix, suggestions }) => fix ?? suggestions)).toHaveLength(3);
+  expect(await lint()).toEqual(fresh);
+});
+
 test("a rule that was off in an earlier run is not taken to have found nothing", async () => {
   const project = eslintProject({ "keys.js": CONSTANT, "use.js": USE });
   const off = ["--rule", "livegate/no-retyped-env-key: off"];

@@ -1,3 +1,4 @@
+import { expect } from "vitest";
 import { Project } from "#model/registry/project";
 import { blobsOfCommit } from "#sources/history";
 import { Lines } from "#support/lines";
@@ -27,6 +28,9 @@ export function findingsOf(check, files: Files | string) {
   const registry = registryOf(files);
   return registry.files.flatMap((file) =>
     check(registry, file).map((finding) => {
+      // As ESLint's next run will read it from the cache.
+      const kept = { ...finding, related: undefined };
+      expect(JSON.parse(JSON.stringify(kept))).toEqual(kept);
       const lines = new Lines(registry.text(file));
       const text = lines.text.slice(finding.start, finding.end);
       return { ...finding, file, line: lines.lineAt(finding.start), text };

@@ -17,7 +17,8 @@ import type { Check, Finding } from "../types.js";
 export interface IgnoredFailure extends Finding<
   LostFailure["cause"] | "skippedSummary" | "passingSummary"
 > {
-  loss?: LostFailure;
+  /** The shell in which a command's failure is lost: that of a script file, of a step, or neither. */
+  shell?: { isBash: boolean; operator?: Place; script?: string; step?: Place };
 }
 
 export const findIgnoredFailures: Check<IgnoredFailure> = (registry, file) => {
@@ -55,10 +56,11 @@ function findingOf(lost: Lost[]): IgnoredFailure[] {
   if (!first) return [];
   const { check, loss } = first;
   const { start, end } = placeOfLoss(loss);
-  const { kind, name, place } = loss.process;
+  const { kind, name, place, code } = loss.process;
   const isStep = kind === "step";
   const isBash = loss.mode.dialect === "bash";
-  const isFile = loss.process.code?.kind === "file";
+  const script = code?.kind === "file" ? code.file : undefined;
+  const isFile = script !== undefined;
   const data = {
     check: listOfSome([...new Set(lost.map((each) => each.check.name))]),
     owner: isStep ? "the step" : isFile ? "the script" : `the ${name}`,
@@ -75,7 +77,8 @@ function findingOf(lost: Lost[]): IgnoredFailure[] {
       ? [{ ...check.root.place, label: `The ${check.root.name} relies on it` }]
       : [];
   const otherFiles = [place.file, ...lineageOf(check.owner).map((each) => each.place.file)];
-  return [{ start, end, messageId: loss.cause, data, related, otherFiles, loss }];
+  const shell = { isBash, operator: loss.operator, script, step: isStep ? place : undefined };
+  return [{ start, end, messageId: loss.cause, data, related, otherFiles, shell }];
 }
 
 function blindSummaries(registry: Registry, file: string): IgnoredFailure[] {

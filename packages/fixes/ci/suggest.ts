@@ -11,10 +11,10 @@ import type { Suggestion } from "../types.js";
 export function suggestForIgnoredFailure(
   registry: Registry,
   file: string,
-  { loss }: IgnoredFailure,
+  { messageId: cause, shell }: IgnoredFailure,
 ): Suggestion<"useBash" | "setOption" | "join">[] {
-  if (!loss) return [];
-  const { cause, operator, process, mode } = loss;
+  if (!shell) return [];
+  const { isBash, operator, script, step } = shell;
   const text = textOf(registry, file);
   if (
     cause === "sequence" &&
@@ -31,8 +31,8 @@ export function suggestForIgnoredFailure(
       },
     ];
   }
-  const isPipe = cause === "pipe" && mode.dialect === "bash";
-  if (process.code?.kind === "file" && process.code.file === file && text.startsWith("#!")) {
+  const isPipe = cause === "pipe" && isBash;
+  if (script === file && text.startsWith("#!")) {
     const option = isPipe
       ? "set -o pipefail"
       : /^(?:sequence|loop)$/.test(cause)
@@ -49,8 +49,7 @@ export function suggestForIgnoredFailure(
         ]
       : [];
   }
-  const edit =
-    isPipe && process.kind === "step" ? shellKey(registry, process.place, file) : undefined;
+  const edit = isPipe && step ? shellKey(registry, step, file) : undefined;
   return edit ? [{ messageId: "useBash", data: {}, edits: [edit] }] : [];
 }
 
