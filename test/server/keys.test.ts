@@ -138,7 +138,7 @@ describe("rename", () => {
       "SHOP_TOPIC",
     );
     await eventually(() => editor.messages()).toEqual([
-      "livegate: The old name, SHOP_QUEUE, is still mentioned in .github/workflows/ci.yml, src/keys.ts, README.md.",
+      "livegate: The old name, SHOP_QUEUE, is still mentioned in .github/workflows/ci.yml, src/keys.ts and README.md.",
     ]);
   });
 
